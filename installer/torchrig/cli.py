@@ -1,0 +1,151 @@
+"""The command line: pick a command, run it, and print its result or its error."""
+
+from __future__ import annotations
+
+import argparse
+import errno
+import importlib
+import io
+import json
+import signal
+import sys
+from typing import Any, NoReturn
+
+from torchrig import __version__, console, settings
+from torchrig.errors import Finding, InputError, RigError, suggestion
+from torchrig.redact import redact
+from torchrig.result import JSON_SCHEMA_VERSION, Result
+
+# Only the module of the command that runs is imported, which keeps start-up short.
+COMMANDS = {
+    "install": "install and prove a PyTorch environment (the default)",
+    "detect": "show, record or replay this machine's GPUs",
+    "recipes": "list the recipes and what each serves",
+    "add": "add packages, keeping the vendor build",
+    "remove": "remove packages that were added",
+    "verify": "compare the environment with its receipt",
+    "repair": "restore the locked files",
+    "list": "list the generations",
+    "rollback": "go back to an earlier generation",
+    "gc": "delete old generations",
+    "env": "print the environment's variables for a shell or a Slurm job",
+    "run": "run a command inside the environment",
+    "smoke": "prove that the environment trains here",
+    "bench": "measure the GPU and judge it against thresholds",
+    "calibrate": "record thresholds from real runs",
+    "check-cluster": "prove every node with one Slurm job",
+    "doctor": "diagnose any PyTorch set-up, or explain an error log",
+    "lock": "remake the locks of shipped or site recipes",
+    "bundle": "pack a recipe for a machine with no network",
+    "export": "write the environment in another tool's format",
+    "completion": "print a shell completion script",
+    "kernel": "register the environment as a Jupyter kernel",
+}
+_INTERRUPTED = 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError("usage", message, f"see `{self.prog} --help`")
+
+
+def command_module(command: str) -> Any:
+    return importlib.import_module(f"torchrig.commands.{command.replace('-', '_')}")
+
+
+def build_parser(command: str) -> argparse.ArgumentParser:
+    parser = _Parser(prog=f"torchrig {command}", description=COMMANDS[command], allow_abbrev=False)
+    command_module(command).add_arguments(parser)
+    parser.add_argument("--config", metavar="FILE", help="a YAML file of settings (default: $TORCHRIG_CONFIG)")
+    parser.add_argument("--json", action="store_true", help="print one JSON object on stdout")
+    parser.add_argument("-v", "--verbose", action="store_true", help="show every command and its output")
+    return parser
+
+
+def _overview() -> str:
+    commands = console.table([[f"  {name}", summary] for name, summary in COMMANDS.items()])
+    return (
+        "usage: torchrig [COMMAND] [OPTIONS]    (python install.py takes the same arguments)\n\n"
+        f"commands:\n{commands}\n\n"
+        "With no command, `install` runs: it picks the recipe for this machine's GPU. Its main options are\n"
+        "--recipe NAME|FILE, --prefix DIR, --dry-run, --adopt PYTHON, --vendor-index URL|DIR and -r FILE.\n"
+        "`torchrig COMMAND --help` lists all of a command's options."
+    )
+
+
+def _split_command(argv: list[str]) -> tuple[str, list[str]]:
+    """Find the command, which the options that all commands share may precede."""
+    position = 0
+    while position < len(argv) and argv[position].partition("=")[0] in ("--json", "-v", "--verbose", "--config"):
+        position += 2 if argv[position] == "--config" else 1
+    if position >= len(argv) or argv[position].startswith("-"):
+        return "install", argv
+    command = argv[position]
+    if command not in COMMANDS:
+        raise InputError("usage", f"unknown command `{command}`", suggestion(command, list(COMMANDS)))
+    return command, argv[:position] + argv[position + 1 :]
+
+
+def _dispatch(argv: list[str]) -> Result:
+    if argv[:1] in (["-h"], ["--help"], ["help"]):
+        return Result({"commands": COMMANDS}, _overview())
+    if argv[:1] == ["--version"]:
+        return Result({"version": __version__}, f"torchrig {__version__}")
+    command, arguments = _split_command(argv)
+    args = build_parser(command).parse_args(arguments)
+    console.verbose = args.verbose
+    result: Result = command_module(command).run(args, settings.load(args))
+    return result
+
+
+def _failure(finding: Finding, exit_code: int, data: dict[str, Any] | None = None) -> Result:
+    console.report(finding)
+    answer = {**(data or {}), "error": finding.to_json()}
+    if console.log_path:
+        console.say(f"log: {console.log_path}")
+        answer["log"] = str(console.log_path)
+    return Result(answer, "", exit_code)
+
+
+def _explain_os_error(error: OSError) -> Finding:
+    place = f" at {error.filename}" if error.filename else ""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        hint = "free some space (`torchrig gc`) or choose another --prefix, then run the same command again"
+        return Finding("disk-full", "error", f"the disk or your quota is full{place}", hint)
+    hint = "check that path and its permissions, then run the same command again"
+    return Finding("os-error", "error", f"{error.strerror or error}{place}", hint)
+
+
+def _redacted(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _redacted(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_redacted(item) for item in value]
+    return redact(value) if isinstance(value, str) else value
+
+
+def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A cp1252 console cannot show every path.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, signal.default_int_handler)
+    try:
+        result = _dispatch(argv)
+    except RigError as error:
+        result = _failure(error.finding, error.exit_code, error.data)
+    except OSError as error:
+        result = _failure(_explain_os_error(error), 1)
+    except KeyboardInterrupt:
+        hint = "run the same command again to finish the job"
+        result = _failure(Finding("interrupted", "error", "interrupted", hint), _INTERRUPTED)
+    own_arguments = argv[: argv.index("--")] if "--" in argv else argv
+    try:
+        if "--json" in own_arguments:
+            print(json.dumps({"schema": JSON_SCHEMA_VERSION, **_redacted(result.data)}, indent=2), flush=True)
+        elif result.text:
+            print(redact(result.text), flush=True)
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        sys.stdout = io.StringIO()
+    return result.exit_code

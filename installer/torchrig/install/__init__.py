@@ -1,0 +1,1 @@
+"""Building a generation, layer by layer."""

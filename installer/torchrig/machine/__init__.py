@@ -1,0 +1,1 @@
+"""What hardware is here: probes gather raw text, parsers turn it into a `Machine`."""

@@ -1,0 +1,106 @@
+"""The one door to other programs: argument lists, a time limit and an orderly stop."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from torchrig import console
+from torchrig.errors import RigError
+
+Command = Sequence[str | Path]
+_GRACE_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Finished:
+    returncode: int
+    stdout: str
+    stderr: str
+    timed_out: bool = False
+
+    @property
+    def ok(self) -> bool:
+        return self.returncode == 0 and not self.timed_out
+
+    def tail(self, lines: int = 15) -> str:
+        """The end of the output, as evidence for a finding."""
+        return "\n".join((self.stdout + self.stderr).strip().splitlines()[-lines:])
+
+
+def pasteable(command: Command) -> str:
+    """The command as a user of this OS would type it."""
+    words = [str(word) for word in command]
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+
+
+def tool_command(*arguments: str | Path) -> str:
+    """A torchrig command for a hint, spelled the way this run was started."""
+    script = sys.argv[0]
+    if os.path.basename(script) == "install.py":
+        return pasteable(["python" if sys.platform == "win32" else "python3", script, *arguments])
+    return pasteable(["torchrig", *arguments])
+
+
+def run(
+    command: Command,
+    *,
+    env: Mapping[str, str] | None = None,
+    cwd: Path | None = None,
+    timeout: float | None = None,
+    stdin: str = "",
+) -> Finished:
+    """Run a program to its end and log it. Only a program that cannot start raises."""
+    console.log(f"$ {pasteable(command)}")
+    try:
+        child = subprocess.Popen(
+            [str(word) for word in command],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env=env,
+            cwd=cwd,
+            encoding="utf-8",
+            errors="replace",
+        )
+    except OSError as error:
+        raise RigError(
+            "cannot-start",
+            f"cannot start {command[0]}: {error.strerror}",
+            "check that the file exists and that you may run it",
+        ) from error
+    try:
+        stdout, stderr = child.communicate(stdin, timeout=timeout)
+        finished = Finished(child.returncode, stdout, stderr)
+    except subprocess.TimeoutExpired:
+        finished = Finished(-signal.SIGTERM, *_stop(child), timed_out=True)
+    except BaseException:
+        _stop(child)
+        raise
+    ending = f"no answer in {timeout} s" if finished.timed_out else f"exit {finished.returncode}"
+    console.log(f"{finished.stdout}{finished.stderr}({ending})")
+    return finished
+
+
+def _stop(child: subprocess.Popen[str]) -> tuple[str, str]:
+    """Terminate, then kill. A child stuck in a driver call survives both, so never wait for long."""
+    output = ("", "")
+    for end in (child.terminate, child.kill):
+        with suppress(OSError):
+            end()
+        try:
+            return child.communicate(timeout=_GRACE_SECONDS)
+        except subprocess.TimeoutExpired as expired:
+            output = (_text(expired.stdout), _text(expired.stderr))
+    return output
+
+
+def _text(partial: bytes | None) -> str:
+    return (partial or b"").decode("utf-8", "replace")

@@ -1,0 +1,1 @@
+"""Recipes: validated data that says which build serves which hardware."""

@@ -1,0 +1,86 @@
+"""The recipe format. recipes/recipe.schema.json is made from these models."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal
+
+from packaging.specifiers import SpecifierSet
+from packaging.version import Version
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+
+
+def _version(text: str) -> str:
+    return str(Version(text.removeprefix("==")))
+
+
+def _specifier(text: str) -> str:
+    """A bare version is an exact pin, and `*` admits any."""
+    text = text.strip()
+    return "" if text == "*" else str(SpecifierSet(f"=={text}" if text[:1].isdigit() else text))
+
+
+Platform = Literal["linux-x86_64", "linux-aarch64", "windows-x86_64", "macos-aarch64"]
+OsName = Literal["linux", "windows", "macos"]
+PackageName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", to_lower=True)]
+VariableName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\r\n]*$")]
+Pin = Annotated[str, AfterValidator(_version)]
+Specifier = Annotated[str, AfterValidator(_specifier)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class Hardware(_Section):
+    archs: tuple[str, ...] = Field((), description="GPU architectures that the build has kernels for")
+    min_driver: dict[OsName, str] = Field({}, description="The build does not run on an older driver")
+    known_good_driver: dict[OsName, str] = Field({}, description="An older driver earns a warning")
+    priority: int = Field(0, description="Of the recipes that serve a GPU the highest is chosen; 0 is by name only")
+
+
+class Vendor(_Section):
+    index: Line = Field(description="The only source of the vendor layer: an index URL or a folder")
+    packages: dict[PackageName, Pin] = Field(description="torch and its companions, with their local versions")
+    extras: dict[PackageName, tuple[Line, ...]] = Field({}, description="`{arch}` stands for the GPU's architecture")
+    build_env: dict[VariableName, str] = Field({}, description="For source-only vendor packages; takes `{arch}`")
+    channel: Literal["stable", "nightly"] = "stable"
+    nightly_index: Line | None = None
+    pypi_fallback: bool = Field(False, description="Take the default index's torch, and say so, if this one fails")
+
+
+class Variable(_Section):
+    value: str
+    reason: Line
+    os: OsName | None = Field(None, description="Set it on this OS only")
+
+
+class KnownFault(_Section):
+    """A smoke check that may fail without costing the environment."""
+
+    signature: Line = Field(description="A regular expression that the failure's text must match")
+    still_works: Line
+    workaround: Line
+
+
+class Recipe(_Section):
+    format: Literal["1"] = "1"
+    name: Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")]
+    extends: Line | None = Field(None, description="A shipped recipe's name, or a file relative to this one")
+    description: str = ""
+    tested: str | None = Field(None, description="The real hardware that it has run on; not inherited")
+    backend: Literal["cpu", "cuda", "rocm", "mps"]
+    platforms: tuple[Platform, ...] = Field(min_length=1)
+    python: Specifier
+    hardware: Hardware = Hardware()
+    vendor: Vendor
+    packages: dict[PackageName, Specifier] = Field({}, description="The ordinary layer's direct requirements")
+    reasons: dict[PackageName, Line] = Field({}, description="Why a package departs from its shared pin")
+    components: tuple[Line, ...] = Field((), description="Manifests under vendor/ that are installed by default")
+    env: dict[VariableName, Variable] = Field({}, description="Set wherever the environment is activated")
+    job_env: dict[VariableName, Variable] = Field({}, description="Set in Slurm jobs only")
+    known_faults: dict[str, KnownFault] = Field({}, description="By the name of the smoke check")
+
+    @property
+    def torch(self) -> str:
+        return self.vendor.packages["torch"]

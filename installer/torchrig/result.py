@@ -1,0 +1,17 @@
+"""What a command answers: one value with two renderings."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+JSON_SCHEMA_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Result:
+    """`data` is printed for `--json`, else `text`. Both go to stdout."""
+
+    data: dict[str, Any]
+    text: str
+    exit_code: int = 0

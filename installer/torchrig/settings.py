@@ -1,0 +1,130 @@
+"""Settings: a flag, then a TORCHRIG_* variable, then the config file. The recipe comes last."""
+
+from __future__ import annotations
+
+import argparse
+import math
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+from typing import Any, ClassVar, Literal
+
+from torchrig import paths
+from torchrig.errors import InputError
+
+
+@dataclass(frozen=True)
+class SlurmSettings:
+    """What a site needs on every job that the tool writes or submits."""
+
+    __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
+
+    partition: str | None = None
+    account: str | None = None
+    gpus_per_node: int | None = None
+    options: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The fields are the config file's keys."""
+
+    __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
+
+    format: Literal["1"] = "1"
+    recipe: str | None = None
+    prefix: str | None = None
+    vendor_index: str | None = None
+    channel: str | None = None
+    shared: bool = False
+    require_gpu: bool = False
+    smoke_timeout: float = 900
+    gpu_mem_gb: float | None = None
+    dtype: Literal["bfloat16", "float16", "float32"] | None = None
+    thresholds: str | None = None
+    profile: str | None = None
+    modules: tuple[str, ...] = ()
+    env: dict[str, str] = field(default_factory=dict)
+    slurm: SlurmSettings = field(default_factory=SlurmSettings)
+
+
+def _boolean(text: str) -> bool:
+    if text.lower() not in ("1", "true", "yes", "on", "0", "false", "no", "off"):
+        raise ValueError("use 1 or 0")
+    return text.lower() in ("1", "true", "yes", "on")
+
+
+def _positive(text: str | float) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = 0
+    if not 0 < number < math.inf:
+        raise ValueError("use a number above 0, such as 16 or 7.5")
+    return number
+
+
+def _dtype(text: str) -> str:
+    if text.lower() not in ("bfloat16", "float16", "float32"):
+        raise ValueError("use bfloat16, float16 or float32")
+    return text.lower()
+
+
+_VARIABLES: dict[str, Callable[[str], object]] = {
+    **dict.fromkeys(("recipe", "prefix", "vendor_index", "channel", "thresholds", "profile"), str),
+    **dict.fromkeys(("shared", "require_gpu"), _boolean),
+    **dict.fromkeys(("smoke_timeout", "gpu_mem_gb"), _positive),
+    "dtype": _dtype,
+}
+
+
+def load(args: argparse.Namespace, environ: Mapping[str, str] = os.environ) -> Settings:
+    """Merge the three sources. A flag counts when its `dest` is a field's name and it is not None."""
+    config = args.config or environ.get("TORCHRIG_CONFIG")
+    settings = _read_config(paths.absolute(config)) if config else Settings()
+    chosen: dict[str, Any] = {}
+    for name, parse in _VARIABLES.items():
+        variable = f"TORCHRIG_{name.upper()}"
+        # The memory budget is the one exception: there the config file outranks the variable.
+        if (text := environ.get(variable, "").strip()) and not (name == "gpu_mem_gb" and settings.gpu_mem_gb):
+            try:
+                chosen[name] = parse(text)
+            except ValueError as error:
+                raise InputError("bad-setting", f"{variable}={text} is not valid", str(error)) from error
+        if getattr(args, name, None) is not None:
+            chosen[name] = getattr(args, name)
+    return replace(settings, **chosen)
+
+
+def _read_config(path: Path) -> Settings:
+    from torchrig import yamlfile
+
+    document = yamlfile.load(path, "config file")
+    document.data = {key: value for key, value in document.data.items() if value is not None}
+    settings = yamlfile.validate(Settings, document, "bad-config")
+    for name in ("smoke_timeout", "gpu_mem_gb"):
+        if name in document.data:
+            try:
+                _positive(getattr(settings, name))
+            except ValueError as error:
+                raise InputError(
+                    "bad-config", f"{document.place((name,))}: `{name}` is not valid", str(error)
+                ) from None
+    # A path in the file is relative to the file, so that a job in any folder reads the same one.
+    anchored: dict[str, Any] = {}
+    for name in (item.name for item in fields(settings)):
+        value = getattr(settings, name)
+        if value and _names_a_path(name, value):
+            anchored[name] = str(paths.absolute(path.parent / os.path.expanduser(value)))
+    return replace(settings, **anchored)
+
+
+def _names_a_path(name: str, value: str) -> bool:
+    if name == "recipe":
+        return is_recipe_file(value)
+    return name in ("prefix", "thresholds") or (name == "vendor_index" and "://" not in value)
+
+
+def is_recipe_file(reference: str) -> bool:
+    return reference.lower().endswith((".yaml", ".yml")) or "/" in reference or "\\" in reference

@@ -1,0 +1,1 @@
+"""Where packages come from: the user's indexes, uv, vendor indexes and the wheel store."""

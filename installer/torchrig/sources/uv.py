@@ -1,0 +1,109 @@
+"""uv as a child process, set up from the user's sources and kept clear of their other settings."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from torchrig import process
+from torchrig.errors import RigError
+from torchrig.sources.user_config import UserSources, local_path
+
+# The user's uv variables that say how to reach a server. All others could change what gets installed, or where.
+_CONNECTION = ("UV_HTTP_", "UV_NATIVE_TLS", "UV_SYSTEM_CERTS", "UV_INSECURE_HOST", "UV_KEYRING_", "UV_CONCURRENT_")
+_SOURCES = ("UV_INDEX", "UV_DEFAULT_INDEX", "UV_EXTRA_INDEX_URL", "UV_CONFIG_FILE", "UV_NO_CONFIG", "UV_OFFLINE")
+_OTHER_PYTHONS = ("VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONPATH", "PYTHONHOME")
+
+
+def find_binary() -> str:
+    import uv
+
+    return str(uv.find_uv_bin())
+
+
+@dataclass(frozen=True)
+class Uv:
+    cache: Path  # uv's cache folder. On the prefix's filesystem, installing is hard-linking.
+    sources: UserSources
+
+    def run(
+        self, arguments: process.Command, *, user_sources: bool = False, env: Mapping[str, str] | None = None
+    ) -> process.Finished:
+        """Run uv. Only with `user_sources` does it see the user's indexes and find-links folders."""
+        self.cache.mkdir(parents=True, exist_ok=True)
+        command = [find_binary(), *arguments]
+        if user_sources and self.sources.no_index:
+            command.append("--no-index")
+        # Started in the cache, so that a project in the caller's folder cannot redirect it.
+        return process.run(command, env={**self._environment(user_sources), **(env or {})}, cwd=self.cache)
+
+    def require(
+        self, what: str, arguments: process.Command, *, user_sources: bool = False, env: Mapping[str, str] | None = None
+    ) -> process.Finished:
+        """Run uv, and raise an explained error if it fails. `what` completes "could not ..."."""
+        finished = self.run(arguments, user_sources=user_sources, env=env)
+        if not finished.ok:
+            raise failure(what, finished)
+        return finished
+
+    def _environment(self, user_sources: bool) -> dict[str, str]:
+        kept = _CONNECTION + _SOURCES if user_sources else _CONNECTION
+        env = {
+            name: value
+            for name, value in os.environ.items()
+            if name not in _OTHER_PYTHONS and (not name.startswith("UV_") or name.startswith(kept))
+        }
+        env |= {"UV_CACHE_DIR": str(self.cache), "UV_NO_PROGRESS": "1", "UV_NO_WRAP": "1", "NO_COLOR": "1"}
+        env |= {"UV_LINK_MODE": "hardlink", "UV_PYTHON_DOWNLOADS": "never", "UV_COMPILE_BYTECODE": "0"}
+        sources = self.sources
+        defaults = {
+            "HTTPS_PROXY": sources.proxy,
+            "HTTP_PROXY": sources.proxy,
+            "SSL_CERT_FILE": sources.cert,
+            "SSL_CLIENT_CERT": sources.client_cert,
+            "UV_INSECURE_HOST": " ".join(sources.trusted_hosts),
+            "UV_HTTP_TIMEOUT": (sources.timeout or "").partition(".")[0],
+        }
+        if user_sources:
+            # Variables, not arguments: an index URL may hold a password, and arguments show in `ps`.
+            defaults["UV_DEFAULT_INDEX"] = None if "UV_INDEX_URL" in env else _as_url(sources.index or "")
+            defaults["UV_INDEX"] = " ".join(filter(None, map(_as_url, sources.extra_indexes)))
+            defaults["UV_FIND_LINKS"] = ",".join(filter(None, map(_as_url, sources.find_links)))
+        else:
+            env["UV_NO_CONFIG"] = "1"
+        return {name: value for name, value in defaults.items() if value} | env
+
+
+def _as_url(location: str) -> str | None:
+    """pip passes over a folder that is not there, where uv would stop."""
+    path = local_path(location) if location else None
+    if path is None:
+        return location or None
+    return path.as_uri() if path.exists() else None
+
+
+_AGAIN = "then run the same command again"
+_CAUSES = (
+    (("No space left", "os error 28", "os error 112", "quota exceeded"), "disk-full", "the disk or your quota is full",
+     f"free some space or choose another --prefix, {_AGAIN}"),
+    (("Hash mismatch",), "hash-mismatch", "a download does not have the locked hash",
+     f"the mirror or folder serves other bytes than the lock names; mend it, {_AGAIN}"),
+    (("invalid peer certificate", "UnknownIssuer"), "certificate", "the server's certificate is not trusted",
+     f"point PIP_CERT or SSL_CERT_FILE at your organisation's CA bundle, {_AGAIN}"),
+    (("Failed to build",), "build-failed", "a source package did not build",
+     "its own output is above; install what it asks for, or choose a version that has a wheel"),
+    (("Failed to fetch", "error sending request", "Failed to download", "Request failed"), "index-unreachable",
+     "a package index could not be reached, or broke off",
+     f"check the network, proxy and pip's index-url, {_AGAIN}; with no network, use `torchrig bundle`"),
+    (("No solution found",), "unresolvable", "no available version fits",
+     "check the names and versions above, and that your index or mirror has them"),
+)  # fmt: skip
+
+
+def failure(what: str, finished: process.Finished) -> RigError:
+    for words, code, cause, hint in _CAUSES:
+        if any(word in finished.stderr for word in words):
+            return RigError(code, f"could not {what}: {cause}", hint, evidence=finished.tail())
+    return RigError("uv-failed", f"could not {what}", f"mend what uv reports above, {_AGAIN}", evidence=finished.tail())

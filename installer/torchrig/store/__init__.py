@@ -1,0 +1,1 @@
+"""An environment on disk: the prefix, its generations and their receipts."""

@@ -1,0 +1,63 @@
+"""One complete environment inside a prefix, and where things lie in it."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from torchrig.store.receipt import Receipt
+
+
+@dataclass(frozen=True)
+class Generation:
+    """A virtual environment at PREFIX/generations/N. It is complete once it has a receipt."""
+
+    path: Path
+
+    @property
+    def number(self) -> int:
+        return int(self.path.name)
+
+    @property
+    def scripts(self) -> Path:
+        return self.path / ("Scripts" if sys.platform == "win32" else "bin")
+
+    @property
+    def python(self) -> Path:
+        return self.scripts / ("python.exe" if sys.platform == "win32" else "python")
+
+    @property
+    def site_packages(self) -> Path:
+        if sys.platform == "win32":
+            return self.path / "Lib" / "site-packages"
+        return next(self.path.glob("lib/python3*/site-packages"), self.path / "lib" / "site-packages")
+
+    @property
+    def own_files(self) -> Path:
+        """The folder for what torchrig adds to the virtual environment."""
+        return self.path / "torchrig"
+
+    @property
+    def constraints(self) -> Path:
+        return self.own_files / "constraints.txt"
+
+    @property
+    def used_marker(self) -> Path:
+        """Made by whatever enters this generation, so that `gc` knows that a job may hold it."""
+        return self.own_files / "used"
+
+    @property
+    def receipt_path(self) -> Path:
+        return self.path / "receipt.json"
+
+    @property
+    def complete(self) -> bool:
+        return self.receipt_path.is_file()
+
+    def receipt(self) -> Receipt:
+        return Receipt.read(self.receipt_path)
+
+    def site_folders(self, receipt: Receipt) -> list[Path]:
+        """Where its Python finds distributions, in import order."""
+        return [self.site_packages, *map(Path, (receipt.adopted or {}).get("site_folders", ()))]

@@ -1,0 +1,135 @@
+"""A prefix: generations, and the one line that says which of them is in use."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from torchrig import paths
+from torchrig.errors import InputError, RigError
+from torchrig.files import write_atomic
+from torchrig.store.generation import Generation
+
+PREFIX_FORMAT = 1
+_MARKER = ".torchrig"
+
+
+@dataclass(frozen=True)
+class Prefix:
+    path: Path
+
+    @property
+    def own_files(self) -> Path:
+        """The lock and the bookkeeping. This folder is also what marks a prefix as ours."""
+        return self.path / _MARKER
+
+    @property
+    def active_file(self) -> Path:
+        """Holds the number of the generation in use, and a newline."""
+        return self.path / "active"
+
+    @property
+    def is_ours(self) -> bool:
+        return self.own_files.is_dir()
+
+    def generation(self, number: int) -> Generation:
+        return Generation(self.path / "generations" / str(number))
+
+    def generations(self) -> list[Generation]:
+        """All of them, oldest first, unfinished ones included."""
+        folders = (self.path / "generations").glob("*")
+        numbers = (int(folder.name) for folder in folders if folder.name.isdecimal() and not folder.is_symlink())
+        return [self.generation(number) for number in sorted(numbers)]
+
+    def active_or_none(self) -> Generation | None:
+        try:
+            generation = self.generation(int(self.active_file.read_text(encoding="utf-8-sig")))
+        except (FileNotFoundError, NotADirectoryError, ValueError):
+            return None
+        return generation if generation.path.is_dir() else None
+
+    def active(self) -> Generation:
+        if generation := self.active_or_none():
+            return generation
+        hint = "run `torchrig install` with this --prefix, or `torchrig list` to see its generations"
+        raise RigError("no-environment", f"{self.path} has no active generation", hint)
+
+    def check_usable(self) -> None:
+        """Refuse a folder that holds someone's files, or that cannot be written. Writes nothing."""
+        existing = paths.nearest_existing(self.path)
+        if not existing.is_dir():
+            raise InputError("prefix-not-a-folder", f"{existing} is a file, not a folder", "choose another --prefix")
+        if not os.access(existing, os.W_OK | os.X_OK):
+            raise InputError("prefix-unwritable", f"you may not write to {existing}", "choose another --prefix")
+        foreign = sorted(set(os.listdir(self.path)) - {"lost+found"}) if existing == self.path else []
+        if foreign and not self.is_ours:
+            raise InputError(
+                "prefix-not-empty",
+                f"{self.path} holds files that torchrig did not make ({', '.join(foreign[:3])})",
+                "choose a new or empty folder for --prefix; to build on a torch in there, use --adopt PYTHON",
+            )
+
+    def create(self) -> None:
+        self.check_usable()
+        try:
+            self.own_files.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            message = f"cannot create {self.path}: {error.strerror}"
+            raise InputError("prefix-unwritable", message, "choose another --prefix") from error
+
+    def history(self) -> list[tuple[int, float]]:
+        """Each switch so far: the generation, and when it became the active one."""
+        try:
+            content = json.loads((self.own_files / "history.json").read_text(encoding="utf-8"))
+            return [(number, when) for number, when in content["switches"]]
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            return []
+
+    def switch_to(self, generation: Generation, now: float) -> None:
+        content = {"format": PREFIX_FORMAT, "switches": [*self.history(), (generation.number, now)]}
+        write_atomic(self.own_files / "history.json", json.dumps(content) + "\n")
+        write_atomic(self.active_file, f"{generation.number}\n")
+        self.link_current(generation)
+
+    def link_current(self, generation: Generation) -> None:
+        """Point `current` at the generation. It is a convenience, and some drives have no links."""
+        current = self.path / "current"
+        with suppress(OSError):
+            if sys.platform == "win32":
+                import _winapi
+
+                with suppress(FileNotFoundError):
+                    current.rmdir()
+                _winapi.CreateJunction(str(generation.path), str(current))
+            else:
+                draft = self.own_files / "current.new"
+                draft.unlink(missing_ok=True)
+                draft.symlink_to(generation.path.relative_to(self.path))
+                draft.replace(current)
+
+    def remember(self) -> None:
+        """Make this the prefix that commands use when given none."""
+        write_atomic(paths.home() / "last-prefix", f"{self.path}\n")
+
+
+def default_prefix(recipe_name: str) -> Prefix:
+    return Prefix(paths.home() / "envs" / recipe_name)
+
+
+def find(chosen: str | None) -> Prefix:
+    """The prefix that a command acts on: the chosen one, or the last one installed."""
+    if chosen is None:
+        try:
+            chosen = (paths.home() / "last-prefix").read_text(encoding="utf-8").rstrip("\n")
+        except FileNotFoundError:
+            hint = "run `torchrig install` first, or name one with --prefix DIR"
+            raise InputError("no-environment", "no environment has been installed yet", hint) from None
+    prefix = Prefix(paths.absolute(chosen))
+    if not prefix.is_ours:
+        hint = "check --prefix, or run `torchrig install` to make one"
+        raise InputError("no-environment", f"{prefix.path} is not a torchrig environment", hint)
+    return prefix

@@ -1,0 +1,93 @@
+"""The receipt: what a generation holds, where it came from, and what was proven on which hardware."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any, Literal
+
+from torchrig.errors import RigError
+from torchrig.files import write_atomic
+from torchrig.redact import redact
+from torchrig.target import Target
+
+RECEIPT_FORMAT = 1
+Layer = Literal["vendor", "component", "ordinary"]
+
+
+@dataclass(frozen=True)
+class Package:
+    name: str  # Normalised.
+    version: str  # As its metadata says.
+    layer: Layer
+    source: str = ""  # A URL or a path; "lock", "added", "by hand" or "adopted" where there is no single file.
+    filename: str = ""  # The wheel, as the wheel store keeps it.
+    sha256: str = ""
+    hashes: tuple[str, ...] = ()  # Every sha256 that the lock admits for this version.
+    requirement: str = ""  # How to install it, where `name==version` is not enough: `name @ URL` or `-e PATH`.
+
+
+@dataclass
+class Receipt:
+    recipe: dict[str, Any]  # The whole recipe, so that nothing later needs its file.
+    platform: str
+    python_version: str
+    base_python: str
+    torch: str = ""  # With its full local version, which the metadata may lack.
+    arch: str | None = None
+    gpu: dict[str, Any] | None = None  # The GPU that the proof was planned for.
+    vendor_index: str = ""
+    packages: list[Package] = field(default_factory=list)
+    added: list[str] = field(default_factory=list)  # Requirement lines that the user asked for.
+    adopted: dict[str, Any] | None = None  # "python" and "site_folders" of the adopted installation.
+    components: dict[str, dict[str, Any]] = field(default_factory=dict)  # Each has a "status".
+    waived: dict[str, list[str]] = field(default_factory=dict)  # By package: requirements that may go unmet.
+    device_env: dict[str, str] = field(default_factory=dict)
+    site: dict[str, Any] = field(default_factory=dict)  # The settings that shape the env files.
+    shared: bool = False
+    status: Literal["proven", "unproven"] = "unproven"
+    policy: dict[str, Any] = field(default_factory=dict)
+    smoke: dict[str, Any] | None = None
+    command: str = "install"
+    request: str = ""  # A digest of what was asked for; the same request has nothing to do.
+    created: str = ""
+    tool_version: str = ""
+
+    @property
+    def recipe_name(self) -> str:
+        return str(self.recipe["name"])
+
+    @property
+    def backend(self) -> str:
+        return str(self.recipe["backend"])
+
+    @property
+    def target(self) -> Target:
+        return Target(self.platform, self.python_version)
+
+    def layer(self, layer: Layer) -> list[Package]:
+        return [package for package in self.packages if package.layer == layer]
+
+    def versions(self) -> dict[str, str]:
+        return {package.name: package.version for package in self.packages} | {"torch": self.torch}
+
+    def write(self, path: Path) -> None:
+        content = {"format": RECEIPT_FORMAT, **asdict(self)}
+        write_atomic(path, redact(json.dumps(content, indent=1)) + "\n")
+
+    @classmethod
+    def read(cls, path: Path) -> Receipt:
+        try:
+            content = json.loads(path.read_text(encoding="utf-8"))
+            if content["format"] > RECEIPT_FORMAT:
+                raise RigError("newer-format", f"{path} was written by a newer torchrig", "upgrade torchrig")
+            packages = [Package(**{**item, "hashes": tuple(item["hashes"])}) for item in content["packages"]]
+            known = {item.name: content[item.name] for item in fields(cls) if item.name in content}
+            return cls(**{**known, "packages": packages})
+        except (ValueError, KeyError, TypeError, FileNotFoundError) as error:
+            raise RigError(
+                "receipt-damaged",
+                f"the receipt {path} is missing or damaged",
+                "`torchrig rollback` goes back a generation; `torchrig install` builds a new one",
+            ) from error

@@ -1,0 +1,10 @@
+format: 1
+description: No GPU
+backend: cpu
+platforms: [linux-x86_64, linux-aarch64, windows-x86_64]
+python: ">=3.10,<3.15"
+vendor:
+  index: https://download.pytorch.org/whl/cpu
+  packages:
+    torch: 2.13.0+cpu
+  pypi_fallback: true

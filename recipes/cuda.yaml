@@ -1,0 +1,15 @@
+format: 1
+description: NVIDIA Turing to Blackwell, CUDA 13.0
+backend: cuda
+platforms: [linux-x86_64, linux-aarch64, windows-x86_64]
+python: ">=3.10,<3.15"
+hardware:
+  archs: [sm_75, sm_80, sm_86, sm_90, sm_100, sm_120]
+  min_driver: {linux: "580", windows: "580"}
+  priority: 90
+vendor:
+  index: https://download.pytorch.org/whl/cu130
+  packages:
+    torch: 2.13.0+cu130
+    torchvision: 0.28.0+cu130
+    torchaudio: 2.11.0+cu130

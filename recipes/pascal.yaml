@@ -1,0 +1,23 @@
+format: 1
+description: NVIDIA Pascal (GTX 10, P40, P100), CUDA 12.1
+backend: cuda
+platforms: [linux-x86_64, windows-x86_64]
+python: ">=3.10,<3.13"
+hardware:
+  archs: [sm_60, sm_61]
+  min_driver: {linux: 525.60.13, windows: "528.33"}
+  priority: 80
+vendor:
+  index: https://download.pytorch.org/whl/cu121
+  packages:
+    torch: 2.5.1+cu121
+    torchvision: 0.20.1+cu121
+    torchaudio: 2.5.1+cu121
+packages:
+  transformers: 5.18.0
+reasons:
+  transformers: 5.10.1 installs beside torch 2.5 and then fails at the first model import; 5.18.0 works
+env:
+  TORCHDYNAMO_DISABLE:
+    value: "1"
+    reason: torch.compile needs Triton, which needs sm_70

@@ -1,0 +1,17 @@
+import pytest
+from hypothesis import settings
+
+from support.tool import Tool
+
+settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("TORCHRIG_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture
+def tool(tmp_path):
+    return Tool(tmp_path / "home")

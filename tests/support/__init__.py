@@ -1,0 +1,1 @@
+"""Stand-ins and rigs that the tests share."""
