@@ -33,26 +33,34 @@ class _Section(BaseModel):
 
 
 class Hardware(_Section):
-    archs: tuple[str, ...] = Field((), description="GPU architectures that the build has kernels for")
-    min_driver: dict[OsName, str] = Field({}, description="The build does not run on an older driver")
-    known_good_driver: dict[OsName, str] = Field({}, description="An older driver earns a warning")
-    priority: int = Field(0, description="Of the recipes that serve a GPU the highest is chosen; 0 is by name only")
+    archs: tuple[str, ...] = Field(default=(), description="GPU architectures that the build has kernels for")
+    min_driver: dict[OsName, str] = Field(default={}, description="The build does not run on an older driver")
+    known_good_driver: dict[OsName, str] = Field(default={}, description="An older driver earns a warning")
+    priority: int = Field(
+        default=0, description="Of the recipes that serve a GPU the highest is chosen; 0 is by name only"
+    )
 
 
 class Vendor(_Section):
     index: Line = Field(description="The only source of the vendor layer: an index URL or a folder")
     packages: dict[PackageName, Pin] = Field(description="torch and its companions, with their local versions")
-    extras: dict[PackageName, tuple[Line, ...]] = Field({}, description="`{arch}` stands for the GPU's architecture")
-    build_env: dict[VariableName, str] = Field({}, description="For source-only vendor packages; takes `{arch}`")
+    extras: dict[PackageName, tuple[Line, ...]] = Field(
+        default={}, description="`{arch}` stands for the GPU's architecture"
+    )
+    build_env: dict[VariableName, str] = Field(
+        default={}, description="For source-only vendor packages; takes `{arch}`"
+    )
     channel: Literal["stable", "nightly"] = "stable"
     nightly_index: Line | None = None
-    pypi_fallback: bool = Field(False, description="Take the default index's torch, and say so, if this one fails")
+    pypi_fallback: bool = Field(
+        default=False, description="Take the default index's torch, and say so, if this one fails"
+    )
 
 
 class Variable(_Section):
     value: str
     reason: Line
-    os: OsName | None = Field(None, description="Set it on this OS only")
+    os: OsName | None = Field(default=None, description="Set it on this OS only")
 
 
 class KnownFault(_Section):
@@ -66,20 +74,22 @@ class KnownFault(_Section):
 class Recipe(_Section):
     format: Literal["1"] = "1"
     name: Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")]
-    extends: Line | None = Field(None, description="A shipped recipe's name, or a file relative to this one")
+    extends: Line | None = Field(default=None, description="A shipped recipe's name, or a file relative to this one")
     description: str = ""
-    tested: str | None = Field(None, description="The real hardware that it has run on; not inherited")
+    tested: str | None = Field(default=None, description="The real hardware that it has run on; not inherited")
     backend: Literal["cpu", "cuda", "rocm", "mps"]
     platforms: tuple[Platform, ...] = Field(min_length=1)
     python: Specifier
     hardware: Hardware = Hardware()
     vendor: Vendor
-    packages: dict[PackageName, Specifier] = Field({}, description="The ordinary layer's direct requirements")
-    reasons: dict[PackageName, Line] = Field({}, description="Why a package departs from its shared pin")
-    components: tuple[Line, ...] = Field((), description="Manifests under vendor/ that are installed by default")
-    env: dict[VariableName, Variable] = Field({}, description="Set wherever the environment is activated")
-    job_env: dict[VariableName, Variable] = Field({}, description="Set in Slurm jobs only")
-    known_faults: dict[str, KnownFault] = Field({}, description="By the name of the smoke check")
+    packages: dict[PackageName, Specifier] = Field(default={}, description="The ordinary layer's direct requirements")
+    reasons: dict[PackageName, Line] = Field(default={}, description="Why a package departs from its shared pin")
+    components: tuple[Line, ...] = Field(
+        default=(), description="Manifests under vendor/ that are installed by default"
+    )
+    env: dict[VariableName, Variable] = Field(default={}, description="Set wherever the environment is activated")
+    job_env: dict[VariableName, Variable] = Field(default={}, description="Set in Slurm jobs only")
+    known_faults: dict[str, KnownFault] = Field(default={}, description="By the name of the smoke check")
 
     @property
     def torch(self) -> str:
