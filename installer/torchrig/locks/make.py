@@ -1,0 +1,42 @@
+"""Making a recipe's ordinary lock."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from torchrig import pins
+from torchrig.locks import find, header, universal
+from torchrig.locks.resolver import Resolver
+from torchrig.sources.uv import Uv
+from torchrig.store.receipt import Package
+from torchrig.target import Target
+
+if TYPE_CHECKING:
+    from torchrig.recipes.schema import Recipe
+
+
+def resolve_ordinary(
+    recipe: Recipe,
+    uv: Uv,
+    *,
+    vendor_requirements: Sequence[str] | None = None,
+    target: Target | None = None,
+    recipe_file: Path | None = None,
+    upgrade: bool = False,
+) -> str:
+    """A lock's text, for `target` or for all of the recipe's. Unless `upgrade`, the nearest lock's versions stay."""
+    resolver = Resolver(recipe, uv, vendor_requirements)
+    earlier = "" if upgrade else find.nearest_lock(recipe, recipe_file)
+    targets = [target] if target else header.targets_of(recipe)
+    return render(resolver, {each: resolver.resolve(each, prefer=pins.parse(earlier, each)) for each in targets})
+
+
+def render(
+    resolver: Resolver, resolved: Mapping[Target, Sequence[Package]], notes: Mapping[str, str] | None = None
+) -> str:
+    names = {package.name for packages in resolved.values() for package in packages}
+    remarks = {"built from source": resolver.source_only & names, "needs assumed for": resolver.guessed}
+    all_notes = {key: " ".join(sorted(value)) for key, value in remarks.items() if value} | dict(notes or {})
+    return universal.render(header.ordinary_digest(resolver.recipe), resolved, all_notes)

@@ -1,0 +1,167 @@
+"""Asking uv for the ordinary packages that fit around a recipe's vendor layer, one target at a time.
+
+uv's universal mode reads one wheel's metadata for all platforms and does not check glibc. Asking per target is
+what shows that each of them has wheels.
+"""
+
+from __future__ import annotations
+
+import re
+import sys
+import tempfile
+import zipfile
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from packaging.requirements import Requirement
+
+from torchrig import console, layers, pins, process
+from torchrig.locks.header import public_versions
+from torchrig.sources.uv import Uv, failure
+from torchrig.store.receipt import Package
+from torchrig.target import PLATFORMS, Target
+
+if TYPE_CHECKING:
+    from torchrig.recipes.schema import Recipe
+
+# What releases have needed so far: the best guess for a build whose metadata is not at hand.
+_USUAL_NEEDS = {
+    "torch": ("filelock", "fsspec", "jinja2", "networkx", "sympy", "typing-extensions"),
+    "torchvision": ("numpy", "pillow"),
+}
+# Some vendor builds need it on Pythons on which the default index's build does not.
+_SETUPTOOLS = "setuptools>=77.0.3"
+# The oldest macOS that current torch wheels run on.
+_MACOS = {"MACOSX_DEPLOYMENT_TARGET": "14.0"}
+_SOURCE_ONLY = re.compile(r"Wheels are required for `([\w.-]+)` because building from source is disabled")
+
+
+@dataclass
+class Resolver:
+    """`vendor_requirements` are the real vendor wheels' Requires-Dist lines; None asks the default index's torch."""
+
+    recipe: Recipe
+    uv: Uv
+    vendor_requirements: Sequence[str] | None = None
+    source_only: set[str] = field(default_factory=set)  # The packages that turned out to have no wheel.
+    guessed: set[str] = field(default_factory=set)  # The vendor packages whose needs had to be guessed.
+
+    def resolve(
+        self,
+        target: Target,
+        *,
+        more: Iterable[str] = (),
+        prefer: Iterable[Package] = (),
+        hold: Iterable[Package] = (),
+        without: Collection[str] = (),
+    ) -> list[Package]:
+        """Pins for the recipe's packages and `more`.
+
+        `prefer` is kept where it fits, `hold` is binding, and the names in `without` are supplied some other way.
+        """
+        wanted = [*(name + specifier for name, specifier in self.recipe.packages.items()), *more]
+        with tempfile.TemporaryDirectory(prefix="torchrig-lock-") as scratch:
+            request = _Request(Path(scratch), target, _lines(prefer), _lines(hold), without)
+            if self.vendor_requirements is None:
+                wanted.append(_SETUPTOOLS)
+                finished = self._around_public_torch(request, wanted)
+            else:
+                wanted += _plain_requirements(self.vendor_requirements, target)
+                stand_ins = request.stand_ins(self.recipe.vendor.packages)
+                finished = self._compile(request, [*wanted, *stand_ins])
+        if not finished.ok:
+            raise failure(f"resolve {self.recipe.name}'s packages for {_label(target)}", finished)
+        found = pins.parse(finished.stdout, target)
+        return [pin for pin in found if not layers.is_vendor(pin.name) and pin.name not in self.recipe.vendor.packages]
+
+    def _around_public_torch(self, request: _Request, wanted: list[str]) -> process.Finished:
+        public = {name: f"{name}=={version}" for name, version in public_versions(self.recipe).items()}
+        finished = self._compile(request, [*wanted, *public.values()])
+        if finished.ok or "No solution found" not in finished.stderr:
+            return finished
+        lacking = [name for name, pin in public.items() if not self._run(request, [pin], "--no-deps").ok]
+        if not lacking:
+            return finished
+        if "torch" in lacking:  # Its companions pin it.
+            lacking = list(public)
+        if news := [name for name in lacking if name not in self.guessed]:
+            missing = ", ".join(public[name] for name in news)
+            console.say(f"note: the index has no {missing} for {_label(request.target)}; assuming its usual needs")
+            self.guessed.update(news)
+        stand_ins = request.stand_ins({name: self.recipe.vendor.packages[name] for name in lacking})
+        usual = [need for name in lacking for need in _USUAL_NEEDS.get(name, ())]
+        present = [pin for name, pin in public.items() if name not in lacking]
+        return self._compile(request, [*wanted, *present, *usual, *stand_ins])
+
+    def _compile(self, request: _Request, requirements: list[str]) -> process.Finished:
+        """Resolve from wheels alone, but for the packages that uv says have none."""
+        while True:
+            finished = self._run(request, requirements, "--generate-hashes")
+            named = {layers.normalize(name) for name in _SOURCE_ONLY.findall(finished.stderr)}
+            if finished.ok or named <= self.source_only:
+                return finished
+            self.source_only |= named
+
+    def _run(self, request: _Request, requirements: list[str], option: str) -> process.Finished:
+        arguments: list[str | Path] = ["pip", "compile", request.write("wanted.in", requirements), option]
+        # uv takes its preferences from the file that it is about to overwrite.
+        arguments += ["--output-file", request.write("lock.txt", request.prefer), "--no-header", "--no-annotate"]
+        arguments += ["--project", request.folder]
+        arguments += ["--python", sys.executable, "--python-version", request.target.python_version]
+        arguments += ["--python-platform", PLATFORMS[request.target.platform][0]]
+        arguments += ["--index-strategy", "unsafe-first-match", "--only-binary", ":all:"]
+        arguments += [f"--no-binary={name}" for name in sorted(self.source_only)]
+        arguments += [f"--no-emit-package={name}" for name in self.recipe.vendor.packages]
+        # A package that asks for triton gets the vendor's, under whichever name that has.
+        absent = [name for name in layers.TRITON_NAMES if name not in self.recipe.vendor.packages]
+        excluded = [*request.without, *(absent if self.vendor_requirements is not None else ())]
+        # uv cuts these two options' values at spaces, so they go as URLs.
+        if excluded:
+            arguments += ["--excludes", request.write("excludes.txt", excluded).as_uri()]
+        if request.hold:
+            arguments += ["--constraints", request.write("hold.txt", request.hold).as_uri()]
+        return self.uv.run(arguments, user_sources=True, env=_MACOS)
+
+
+@dataclass(frozen=True)
+class _Request:
+    folder: Path
+    target: Target
+    prefer: list[str]
+    hold: list[str]
+    without: Collection[str]
+
+    def write(self, name: str, lines: Iterable[str]) -> Path:
+        (self.folder / name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+        return self.folder / name
+
+    def stand_ins(self, versions: Mapping[str, str]) -> list[str]:
+        """Empty wheels, so that a package's own demand on torch is still judged against the vendor's version."""
+        requirements = []
+        for name, version in versions.items():
+            stem = f"{layers.normalize(name).replace('-', '_')}-{version}"
+            path = self.folder / f"{stem}-py3-none-any.whl"
+            with zipfile.ZipFile(path, "w") as wheel:
+                metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
+                wheel.writestr(f"{stem}.dist-info/METADATA", metadata)
+            requirements.append(f"{name} @ {path.as_uri()}")
+        return requirements
+
+
+def _plain_requirements(lines: Iterable[str], target: Target) -> list[str]:
+    markers = target.markers()
+    return [
+        str(requirement)
+        for requirement in map(Requirement, lines)
+        if not layers.is_vendor(requirement.name) and (not requirement.marker or requirement.marker.evaluate(markers))
+    ]
+
+
+def _lines(packages: Iterable[Package]) -> list[str]:
+    return [f"{package.name}=={package.version}" for package in packages]
+
+
+def _label(target: Target) -> str:
+    return f"Python {target.python_minor} on {target.platform}"
