@@ -14,6 +14,8 @@ from torchrig.target import Target
 
 RECEIPT_FORMAT = 1
 Layer = Literal["vendor", "component", "ordinary"]
+# A package's source, where it is not one file.
+LOCK, ADDED, BY_HAND, ADOPTED = "lock", "added", "by hand", "adopted"
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,9 @@ class Receipt:
     vendor_index: str = ""
     packages: list[Package] = field(default_factory=list)
     added: list[str] = field(default_factory=list)  # Requirement lines that the user asked for.
+    added_sources: list[str] = field(default_factory=list)  # Index and find-links options that came with them.
+    asked: dict[str, Any] = field(default_factory=dict)  # The options that a plain `install` here goes on using.
+    vendor_fingerprint: dict[str, str | None] = field(default_factory=dict)  # "before" and "after" this change.
     adopted: dict[str, Any] | None = None  # "python" and "site_folders" of the adopted installation.
     components: dict[str, dict[str, Any]] = field(default_factory=dict)  # Each has a "status".
     waived: dict[str, list[str]] = field(default_factory=dict)  # By package: requirements that may go unmet.

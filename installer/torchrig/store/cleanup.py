@@ -1,0 +1,94 @@
+"""Which generations may go, and deleting them."""
+
+from __future__ import annotations
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from torchrig import console
+from torchrig.errors import RigError
+from torchrig.files import remove_tree, retry_while_busy
+from torchrig.store.generation import Generation
+from torchrig.store.prefix import Prefix
+
+_DAY_SECONDS = 86_400
+
+
+def is_ours(generation: Generation) -> bool:
+    return generation.own_files.is_dir() or generation.complete or not os.listdir(generation.path)
+
+
+def previous(prefix: Prefix) -> Generation | None:
+    """The newest generation before the active one that was itself active once."""
+    active = prefix.active_or_none()
+    once_active = {number for number, _ in prefix.history()}
+    earlier = [
+        generation
+        for generation in prefix.generations()
+        if generation.complete
+        and (active is None or generation.number < active.number)
+        and (generation.number in once_active or not once_active)
+    ]
+    return earlier[-1] if earlier else None
+
+
+def reasons_to_keep(prefix: Prefix, *, now: float, job_days: float, keep_previous: bool) -> dict[int, str]:
+    """Why each generation stays. Those that are not listed may be deleted."""
+    history = prefix.history()
+    retired = {number: when for (number, _), (_, when) in zip(history, history[1:], strict=False)}  # noqa: RUF007
+    active = prefix.active()
+    running = _processes_by_generation(prefix)
+    shared = active.receipt().shared
+    # After a rollback the generation that was left is "the previous one" too.
+    earlier = [previous(prefix), prefix.generation(history[-2][0]) if len(history) > 1 else None]
+    kept = {}
+    for generation in prefix.generations():
+        number = generation.number
+        recent = now - retired.get(number, 0) < job_days * _DAY_SECONDS
+        if generation == active:
+            kept[number] = "it is active"
+        elif not is_ours(generation):
+            kept[number] = "torchrig did not make it"
+        elif keep_previous and generation in earlier:
+            kept[number] = "it is the previous one"
+        elif number in running:
+            kept[number] = f"process {running[number]} is using it"
+        elif recent and (shared or generation.used_marker.exists()):  # A shared prefix's users can leave no mark.
+            kept[number] = f"a job may still be using it (it was active within {job_days:g} days)"
+    return kept
+
+
+def _processes_by_generation(prefix: Prefix) -> dict[int, int]:
+    """A process on this host for each generation that one was started from or has activated."""
+    roots = {str(prefix.path / "generations"), os.path.realpath(prefix.path / "generations")}
+    pattern = re.compile(b"(?:" + b"|".join(re.escape(os.fsencode(root)) for root in roots) + rb")/(\d+)")
+    found = {}
+    for process in Path("/proc").glob("[0-9]*"):
+        for part in ("cmdline", "environ", "maps") if int(process.name) != os.getpid() else ():
+            with suppress(OSError):
+                found |= {int(number): int(process.name) for number in pattern.findall((process / part).read_bytes())}
+    return found
+
+
+def delete(prefix: Prefix, generation: Generation) -> None:
+    """Move it aside first, so that an interrupted deletion leaves no half generation behind."""
+    trash = prefix.own_files / "trash"
+    trash.mkdir(exist_ok=True)
+    aside = trash / f"{generation.number}-{os.urandom(4).hex()}"
+    retry_while_busy(lambda: generation.path.rename(aside), generation.path)
+    remove_tree(trash)
+
+
+def delete_unfinished(prefix: Prefix) -> None:
+    """Clear away what failed or interrupted runs left. The caller holds the lock."""
+    once_active = {number for number, _ in prefix.history()}
+    for generation in prefix.generations():
+        if generation.complete or generation.number in once_active or generation == prefix.active_or_none():
+            continue
+        try:
+            if is_ours(generation):
+                delete(prefix, generation)
+        except (OSError, RigError) as error:  # A killed run's child may still be writing; the next run gets it.
+            console.log(f"left {generation.path} for later: {error}")

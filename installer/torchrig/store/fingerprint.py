@@ -1,0 +1,123 @@
+"""A package's files as they were when it was installed: size, time and hash of each."""
+
+from __future__ import annotations
+
+import base64
+import csv
+import hashlib
+import json
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from torchrig.distributions import Distribution
+from torchrig.files import sha256_of
+from torchrig.store.generation import Generation
+
+FINGERPRINT_FORMAT = 1
+# Several unrelated packages live side by side in these, so ownership starts one level down.
+_NAMESPACES = ("nvidia", "cuda")
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    files: dict[str, tuple[int, int, str]]  # By path from the site folder: size, mtime in ns, RECORD-style hash.
+    root: str = ""  # The site folder, where it is not the generation's own.
+
+    def digest(self) -> str:
+        """Identifies the content, leaving out what an installer writes itself."""
+        lines = (f"{path} {entry[2]}" for path, entry in self.files.items() if is_payload(path))
+        return hashlib.sha256("\n".join(sorted(lines)).encode()).hexdigest()
+
+    def damage(self, site: Path, *, deep: bool = False) -> dict[str, str]:
+        """Each file that is "missing" or "changed". Unless `deep`, only those with another time are hashed."""
+        base = f"{self.root or site}/"
+        found = {}
+        for path, (size, mtime, file_hash) in self.files.items():
+            try:
+                now = os.stat(base + path)
+                suspect = deep or now.st_mtime_ns != mtime
+                if now.st_size != size or (suspect and record_hash(base + path) != file_hash):
+                    found[path] = "changed"
+            except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+                found[path] = "missing"
+        return found
+
+    def owned(self) -> set[str]:
+        """The top folders and loose files that are this package's alone."""
+        return {owner_of(path) for path in self.files} - {f"{name}/__init__.py" for name in _NAMESPACES}
+
+    def write(self, path: Path) -> None:
+        path.parent.mkdir(exist_ok=True)
+        path.unlink(missing_ok=True)  # It may be a hard link shared with an older generation.
+        content = {"format": FINGERPRINT_FORMAT, "root": self.root, "files": self.files}
+        path.write_text(json.dumps(content, separators=(",", ":")), encoding="utf-8")
+
+
+def is_payload(path: str) -> bool:
+    return not path.startswith("..") and ".dist-info/" not in path
+
+
+def owner_of(path: str) -> str:
+    if path.startswith(".."):
+        return path
+    parts = path.split("/", 2)
+    return "/".join(parts[:2]) if parts[0] in _NAMESPACES else parts[0]
+
+
+def record_hash(path: str) -> str:
+    return "sha256=" + base64.urlsafe_b64encode(bytes.fromhex(sha256_of(path))).rstrip(b"=").decode()
+
+
+def take(distribution: Distribution, *, trust_record: bool = True) -> Fingerprint:
+    """Fingerprint a distribution. RECORD gives the hashes, but some vendors patch files after writing it."""
+    base = f"{distribution.folder.parent}/"
+    files = {}
+    for row in csv.reader(distribution.text("RECORD").splitlines()):
+        path, recorded, size = [*row, "", "", ""][:3]
+        if "__pycache__" in path:
+            continue
+        try:
+            now = os.stat(base + path)
+            trusted = trust_record and recorded.startswith("sha256=") and size == str(now.st_size)
+            files[path] = (now.st_size, now.st_mtime_ns, recorded if trusted else record_hash(base + path))
+        except (FileNotFoundError, IsADirectoryError):
+            continue
+    return Fingerprint(files)
+
+
+def take_paths(site: Path, paths: Iterable[str]) -> Fingerprint:
+    """Fingerprint files that no RECORD lists."""
+    stats = {path: os.stat(site / path) for path in paths}
+    return Fingerprint({path: (s.st_size, s.st_mtime_ns, record_hash(f"{site}/{path}")) for path, s in stats.items()})
+
+
+def files_under(site: Path, folder: str) -> list[str]:
+    """The files in a folder, as paths from the site folder, without bytecode."""
+    found, pending = [], [folder]
+    while pending:
+        parent = pending.pop()
+        try:
+            with os.scandir(f"{site}/{parent}") as entries:
+                for entry in entries:
+                    if not entry.is_dir(follow_symlinks=False):
+                        found.append(f"{parent}/{entry.name}")
+                    elif entry.name != "__pycache__":
+                        pending.append(f"{parent}/{entry.name}")
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+    return found
+
+
+def location(generation: Generation, name: str) -> Path:
+    return generation.own_files / "fingerprints" / f"{name}.json"
+
+
+def read(generation: Generation, name: str) -> Fingerprint | None:
+    """None where the fingerprint is absent or unreadable: nothing then vouches for the package."""
+    try:
+        content = json.loads(location(generation, name).read_text(encoding="utf-8"))
+        return Fingerprint(content["files"], content["root"])
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        return None

@@ -1,0 +1,167 @@
+"""Compares a generation with its receipt and fingerprints."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from torchrig import distributions, layers
+from torchrig.distributions import Distribution
+from torchrig.errors import Finding
+from torchrig.process import tool_command
+from torchrig.store import fingerprint
+from torchrig.store.fingerprint import Fingerprint
+from torchrig.store.generation import Generation
+from torchrig.store.receipt import ADOPTED, BY_HAND, Package, Receipt
+
+# The fingerprint of the guard, the runtime and the other files that torchrig itself puts in.
+OWN_FILES = "_torchrig"
+_FILES_SHOWN = 20
+
+
+@dataclass
+class Inspection:
+    findings: list[Finding] = field(default_factory=list)
+    intact: dict[str, Fingerprint] = field(default_factory=dict)
+    damaged_files: dict[str, dict[str, str]] = field(default_factory=dict)  # By package: each file's fault.
+    by_hand: dict[str, Distribution] = field(default_factory=dict)  # Added or changed with pip or uv.
+
+    @property
+    def damage(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "error"]
+
+
+def differences(generation: Generation, receipt: Receipt, deep: bool = False) -> list[Finding]:
+    return inspect(generation, receipt, deep=deep).findings
+
+
+def inspect(generation: Generation, receipt: Receipt, *, deep: bool = False) -> Inspection:
+    inspector = _Inspector(generation, receipt, deep)
+    if not os.path.exists(generation.python):
+        message = f"the Python that this environment was made from is gone: {receipt.base_python}"
+        inspector.report("python-missing", message, inspector.readopt if receipt.adopted else inspector.repair)
+    for package in receipt.packages:
+        inspector.check_package(package)
+    inspector.check_files(OWN_FILES, "torchrig's own part", inspector.repair)
+    inspector.check_strangers()
+    return inspector.found
+
+
+class _Inspector:
+    def __init__(self, generation: Generation, receipt: Receipt, deep: bool) -> None:
+        self.generation, self.receipt, self.deep = generation, receipt, deep
+        self.site = generation.site_packages
+        self.found = Inspection()
+        self.own = [dist for dist in distributions.scan([self.site]) if not dist.is_placeholder]
+        self.adopted = distributions.installed(generation.site_folders(receipt)[1:])
+        self.protected_files: set[str] = set()
+        self.protected_folders: set[str] = set()
+        prefix = generation.path.parents[1]
+        self.repair = f"run `{tool_command('repair', '--prefix', prefix)}`"
+        adopted_python = (receipt.adopted or {}).get("python", "")
+        self.readopt = (
+            "torchrig never writes there; restore it, or prove it as it is now: "
+            f"`{tool_command('install', '--adopt', adopted_python, '--prefix', prefix)}`"
+        )
+
+    def report(self, code: str, message: str, hint: str, evidence: str = "") -> None:
+        self.found.findings.append(Finding(code, "error", message, hint, evidence))
+
+    def note_by_hand(self, distribution: Distribution, instead_of: Package | None) -> None:
+        self.found.by_hand[distribution.name] = distribution
+        label = f"{distribution.name} {distribution.version}"
+        if instead_of:
+            code, message = "changed-by-hand", f"{label} was installed by hand in place of {instead_of.version}"
+        else:
+            code, message = "added-by-hand", f"{label} was added by hand"
+        self.found.findings.append(Finding(code, "note", message))
+
+    def check_package(self, package: Package) -> None:
+        label = f"{package.name} {package.version}"
+        copies = [dist for dist in self.own if dist.name == package.name]
+        other = next((dist for dist in copies if dist.version != package.version), None)
+        if package.source == BY_HAND:
+            if copies:
+                self.note_by_hand(copies[0], None)
+        elif package.layer == "ordinary" and len(copies) == 1 and (other or package.source == ADOPTED):
+            self.note_by_hand(copies[0], package)
+        elif package.source == ADOPTED:
+            self.check_adopted(package, copies)
+        else:
+            code = "package-damaged" if package.layer == "ordinary" else "vendor-damaged"
+            if other:
+                self.report(code, f"{label} was replaced by {other.version}", self.repair)
+            elif not copies:
+                self.report(code, f"{label} was uninstalled", self.repair)
+            else:
+                self.check_files(package.name, label, self.repair, code, protected=package.layer != "ordinary")
+
+    def check_adopted(self, package: Package, copies: list[Distribution]) -> None:
+        label = f"the adopted {package.name} {package.version}"
+        now = self.adopted.get(package.name)
+        if copies:
+            self.report("vendor-damaged", f"{label} is shadowed by {copies[0].version}", self.repair)
+        if now and now.version != package.version:
+            self.report("adopted-changed", f"{label} has become {now.version}", self.readopt)
+        elif package.layer == "vendor":
+            self.check_files(package.name, label, self.readopt, "adopted-changed")
+        elif not now:
+            self.report("adopted-changed", f"{label} has disappeared", self.readopt)
+
+    def check_files(
+        self, name: str, label: str, hint: str, code: str = "package-damaged", *, protected: bool = False
+    ) -> None:
+        recorded = fingerprint.read(self.generation, name)
+        if recorded is None:
+            self.report("package-damaged", f"the fingerprint of {label} is missing or unreadable", self.repair)
+            return
+        if protected:
+            self.protected_files.update(recorded.files)
+            self.protected_folders |= recorded.owned()
+        if not (damage := recorded.damage(self.site, deep=self.deep)):
+            self.found.intact[name] = recorded
+            return
+        self.found.damaged_files[name] = damage
+        gone = all(damage.get(path) == "missing" for path in recorded.files)
+        message = f"{label} has disappeared" if gone else f"{label} differs in {_files(len(damage))}"
+        self.report(code, message, hint, "" if gone else _listing(damage))
+
+    def check_strangers(self) -> None:
+        known = {package.name for package in self.receipt.packages}
+        has_triton = any(package.name in layers.TRITON_NAMES for package in self.receipt.layer("vendor"))
+        protected = self.protected_folders | {p.name for p in self.receipt.layer("vendor") if p.source == ADOPTED}
+        for dist in self.own:
+            if dist.name in known:
+                continue
+            invaded = protected.intersection(map(fingerprint.owner_of, dist.record()))
+            if invaded or (has_triton and dist.name in layers.TRITON_NAMES):
+                where = ", ".join(sorted(invaded)) or "triton"
+                self.report(
+                    "vendor-damaged", f"{dist.name} {dist.version} wrote into the vendor's {where}", self.repair
+                )
+            else:
+                self.note_by_hand(dist, None)
+        if self.found.damage and not self.found.damaged_files:
+            return  # A replaced package explains its own extra files.
+        extra = {
+            path: "extra"
+            for folder in sorted(self.protected_folders)
+            for path in fingerprint.files_under(self.site, folder)
+            if path not in self.protected_files
+        }
+        if extra:
+            self.found.damaged_files["vendor folders"] = extra
+            message = f"the vendor's folders hold {_files(len(extra))} that it did not install"
+            self.report("vendor-damaged", message, self.repair, _listing(extra))
+
+
+def _files(count: int) -> str:
+    return "1 file" if count == 1 else f"{count} files"
+
+
+def _listing(damage: dict[str, str]) -> str:
+    lines = [f"{fault}: {Path(path)}" for path, fault in list(damage.items())[:_FILES_SHOWN]]
+    if len(damage) > _FILES_SHOWN:
+        lines.append(f"and {len(damage) - _FILES_SHOWN} more; `verify --json` lists them all")
+    return "\n".join(lines)
