@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Annotated, Literal
 
 from packaging.specifiers import SpecifierSet
@@ -19,11 +20,32 @@ def _specifier(text: str) -> str:
     return "" if text == "*" else str(SpecifierSet(f"=={text}" if text[:1].isdigit() else text))
 
 
+def _arch(text: str) -> str:
+    arch = text.strip().lower()
+    if not re.fullmatch(r"sm_\d{2,3}|gfx[0-9a-f]{3,4}|apple", arch):
+        raise ValueError(f"`{text}` is not a GPU architecture such as sm_86, gfx942 or apple")
+    return arch
+
+
+def _dotted(text: str) -> str:
+    if not re.fullmatch(r"\d{1,9}(\.\d{1,9})*", text.strip()):
+        raise ValueError(f"`{text}` is not a version such as 525.60.13")
+    return text.strip()
+
+
+def _requirement(line: str) -> str:
+    if line.startswith("-") and not line.startswith(("-e ", "--editable ")):
+        raise ValueError("an option is not a requirement; write `name @ URL`, `name==version` or `-e PATH`")
+    return line
+
+
 Platform = Literal["linux-x86_64", "linux-aarch64", "windows-x86_64", "macos-aarch64"]
 OsName = Literal["linux", "windows", "macos"]
 PackageName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", to_lower=True)]
 VariableName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\r\n]*$")]
+Arch = Annotated[str, AfterValidator(_arch)]
+Dotted = Annotated[str, AfterValidator(_dotted)]
 Pin = Annotated[str, AfterValidator(_version)]
 Specifier = Annotated[str, AfterValidator(_specifier)]
 
@@ -33,9 +55,13 @@ class _Section(BaseModel):
 
 
 class Hardware(_Section):
-    archs: tuple[str, ...] = Field(default=(), description="GPU architectures that the build has kernels for")
-    min_driver: dict[OsName, str] = Field(default={}, description="The build does not run on an older driver")
-    known_good_driver: dict[OsName, str] = Field(default={}, description="An older driver earns a warning")
+    archs: tuple[Arch, ...] = Field(default=(), description="GPU architectures that the build has kernels for")
+    min_driver: dict[OsName, Dotted] = Field(default={}, description="The build does not run on an older driver")
+    known_good_driver: dict[OsName, Dotted] = Field(default={}, description="An older driver earns a warning")
+    newest_driver: dict[OsName, Dotted] = Field(
+        default={}, description="A later series earns a warning, and another recipe is preferred"
+    )
+    known_good_kernel: Dotted | None = Field(default=None, description="An older Linux kernel earns a warning")
     priority: int = Field(
         default=0, description="Of the recipes that serve a GPU the highest is chosen; 0 is by name only"
     )
@@ -83,6 +109,9 @@ class Recipe(_Section):
     hardware: Hardware = Hardware()
     vendor: Vendor
     packages: dict[PackageName, Specifier] = Field(default={}, description="The ordinary layer's direct requirements")
+    requirements: tuple[Annotated[Line, AfterValidator(_requirement)], ...] = Field(
+        default=(), description="Further requirement lines, such as `name @ URL`; installed as by `add`"
+    )
     reasons: dict[PackageName, Line] = Field(default={}, description="Why a package departs from its shared pin")
     components: tuple[Line, ...] = Field(
         default=(), description="Manifests under vendor/ that are installed by default"
