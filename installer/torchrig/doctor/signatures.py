@@ -1,0 +1,101 @@
+"""Log signatures: the phrases of data/signatures.yaml, made ready for searching bytes."""
+
+from __future__ import annotations
+
+import re
+import string
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+from torchrig.doctor import knowledge
+from torchrig.errors import Severity
+
+_GAP_OR_FIELD = re.compile(r"(\.\.\.|\{\w+\})")
+_GAP = r"[^\n]{0,400}?"
+_FIELD = r"""[^\s'"`,;:()]{1,200}"""
+# A terminal wraps a long message, and uv and rich start the next line with a box-drawing bar.
+_SPACE = r"[\s\xe2\x94\x82]{1,80}"
+_LETTERS_ONLY = bytes(
+    ord(character.lower()) if character in string.ascii_letters + "\n" else ord(" ")
+    for character in map(chr, range(256))
+)
+
+
+def fold(text: bytes) -> bytes:
+    """Lower-case words without digits, so that the same line from another rank or second is the same line."""
+    return text.translate(_LETTERS_ONLY, string.digits.encode())
+
+
+def outline(text: bytes) -> bytes:
+    return b" ".join(fold(text).split())
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Text that a log says. `...` skips part of a line, and `{name}` takes one word of it."""
+
+    text: str
+    fields: Mapping[str, str]  # Regular expressions, for the fields that are not just any word.
+
+    @cached_property
+    def _pieces(self) -> list[str]:
+        """Literal text at the even positions, gaps and fields between."""
+        return _GAP_OR_FIELD.split(self.text)
+
+    @cached_property
+    def words(self) -> frozenset[bytes]:
+        """Whole words that any matching text holds."""
+        words = b"*".join(fold(piece.encode()) for piece in self._pieces[::2]).split()
+        # Interleaved output may run into the first word, and a gap or a field may continue one.
+        return frozenset(word for word in words[1:] or words if b"*" not in word)
+
+    @cached_property
+    def outlines(self) -> list[bytes]:
+        return sorted((outline(piece.encode()) for piece in self._pieces[::2]), key=len, reverse=True)
+
+    @cached_property
+    def pattern(self) -> re.Pattern[bytes]:
+        """For lower-cased text."""
+        parts = []
+        for position, piece in enumerate(self._pieces):
+            if position % 2 == 0:
+                parts.append(_SPACE.join(map(re.escape, piece.lower().split(" "))))
+            else:
+                name = piece.strip("{}")
+                parts.append(_GAP if piece == "..." else f"(?P<{name}>{self.fields.get(name, _FIELD)})")
+        # "error 126" must not match error 1260.
+        return re.compile(("".join(parts) + (r"(?!\d)" if self.text[-1].isdigit() else "")).encode())
+
+    def may_be_in(self, text_outline: bytes) -> bool:
+        return all(piece in text_outline for piece in self.outlines)
+
+
+@dataclass(frozen=True, eq=False)
+class Signature:
+    code: str
+    says: tuple[Phrase, ...]
+    cause: str
+    cure: str
+    severity: Severity = "error"
+    symptom: bool = False
+    explains: tuple[str, ...] = ()
+    unless: tuple[Phrase, ...] = ()
+
+
+def _signature(entry: dict[str, Any]) -> Signature:
+    fields = entry.get("where", {})
+    converted = {
+        "says": tuple(Phrase(text, fields) for text in entry["says"]),
+        "unless": tuple(Phrase(text, fields) for text in entry.get("unless", ())),
+        "explains": tuple(entry.get("explains", ())),
+        "symptom": entry.get("symptom") == "true",
+    }
+    return Signature(**{key: value for key, value in entry.items() if key != "where"} | converted)
+
+
+@cache
+def signatures() -> tuple[Signature, ...]:
+    """In the file's order: where two match one line, the line belongs to the first."""
+    return tuple(map(_signature, knowledge.load("signatures")["signatures"]))
