@@ -36,8 +36,8 @@ class Uv:
         command = [find_binary(), *arguments]
         if user_sources and self.sources.no_index:
             command.append("--no-index")
-        # Started in the cache, so that a project in the caller's folder cannot redirect it.
-        return process.run(command, env={**self._environment(user_sources), **(env or {})}, cwd=self.cache)
+        # Started in the root folder, so that a project in the caller's folder cannot redirect it.
+        return process.run(command, env={**self._environment(user_sources), **(env or {})}, cwd=Path(self.cache.anchor))
 
     def require(
         self, what: str, arguments: process.Command, *, user_sources: bool = False, env: Mapping[str, str] | None = None
