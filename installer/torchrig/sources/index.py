@@ -1,0 +1,126 @@
+"""What a vendor index offers: a PEP 503 server, a flat list of files, or a folder laid out either way."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Protocol
+from urllib.parse import unquote, urldefrag, urljoin, urlsplit
+
+from torchrig.errors import InputError, RigError
+from torchrig.files import read_user_text
+from torchrig.layers import normalize
+from torchrig.redact import redact
+from torchrig.sources import web
+from torchrig.sources.links import Link
+from torchrig.sources.user_config import local_path
+
+_MAX_PAGE_BYTES = 64 * 2**20
+
+
+class Index(Protocol):
+    shown: str  # For messages and receipts.
+
+    def links(self, name: str) -> list[Link]:
+        """Every file of a project; empty if the index does not have it."""
+
+
+def open_index(location: str, client: web.Web) -> Index:
+    folder = local_path(location)
+    return RemoteIndex(location, client) if folder is None else FolderIndex(folder)
+
+
+class RemoteIndex:
+    def __init__(self, url: str, client: web.Web) -> None:
+        self.shown = redact(url)
+        self._url, self._client = url, client
+        self._pages: dict[str, list[Link]] = {}
+
+    def links(self, name: str) -> list[Link]:
+        # A mirror may be a plain folder behind a web server, with every file on its front page.
+        return [link for link in self._page(f"{name}/") or self._page("") if link.name == name]
+
+    def _page(self, path: str) -> list[Link]:
+        if path not in self._pages:
+            base, mark, query = self._url.partition("?")
+            url = f"{base.rstrip('/')}/{path}{mark}{query}"
+            page = bytearray()
+            with self._client.get(url, {"Accept": "text/html"}) as response:
+                for chunk in web.chunks(response) if response.ok else ():
+                    page += chunk
+                    if len(page) > _MAX_PAGE_BYTES:
+                        message = f"{redact(url)} is over {_MAX_PAGE_BYTES // 2**20} MiB, so it is no index page"
+                        raise InputError("bad-index", message, "give the address of the index, not of a file")
+            self._pages[path] = parse_page(page.decode("utf-8", "replace"), response.url)
+        return self._pages[path]
+
+
+class FolderIndex:
+    def __init__(self, folder: Path) -> None:
+        self.shown = str(folder)
+        self._folder = folder
+
+    def links(self, name: str) -> list[Link]:
+        if not self._folder.is_dir():
+            raise InputError(
+                "bad-index",
+                f"the vendor index {self._folder} is not a folder",
+                "give a folder of wheels, or a URL that starts with https://",
+            )
+        found = folder_links(self._folder)
+        for project in (entry for entry in self._folder.iterdir() if normalize(entry.name) == name and entry.is_dir()):
+            page = project / "index.html"
+            if page.is_file():
+                found += parse_page(read_user_text(page, "index page", limit=_MAX_PAGE_BYTES), page.as_uri())
+            found += folder_links(project)
+        return [link for link in found if link.name == name]
+
+
+class FixedIndex:
+    """The files that uv chose."""
+
+    def __init__(self, shown: str, links: Iterable[Link]) -> None:
+        self.shown = shown
+        self._links = list(links)
+
+    def links(self, name: str) -> list[Link]:
+        return [link for link in self._links if link.name == name]
+
+
+def folder_links(folder: Path) -> list[Link]:
+    # wget and some browsers leave the "+" of a local version as %2B.
+    links = (Link.parse(unquote(filename), folder / filename) for filename in sorted(os.listdir(folder)))
+    return [link for link in links if link]
+
+
+def link_at(url: str, sha256: str = "", requires_python: str = "", yanked: bool = False) -> Link | None:
+    filename = unquote(urlsplit(url).path.rpartition("/")[2])
+    return Link.parse(filename, local_path(url) or url, sha256, requires_python, yanked)
+
+
+def parse_page(html: str, base: str) -> list[Link]:
+    from html.parser import HTMLParser
+
+    links = []
+    # Only a page on disk may point at a file on disk.
+    schemes = ("http:", "https:", "file:") if base.startswith("file:") else ("http:", "https:")
+
+    class Anchors(HTMLParser):
+        def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+            values = {name: value or "" for name, value in attrs}
+            if tag != "a" or not values.get("href"):
+                return
+            url, fragment = urldefrag(urljoin(base, values["href"]))
+            published = re.fullmatch(r"sha256=([0-9a-f]{64})", fragment.lower())
+            facts = (published[1] if published else "", values.get("data-requires-python", ""), "data-yanked" in values)
+            if url.startswith(schemes) and (link := link_at(url, *facts)):
+                links.append(link)
+
+    try:
+        Anchors().feed(html)
+    except (ValueError, AssertionError) as error:  # A malformed link; a malformed declaration.
+        message = f"{redact(base)} is not a readable index page"
+        raise RigError("bad-index", message, "check the address of the index") from error
+    return links

@@ -1,0 +1,203 @@
+"""Follows the vendor wheels' own pins to the whole layer, and leaves what is a real choice to uv.
+
+uv cannot do the first part: it has to be told the ordinary names beforehand, or it asks the vendor's index for
+them, and it passes over an extra that does not exist.
+"""
+
+from __future__ import annotations
+
+import sys
+import tempfile
+from collections import deque
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
+from packaging.version import Version
+
+from torchrig.errors import InputError, RigError, suggestion
+from torchrig.layers import is_vendor, normalize
+from torchrig.sources import missing, nightly
+from torchrig.sources.index import FixedIndex, Index, link_at
+from torchrig.sources.links import Link, exact_pin, installable, satisfies
+from torchrig.sources.uv import Uv
+from torchrig.sources.vendor_files import VendorFiles
+from torchrig.target import PLATFORMS, Target
+
+
+@dataclass
+class Graph:
+    links: dict[str, Link] = field(default_factory=dict)
+    ordinary: set[Requirement] = field(default_factory=set)  # Without markers: all of them apply.
+    edges: set[Requirement] = field(default_factory=set)  # The same for the vendor layer.
+    conflicts: list[str] = field(default_factory=list)
+    had_choice: bool = False
+
+
+@dataclass(frozen=True)
+class Walker:
+    index: Index
+    target: Target
+    files: VendorFiles
+    find_links: Sequence[Link] = ()
+
+    def resolve(self, roots: Sequence[Requirement]) -> Graph:
+        graph = self.walk(roots)
+        if graph.conflicts and graph.had_choice:
+            graph = self.walk(roots, self._settled_by_uv(roots, graph))
+        if graph.conflicts:
+            raise RigError(
+                "vendor-conflict",
+                f"the vendor packages do not fit together: {graph.conflicts[0]}",
+                "pin versions of one release under `vendor.packages` in the recipe",
+            )
+        return graph
+
+    def walk(self, roots: Sequence[Requirement], settled: Mapping[str, Link] | None = None) -> Graph:
+        graph = Graph()
+        named = {normalize(root.name) for root in roots}
+        followed: set[tuple[str, str]] = set()
+        queue: deque[tuple[Requirement, Link | None]] = deque((root, None) for root in roots)
+        while queue:
+            wanted, parent = queue.popleft()
+            name = normalize(wanted.name)
+            graph.edges.add(wanted)
+            if name not in graph.links:
+                graph.links[name] = (settled or {}).get(name) or self._pick(wanted, parent, graph)
+            link = graph.links[name]
+            if parent and not satisfies(link.version, wanted.specifier):
+                graph.conflicts.append(f"{parent.name} {parent.version} needs {wanted}, not {link.version}")
+            for extra in ("", *sorted(map(normalize, wanted.extras))):
+                if (name, extra) in followed:
+                    continue
+                followed.add((name, extra))
+                for needed in self._requirements(link, extra, by_recipe=parent is None):
+                    if normalize(needed.name) in named or _is_vendor(needed):
+                        queue.append((needed, link))
+                    else:
+                        graph.ordinary.add(needed)
+        return graph
+
+    def _requirements(self, link: Link, extra: str, *, by_recipe: bool) -> list[Requirement]:
+        """What the wheel needs by itself, or what one extra adds."""
+        metadata = self.files.metadata(link)
+        plain = self.target.markers()
+        needed = []
+        for requirement in metadata.requires:
+            marker = requirement.marker
+            always = marker is None or marker.evaluate(plain)
+            if (not always and marker and marker.evaluate(plain | {"extra": extra})) if extra else always:
+                extras = f"[{','.join(sorted(requirement.extras))}]" if requirement.extras else ""
+                needed.append(Requirement(f"{requirement.name}{extras}{requirement.specifier}"))
+        if extra and (extra not in metadata.extras or (by_recipe and not needed)):
+            others = sorted(metadata.extras - {extra})
+            raise InputError(
+                "extra-missing",
+                f"{link.name} {link.version} has no extra `{extra}` for {self.target.platform}, "
+                "so the packages behind it (a GPU's kernels) would be left out",
+                suggestion(extra, others) if others else "this build has no extras; check the recipe and its index",
+            )
+        return needed
+
+    def _pick(self, wanted: Requirement, parent: Link | None, graph: Graph) -> Link:
+        name, pin = normalize(wanted.name), exact_pin(wanted.specifier)
+        graph.had_choice |= pin is None
+        at_hand = installable((link for link in self.find_links if link.name == name and link.tag), self.target)
+        # A range takes from find-links only beside the wheel that asks for it, as `pip download` leaves them.
+        beside = [link for link in at_hand if parent in self.find_links and not link.version.local]
+        for link in at_hand if pin else beside:
+            if link.version == pin if pin else wanted.specifier.contains(link.version):
+                return link
+
+        offered = self.index.links(name)
+        fitting = [
+            link
+            for link in installable(offered, self.target)
+            if wanted.specifier.contains(link.version, prereleases=True) and (pin or not link.yanked)
+        ]
+        # AMD's device wheels name their runtime without a version; it has to be of the same build.
+        if pin is None and (build := self._runtime_build(name, graph)):
+            wanted = Requirement(f"{name}=={build}")
+            fitting = [link for link in fitting if link.version == build]
+        if not fitting:
+            raise missing.explain(wanted, parent, offered, self.index.shown, self.target)
+        night = nightly.date_of(parent.version) if parent else None
+        return max(fitting, key=lambda link: _preference(link, pin, night))
+
+    @staticmethod
+    def _runtime_build(name: str, graph: Graph) -> Version | None:
+        return graph.links["rocm"].version if name.startswith("rocm-sdk-") and "rocm" in graph.links else None
+
+    def _settled_by_uv(self, roots: Sequence[Requirement], graph: Graph) -> dict[str, Link]:
+        """Have uv choose among the versions on offer, from their metadata alone."""
+        with tempfile.TemporaryDirectory() as name:
+            folder, offered = Path(name), {}
+            for project, chosen in graph.links.items():
+                ranges = [edge.specifier for edge in graph.edges if normalize(edge.name) == project]
+                free = not any(map(exact_pin, ranges)) and not self._runtime_build(project, graph)
+                for link in installable(self.index.links(project), self.target) if free else [chosen]:
+                    if (project, link.version) not in offered and any(satisfies(link.version, r) for r in ranges):
+                        offered[project, link.version] = link
+                        _write_outline(folder, link, self.files.metadata(link).requires, set(graph.links))
+            options: list[str | Path] = ["--no-index", "--find-links", folder, "--prerelease", "allow"]
+            chosen_by_uv = compile_with_uv(self.files.uv, roots, self.target, options, user_sources=False)
+        return {link.name: offered[link.name, link.version] for link in chosen_by_uv}
+
+
+def default_index(uv: Uv, roots: Sequence[Requirement], target: Target) -> Index:
+    """The files of `roots` and all they need on the user's ordinary indexes, whose addresses only uv knows."""
+    options = ["--index-strategy", "unsafe-first-match"]
+    return FixedIndex("the default index", compile_with_uv(uv, roots, target, options, user_sources=True))
+
+
+def compile_with_uv(
+    uv: Uv, roots: Sequence[Requirement], target: Target, options: Sequence[str | Path], *, user_sources: bool
+) -> list[Link]:
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+
+    with tempfile.TemporaryDirectory() as name:
+        request, answer = Path(name, "vendor.in"), Path(name, "pylock.toml")
+        request.write_text("".join(f"{root}\n" for root in roots), encoding="utf-8")
+        arguments: list[str | Path] = ["pip", "compile", request, "--output-file", answer, "--quiet", *options]
+        arguments += ["--python", sys.executable, "--python-version", target.python_version]
+        arguments += ["--python-platform", PLATFORMS[target.platform][0]]
+        uv.require("resolve the vendor layer", arguments, user_sources=user_sources)
+        packages = tomllib.loads(answer.read_text(encoding="utf-8"))["packages"]
+        files = [file for package in packages for file in package.get("wheels", ())]
+        urls = [file.get("url") or (answer.parent / file["path"]).resolve().as_uri() for file in files]
+    links = (link_at(url, file.get("hashes", {}).get("sha256", "")) for url, file in zip(urls, files, strict=True))
+    return [link for link in links if link]
+
+
+def _write_outline(folder: Path, link: Link, requires: Sequence[Requirement], names: set[str]) -> None:
+    """A wheel that holds only the link's requirements within the vendor layer."""
+    import zipfile
+
+    stem = f"{link.name.replace('-', '_')}-{link.version}"
+    lines = ["Metadata-Version: 2.1", f"Name: {link.name}", f"Version: {link.version}"]
+    lines += [f"Requires-Dist: {needed}" for needed in requires if normalize(needed.name) in names]
+    with zipfile.ZipFile(folder / f"{stem}-py3-none-any.whl", "w") as wheel:
+        wheel.writestr(f"{stem}.dist-info/METADATA", "\n".join(lines) + "\n")
+        wheel.writestr(f"{stem}.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+        wheel.writestr(f"{stem}.dist-info/RECORD", "")
+
+
+def _is_vendor(requirement: Requirement) -> bool:
+    """No public index takes a local version, so a pin on one can only mean the vendor's."""
+    return is_vendor(requirement.name) or bool((pin := exact_pin(requirement.specifier)) and pin.local)
+
+
+def _preference(link: Link, pin: Version | None, night: str | None) -> tuple[bool, bool, bool]:
+    """Ties go to the first, which is the newest."""
+    return link.version == pin, nightly.date_of(link.version) == night, not link.version.is_prerelease
+
+
+def requirement(name: str, version: str | Version, extras: Sequence[str] = (), operator: str = "==") -> Requirement:
+    pinned = Requirement(name)
+    pinned.extras, pinned.specifier = set(extras), SpecifierSet(f"{operator}{version}")
+    return pinned

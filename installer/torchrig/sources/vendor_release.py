@@ -1,0 +1,189 @@
+"""Which files a recipe's vendor layer comes to: a stored release, the pinned one, a night, or the fallback."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from packaging.requirements import Requirement
+from packaging.version import Version
+
+from torchrig import console
+from torchrig.errors import Finding, RigError
+from torchrig.layers import normalize
+from torchrig.redact import redact
+from torchrig.sources import missing, nightly
+from torchrig.sources.index import Index, RemoteIndex, open_index
+from torchrig.sources.links import Link, installable
+from torchrig.sources.vendor import VendorLayer, build_variables, extras_of, find_links
+from torchrig.sources.vendor_files import VendorFiles
+from torchrig.sources.vendor_graph import Graph, Walker, default_index, requirement
+from torchrig.sources.wheel_store import WheelStore, stamp
+from torchrig.store.receipt import Package
+from torchrig.target import Target
+
+if TYPE_CHECKING:
+    from torchrig.recipes.schema import Vendor
+
+# A wrong hash or a full disk is not among these: that stops the install.
+_CANNOT_BE_HAD = (*missing.CODES, "index-unreachable", "index-login", "index-forbidden", "certificate")
+_INCOMPLETE_NIGHT = (*missing.CODES, "extra-missing", "vendor-conflict")
+_SKIPPED_NIGHTS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Request:
+    vendor: Vendor
+    target: Target
+    arch: str | None
+    index: str
+    index_is_explicit: bool
+
+    def roots(self, versions: dict[str, Version] | None = None) -> list[Requirement]:
+        pins = (versions or self.vendor.packages).items()
+        return [requirement(name, version, extras_of(self.vendor, name, self.arch)) for name, version in pins]
+
+    def key(self, index: str, roots: Sequence[Requirement]) -> str:
+        target = (self.target.platform, self.target.python_minor)
+        return json.dumps([index, sorted(map(str, roots)), target, build_variables(self.vendor.build_env, self.arch)])
+
+
+class _ForbiddenIndex:
+    """Stands for a server while pip is set to `no-index`."""
+
+    def __init__(self, shown: str) -> None:
+        self.shown = shown
+
+    def links(self, name: str) -> list[Link]:
+        raise RigError(
+            "index-forbidden",
+            f"pip is set to no-index, and no find-links folder has the pinned {name} for this Python",
+            f"put the wheel there, or allow the index with --vendor-index {self.shown}",
+        )
+
+
+def obtain(request: Request, files: VendorFiles) -> VendorLayer:
+    index = open_index(request.index, files.client)
+    if isinstance(index, RemoteIndex) and files.uv.sources.no_index and not request.index_is_explicit:
+        index = _ForbiddenIndex(index.shown)
+    walker = Walker(index, request.target, files, find_links(files.uv.sources))
+    if request.vendor.channel == "nightly":
+        return _newest_night(request, walker)
+    roots = request.roots()
+    key = request.key(index.shown, roots)
+    try:
+        return _recall(files.store, key) or _store(walker, walker.resolve(roots), index.shown, key)
+    except RigError as error:
+        if not request.vendor.pypi_fallback or request.index_is_explicit or error.finding.code not in _CANNOT_BE_HAD:
+            raise
+        return _from_default_index(request, walker, error)
+
+
+def _recall(store: WheelStore, key: str) -> VendorLayer | None:
+    """The layer that this request came to before, if it is whole and no local source of it has changed."""
+    if not (record := store.read("releases", key)):
+        return None
+    packages = [Package(**{**item, "hashes": tuple(item["hashes"])}) for item in record["packages"]]
+    unchanged = all(stamp(Path(path)) in ("", seen) for path, seen in record["stamps"].items())
+    if unchanged and all(store.holds(package.filename, package.sha256) for package in packages):
+        return VendorLayer(packages, record["index"], record["requirements"])
+    return None
+
+
+def _store(walker: Walker, graph: Graph, shown: str, key: str) -> VendorLayer:
+    packages = walker.files.packages(graph.links.values())
+    for package in (package for package in packages if package.hashes):
+        built = Link.parse(package.filename, "")
+        if not (built and installable([built], walker.target)):
+            raise RigError(
+                "no-wheel-for-platform",
+                f"{package.name} comes as source only, and built here it gives {package.filename}, "
+                f"which Python {walker.target.python_minor} on {walker.target.platform} cannot use",
+                "run this command on a machine of that kind",
+            )
+    layer = VendorLayer(packages, shown, sorted(map(str, graph.ordinary)))
+    local = [link.location for link in graph.links.values() if isinstance(link.location, Path)]
+    record = {"packages": list(map(asdict, packages)), "stamps": {str(path): stamp(path) for path in local}}
+    walker.files.store.write("releases", key, {"index": shown, "requirements": layer.requirements, **record})
+    return layer
+
+
+def _from_default_index(request: Request, walker: Walker, cause: RigError) -> VendorLayer:
+    pins = request.vendor.packages.items()
+    roots = [requirement(name, Version(version).public, operator="===") for name, version in pins]
+    key = request.key("", roots)
+    finding = Finding(
+        "pypi-fallback",
+        "warning",
+        f"taking PyPI's torch {Version(request.vendor.packages['torch']).public} in place of "
+        f"{request.vendor.packages['torch']}, which cannot be had; on Linux it brings gigabytes of CUDA libraries",
+        "for the small build, put its wheel in pip's find-links folder or name a mirror with --vendor-index",
+        cause.finding.message,
+    )
+    if not (layer := _recall(walker.files.store, key)):
+        try:
+            walker = replace(walker, index=default_index(walker.files.uv, roots, request.target))
+            graph = walker.resolve(roots)
+        except RigError as error:
+            found = cause.finding
+            evidence = f"PyPI's torch cannot stand in: {error.finding.message}\n{error.finding.evidence}"
+            raise RigError(found.code, found.message, found.hint, evidence=evidence.strip()) from error
+        console.say(f"The recipe's own torch cannot be had ({cause.finding.message}); taking PyPI's")
+        layer = _store(walker, graph, "", key)
+    return replace(layer, findings=[finding])
+
+
+def _newest_night(request: Request, walker: Walker) -> VendorLayer:
+    index, target = walker.index, request.target
+    offered = {name: _versions(index, name, target) for name in request.vendor.packages}
+    skipped: list[str] = []
+    with console.step(f"Looking for the newest complete night on {index.shown}") as progress:
+        for night in nightly.nights(offered):
+            progress(nightly.spelled(night))
+            outcome = _try_night(request, walker, nightly.of_night(offered, night))
+            if not isinstance(outcome, str):
+                break
+            skipped.append(f"{nightly.spelled(night)}: {outcome}")
+        else:
+            raise RigError(
+                "no-complete-night",
+                f"no night on {index.shown} has all of {', '.join(offered)} and their runtime "
+                f"for Python {target.python_minor} on {target.platform}",
+                "use the stable channel, or try again after the next build",
+                evidence=_listed(skipped) or "it lists no nightly of these for this Python and platform",
+            )
+    roots, graph = outcome
+    layer = _store(walker, graph, index.shown, request.key(index.shown, roots))
+    if not skipped:
+        return layer
+    message = f"the newest complete night is {nightly.spelled(night)}; later ones lack something"
+    return replace(layer, findings=[Finding("nightly-incomplete", "note", message, evidence=_listed(skipped))])
+
+
+def _versions(index: Index, name: str, target: Target) -> list[Version]:
+    return [link.version for link in installable(index.links(normalize(name)), target) if not link.yanked]
+
+
+def _try_night(
+    request: Request, walker: Walker, built: dict[str, list[Version]]
+) -> tuple[list[Requirement], Graph] | str:
+    """The night's pins and their graph, or why it has none."""
+    reasons = [f"no {name}" for name, versions in built.items() if not versions]
+    for versions in nightly.candidate_sets(built, request.vendor.packages):
+        roots = request.roots(versions)
+        try:
+            return roots, walker.resolve(roots)
+        except RigError as error:
+            if error.finding.code not in _INCOMPLETE_NIGHT:
+                raise
+            advice = f" ({error.finding.hint})" if error.finding.code == "extra-missing" else ""
+            reasons = reasons or [error.finding.message + advice]
+    return ", ".join(reasons)
+
+
+def _listed(skipped: list[str]) -> str:
+    more = len(skipped) - _SKIPPED_NIGHTS_SHOWN
+    return redact("\n".join(skipped[:_SKIPPED_NIGHTS_SHOWN] + ([f"and {more} earlier nights"] if more > 0 else [])))

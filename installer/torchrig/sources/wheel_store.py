@@ -1,0 +1,182 @@
+"""The vendor wheels that environments were built from, kept so that a repair needs no index.
+
+files/HASH/NAME.whl   a file, under the start of its sha256; `verified` beside it holds its size and time
+origins/KEY.json      the hash that a URL or a path had at first use, to which it is held
+releases/KEY.json     the files that one request came to
+partial/KEY           a download under way, or one to resume
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from torchrig import console
+from torchrig.errors import RigError
+from torchrig.files import retry_while_busy, sha256_of, write_atomic
+from torchrig.redact import redact
+from torchrig.sources.links import Link
+from torchrig.sources.transfer import copy, download, is_sound
+from torchrig.sources.web import Web
+from torchrig.store.receipt import Package
+
+STORE_FORMAT = 1
+_DOWNLOADS_OF_A_BAD_FILE = 2
+
+
+def origin(link: Link) -> str:
+    """Where a file comes from, without the login or signature that may change from day to day."""
+    return str(link.location) if isinstance(link.location, Path) else redact(link.location.partition("?")[0])
+
+
+def stamp(path: Path) -> str:
+    """Changes whenever the file is written; empty if there is none."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ""
+    return f"{status.st_size} {status.st_mtime_ns}"
+
+
+class WheelStore:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def path(self, package: Package) -> Path:
+        return self.file(package.filename, package.sha256)
+
+    def file(self, filename: str, sha256: str) -> Path:
+        return self.folder / "files" / sha256[:16] / filename
+
+    def holds(self, filename: str, sha256: str, *, deep: bool = False) -> bool:
+        """Whether these bytes are here. They are hashed only if `deep`, or if the file was touched."""
+        path = self.file(filename, sha256)
+        if not (seen := stamp(path)):
+            return False
+        with suppress(FileNotFoundError):
+            if not deep and path.with_name("verified").read_bytes() == seen.encode():
+                return True
+        if sha256_of(path) != sha256:
+            path.with_name("verified").unlink(missing_ok=True)
+            return False
+        write_atomic(path.with_name("verified"), seen)
+        return True
+
+    def known(self, link: Link) -> str | None:
+        """The hash of the link's file, if the store has it and the link need not be read."""
+        first_use = self.read("origins", origin(link))
+        if isinstance(link.location, Path) and first_use.get("stamp") != stamp(link.location):
+            return None
+        sha256 = link.sha256 or first_use.get("sha256")
+        return sha256 if sha256 and self.holds(link.filename, sha256) else None
+
+    def take(self, link: Link, client: Web) -> str:
+        """Bring the link's file into the store, and return its hash."""
+        if sha256 := self.known(link):
+            return sha256
+        partial = self.folder / "partial" / _key(origin(link))
+        with _alone(partial, link.filename):
+            if sha256 := self.known(link):
+                return sha256
+            expected = link.sha256 or self._first_hash(link)
+            record = {"origin": origin(link)}
+            if isinstance(link.location, Path):
+                record["stamp"] = stamp(link.location)
+            sha256 = self._transfer(link, partial, expected, client)
+            self.add(partial, link.filename, sha256)
+            self.write("origins", origin(link), record | {"sha256": sha256})
+        return sha256
+
+    def add(self, source: Path, filename: str, sha256: str) -> None:
+        """Move a file of ours with this hash into the store."""
+        path = self.file(filename, sha256)
+        if self.holds(filename, sha256):
+            source.unlink()
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        retry_while_busy(lambda: os.replace(source, path), path)
+        write_atomic(path.with_name("verified"), stamp(path))
+
+    def read(self, kind: str, key: str) -> dict[str, Any]:
+        """A record; empty if there is none."""
+        path = self._record_path(kind, key)
+        try:
+            record: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
+            newer = record["format"] > STORE_FORMAT
+        except FileNotFoundError:
+            return {}
+        except (ValueError, KeyError, TypeError) as error:
+            hint = "delete that file, then run the same command again"
+            raise RigError("store-damaged", f"the wheel store's record {path} is damaged", hint) from error
+        if newer:
+            raise RigError("newer-format", f"{path} was written by a newer torchrig", "upgrade torchrig")
+        return record
+
+    def write(self, kind: str, key: str, record: dict[str, Any]) -> None:
+        write_atomic(self._record_path(kind, key), json.dumps({"format": STORE_FORMAT, **record}, indent=1) + "\n")
+
+    def _record_path(self, kind: str, key: str) -> Path:
+        return self.folder / kind / f"{_key(key)}.json"
+
+    def _first_hash(self, link: Link) -> str:
+        sha256: str = self.read("origins", origin(link)).get("sha256", "")
+        # A local wheel is not unpacked on its way in, so only now may it prove to have been a broken copy.
+        if sha256 and isinstance(link.location, Path) and self.holds(link.filename, sha256):
+            return sha256 if is_sound(self.file(link.filename, sha256), link.filename) else ""
+        return sha256
+
+    def _transfer(self, link: Link, partial: Path, expected: str, client: Web) -> str:
+        local = isinstance(link.location, Path)
+        for _ in range(1 if local else _DOWNLOADS_OF_A_BAD_FILE):
+            with console.step(f"{'Copying' if local else 'Downloading'} {link.filename}") as progress:
+                sha256 = _fetch(link, partial, client, progress)
+                if sha256 == expected or (not expected and is_sound(partial, link.filename, thorough=not local)):
+                    return sha256
+            partial.unlink()
+        if not expected:
+            hint = "replace it with a whole copy" if local else "check your proxy or mirror"
+            message = f"{origin(link)} is not a sound archive"
+            raise RigError("corrupt-download", message, f"{hint}, then run the same command again")
+        hint = "the source now serves other bytes; mend it, or name another with --vendor-index"
+        if not link.sha256:
+            hint += f". If you trust the new file, delete {self._record_path('origins', origin(link))}"
+        raise RigError(
+            "hash-mismatch",
+            f"{origin(link)} does not have the hash {'on record for it' if link.sha256 else 'it had at first use'}",
+            hint,
+            evidence=f"expected sha256 {expected}\nfound    sha256 {sha256}",
+        )
+
+
+def _fetch(link: Link, partial: Path, client: Web, progress: Callable[[str], None]) -> str:
+    if isinstance(link.location, Path):
+        return copy(link.location, partial, progress)
+    download(client, link.location, partial, progress)
+    return sha256_of(partial)
+
+
+def _key(text: str) -> str:
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:24]
+
+
+@contextmanager
+def _alone(partial: Path, filename: str) -> Iterator[None]:
+    """One process fetches a file; any other waits and then finds it in the store."""
+    import filelock
+
+    partial.parent.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(partial.with_suffix(".lock"))
+    try:
+        lock.acquire(timeout=0)
+    except filelock.Timeout:
+        with console.step(f"Waiting for another torchrig that is fetching {filename}"):
+            lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,197 @@
+"""Small real wheels and source archives, built on the spot, and the real CPU torch under other labels."""
+
+import base64
+import copy
+import hashlib
+import io
+import os
+import re
+import shutil
+import tarfile
+import zipfile
+from pathlib import Path
+
+from packaging.tags import sys_tags
+from packaging.utils import parse_wheel_filename
+
+from support.needs import RIGS, rig_missing
+from torchrig.sources import user_config
+
+# Read at import: tests go on to change pip's settings.
+_TORCH_FOLDERS = [*user_config.read().wheel_folders(), RIGS / "wheels"]
+_MOMENT = (2020, 1, 1, 0, 0, 0)
+
+
+def _stem(name, version):
+    return f"{re.sub(r'[-_.]+', '_', name).lower()}-{version}"
+
+
+def _record_line(path, content):
+    digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=").decode()
+    return f"{path},sha256={digest},{len(content)}"
+
+
+def _requirement_headers(requires):
+    extras = sorted(set(re.findall(r"""extra\s*==\s*['"]([^'"]+)""", "\n".join(requires))))
+    return [f"Provides-Extra: {extra}" for extra in extras] + [f"Requires-Dist: {line}" for line in requires]
+
+
+def _wheel_file(tag):
+    pure = "true" if tag.endswith("-any") else "false"
+    return f"Wheel-Version: 1.0\nGenerator: stand-in\nRoot-Is-Purelib: {pure}\nTag: {tag}\n"
+
+
+def _add(archive, path, content):
+    member = zipfile.ZipInfo(path, _MOMENT)
+    member.external_attr = 0o100644 << 16
+    archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+
+
+def make_wheel(folder, name, version, files=None, requires=(), tag="py3-none-any", scripts=None, headers=()):
+    """`files` maps paths to text or bytes (default: one module); `scripts` maps commands to "module:function"."""
+    stem = _stem(name, version)
+    if files is None:
+        files = {f"{stem.partition('-')[0]}/__init__.py": f"__version__ = {version!r}\n"}
+    metadata = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}", *headers]
+    members = {
+        **files,
+        f"{stem}.dist-info/METADATA": "\n".join(metadata + _requirement_headers(requires)) + "\n",
+        f"{stem}.dist-info/WHEEL": _wheel_file(tag),
+    }
+    if scripts:
+        lines = "".join(f"{command} = {function}\n" for command, function in scripts.items())
+        members[f"{stem}.dist-info/entry_points.txt"] = f"[console_scripts]\n{lines}"
+    members = {path: text.encode() if isinstance(text, str) else text for path, text in members.items()}
+    record = [*(_record_line(*member) for member in members.items()), f"{stem}.dist-info/RECORD,,"]
+    members[f"{stem}.dist-info/RECORD"] = "\n".join(record) + "\n"
+
+    wheel = Path(folder) / f"{stem}-{tag}.whl"
+    wheel.parent.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(wheel, "w") as archive:
+        for path, content in members.items():
+            _add(archive, path, content)
+    return wheel
+
+
+_BACKEND = """\
+import os, shutil, sys
+
+def build_wheel(wheel_directory, config_settings=None, metadata_directory=None):
+    with open("on_build.py", encoding="utf-8") as code:
+        exec(code.read())
+    return os.path.basename(shutil.copy({wheel!r}, wheel_directory))
+"""
+
+
+def make_sdist(folder, name, version, files=None, requires=(), build_requires=(), on_build="", tag="py3-none-any"):
+    """A source archive with its own backend, so that it builds with no index. The build runs `on_build`."""
+    stem = _stem(name, version)
+    draft = Path(folder) / f".{stem}"
+    wheel = make_wheel(draft, name, version, files, requires, tag)
+    members = {
+        "PKG-INFO": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n".encode(),
+        "pyproject.toml": (
+            f'[build-system]\nrequires = {list(build_requires)!r}\nbuild-backend = "backend"\nbackend-path = ["."]\n'
+        ).encode(),
+        "backend.py": _BACKEND.format(wheel=wheel.name).encode(),
+        "on_build.py": on_build.encode(),
+        wheel.name: wheel.read_bytes(),
+    }
+    shutil.rmtree(draft)
+    sdist = Path(folder) / f"{stem}.tar.gz"
+    with tarfile.open(sdist, "w:gz") as archive:
+        for path, content in members.items():
+            member = tarfile.TarInfo(f"{stem}/{path}")
+            member.size, member.mtime = len(content), 1577836800
+            archive.addfile(member, io.BytesIO(content))
+    return sdist
+
+
+def real_torch_wheel():
+    """The real CPU torch 2.13.0 for this Python."""
+    usable = set(sys_tags())
+    for folder in _TORCH_FOLDERS:
+        for wheel in sorted(folder.glob("torch-2.13.0*.whl")):
+            if usable & parse_wheel_filename(wheel.name)[3]:
+                return wheel
+    return rig_missing("no CPU torch 2.13.0 wheel for this Python; run `python -m scripts.rigs torch_wheel`")
+
+
+def build_facts(version):
+    """What torch/version.py says in a vendor's build with this local version."""
+    local = version.partition("+")[2]
+    if cuda := re.match(r"cu(\d+)(\d)", local):
+        return {"cuda": f"{cuda[1]}.{cuda[2]}"}
+    if rocm := re.match(r"rocm(\d+\.\d+)", local):
+        return {"hip": f"{rocm[1]}.0"}
+    return {}
+
+
+def relabel(wheel, version, folder=None, *, requires=None, also_requires=(), tag=None, **facts):
+    """The torch `wheel` as another version; linked into `folder` if one is given.
+
+    `requires` replaces its requirements and `also_requires` adds to them. Keywords such as `hip="6.2.0"` or
+    `__version__=...` go into torch/version.py, which otherwise follows the local version.
+    """
+    wheel = Path(wheel)
+    tag = tag or "-".join(wheel.stem.split("-")[-3:])
+    facts = {"__version__": version, "cuda": None, "hip": None, **build_facts(version), **facts}
+    recipe = repr((wheel.name, wheel.stat().st_size, requires, list(also_requires), facts))
+    cached = RIGS / "relabelled" / hashlib.sha256(recipe.encode()).hexdigest()[:12] / f"torch-{version}-{tag}.whl"
+    if not cached.exists():
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        draft = cached.with_suffix(f".{os.getpid()}")
+        _write_relabelled(wheel, draft, version, requires, also_requires, tag, facts)
+        os.replace(draft, cached)
+    if folder is None:
+        return cached
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    placed = Path(folder) / cached.name
+    placed.unlink(missing_ok=True)
+    try:
+        os.link(cached, placed)
+    except OSError:
+        shutil.copyfile(cached, placed)
+    return placed
+
+
+def _write_relabelled(wheel, draft, version, requires, also_requires, tag, facts):
+    old, new = "-".join(wheel.name.split("-")[:2]) + ".", f"torch-{version}."
+    with zipfile.ZipFile(wheel) as source, zipfile.ZipFile(draft, "w") as archive:
+        head, _, body = source.read(f"{old}dist-info/METADATA").decode().replace("\r\n", "\n").partition("\n\n")
+        dropped = ("Version:",) if requires is None else ("Version:", "Requires-Dist:", "Provides-Extra:")
+        headers = [line for line in head.split("\n") if not line.startswith(dropped)]
+        headers += [f"Version: {version}", *_requirement_headers([*(requires or ()), *also_requires])]
+        module = source.read("torch/version.py").decode()
+        for name, value in facts.items():
+            module = re.sub(rf"(?m)^({name}\b[^=\n]*)=.*$", rf"\1= {value!r}", module)
+        changed = {
+            f"{new}dist-info/METADATA": "\n".join([*headers, "", body]).encode(),
+            f"{new}dist-info/WHEEL": _wheel_file(tag).encode(),
+            "torch/version.py": module.encode(),
+        }
+        record = source.read(f"{old}dist-info/RECORD").decode().replace(old, new).splitlines()
+        record = [line for line in record if line.partition(",")[0] not in changed]
+        record += [_record_line(*member) for member in changed.items()]
+        changed[f"{new}dist-info/RECORD"] = "\n".join([*record, ""]).encode()
+
+        members = sorted(source.infolist(), key=lambda member: member.header_offset)
+        for member, end in zip(members, [*(m.header_offset for m in members[1:]), source.start_dir], strict=True):
+            path = member.filename.replace(old, new)
+            if path in changed:
+                _add(archive, path, changed[path])
+            elif path != member.filename:
+                if not member.is_dir():
+                    _add(archive, path, source.read(member))
+            else:
+                _copy_compressed(source, archive, member, end)
+
+
+def _copy_compressed(source, archive, member, end):
+    """zipfile has no call for this, and compressing torch again takes half a minute."""
+    source.fp.seek(member.header_offset)
+    moved = copy.copy(member)
+    moved.header_offset = archive.fp.tell()
+    archive.fp.write(source.fp.read(end - member.header_offset))
+    archive.filelist.append(moved)
+    archive.start_dir = archive.fp.tell()
