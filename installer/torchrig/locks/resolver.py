@@ -146,6 +146,8 @@ class _Request:
             with zipfile.ZipFile(path, "w") as wheel:
                 metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
                 wheel.writestr(f"{stem}.dist-info/METADATA", metadata)
+                wheel.writestr(f"{stem}.dist-info/WHEEL", "Wheel-Version: 1.0\nTag: py3-none-any\n")
+                wheel.writestr(f"{stem}.dist-info/RECORD", "")
             requirements.append(f"{name} @ {path.as_uri()}")
         return requirements
 

@@ -1,0 +1,173 @@
+"""An exact Python from the conda lock, installed by py-rattler on a machine that needs no conda."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from torchrig import console, extras, process
+from torchrig.errors import RigError
+from torchrig.files import remove_tree, write_atomic
+from torchrig.locks import conda as lock
+from torchrig.locks.conda import CondaPackage
+from torchrig.sources import archive, conda_config, user_config
+from torchrig.sources.web import Web
+from torchrig.target import PLATFORMS
+
+if TYPE_CHECKING:
+    from torchrig.recipes.schema import Recipe
+
+# Written last, so its presence means a whole Python. It is the lock of what was installed.
+MARKER = "torchrig-python.json"
+_PARALLEL_DOWNLOADS = 6
+_NO_NETWORK = (
+    "check the network and proxy, or name your site's conda mirror with CONDA_CHANNEL_ALIAS or in ~/.condarc; with no "
+    "network, put a Python that fits on PATH, or run `torchrig bundle` elsewhere and install with --bundle FILE"
+)
+
+
+def locked_version(recipe: Recipe, recipe_file: Path | None, platform: str) -> str:
+    """The Python that `install_python` gives. Where no lock fits, it may be a minor version, such as "3.11"."""
+    packages = lock.locked_packages(recipe, recipe_file, platform)
+    return lock.python_version(packages) if packages else lock.wanted_version(recipe)
+
+
+def interpreter(folder: Path, platform: str) -> Path:
+    return folder / ("python.exe" if platform.startswith("windows") else "bin/python3")
+
+
+def download(recipe: Recipe, recipe_file: Path | None, platform: str, folder: Path) -> None:
+    """Save the packages and their lock in `folder`, for `install_python(..., archives=folder)`."""
+    packages = lock.locked_packages(recipe, recipe_file, platform) or _solve(recipe, platform)
+    _download(packages, folder)
+    write_atomic(folder / MARKER, lock.render({platform: packages}))
+
+
+def install_python(
+    recipe: Recipe, recipe_file: Path | None, platform: str, folder: Path, *, archives: Path | None = None
+) -> Path:
+    """Make `folder` a Python that the recipe admits, and return its interpreter. `archives` replaces the network."""
+    python = interpreter(folder, platform)
+    if _is_done(recipe, platform, folder):
+        return python
+    import filelock
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with filelock.FileLock(folder.with_name(f".{folder.name}.lock")):
+        if _is_done(recipe, platform, folder):
+            return python
+        if archives:
+            packages = _packed(recipe, platform, archives)
+        else:
+            packages = lock.locked_packages(recipe, recipe_file, platform) or _solve(recipe, platform)
+        # Kept until the end, so that a broken download resumes; gone after, so that nothing links into a cache.
+        scratch = folder.with_name(f".{folder.name}.download")
+        _download(packages, scratch, [str(archives)] if archives else None)
+        (folder / MARKER).unlink(missing_ok=True)
+        remove_tree(folder)
+        with console.step(f"Installing Python {lock.python_version(packages)}"):
+            _link(packages, platform, scratch, folder)
+        (folder / "CACHEDIR.TAG").unlink(missing_ok=True)  # It would keep this Python out of backups.
+        write_atomic(folder / MARKER, lock.render({platform: packages}))
+        remove_tree(scratch)
+    return python
+
+
+def _is_done(recipe: Recipe, platform: str, folder: Path) -> bool:
+    """A Python that still fits stays, even if the lock has moved on: earlier generations run on it."""
+    present = (folder / MARKER).is_file() and interpreter(folder, platform).is_file()
+    return present and lock.serves(lock.read(folder / MARKER), recipe, platform)
+
+
+def _packed(recipe: Recipe, platform: str, archives: Path) -> Sequence[CondaPackage]:
+    packed = lock.read(archives / MARKER)
+    if not lock.serves(packed, recipe, platform):
+        message = f"{archives} holds no Python {recipe.python} for {platform}"
+        raise RigError("no-python", message, "make the bundle again for this recipe and platform")
+    return packed[platform]
+
+
+def _mirrors(channel: str) -> list[str]:
+    configured = conda_config.channel_mirrors(conda_config.read(), channel)
+    return configured or [extras.require("rattler").Channel(channel).base_url.rstrip("/")]
+
+
+def _download(packages: Sequence[CondaPackage], folder: Path, flat_folders: list[str] | None = None) -> None:
+    from concurrent.futures import ThreadPoolExecutor
+
+    mirrors = {} if flat_folders else {channel: _mirrors(channel) for channel in {each.channel for each in packages}}
+    every_mirror = [url for urls in mirrors.values() for url in urls]
+    client = Web(conda_config.connection(conda_config.read(), user_config.read(), every_mirror))
+
+    def save(package: CondaPackage) -> None:
+        bases = flat_folders or [f"{mirror}/{package.subdir}" for mirror in mirrors[package.channel]]
+        locations = [f"{base}/{package.filename}" for base in bases]
+        archive.save(locations, package.sha256, folder / package.filename, client, _NO_NETWORK)
+
+    title = f"Getting Python {lock.python_version(packages)} ({len(packages)} conda packages)"
+    with console.step(title) as progress, ThreadPoolExecutor(_PARALLEL_DOWNLOADS) as pool:
+        for done, _ in enumerate(pool.map(save, packages), 1):
+            progress(f"{done} of {len(packages)}")
+
+
+def _link(packages: Sequence[CondaPackage], platform: str, archives: Path, folder: Path) -> None:
+    import asyncio
+
+    rattler = extras.require("rattler")
+
+    def record(package: CondaPackage) -> Any:
+        described = rattler.PackageRecord(
+            package.name,
+            package.version,
+            rattler.BuildString(package.build),
+            0,
+            package.subdir,
+            sha256=bytes.fromhex(package.sha256),
+        )
+        return rattler.RepoDataRecord(
+            described, package.filename, (archives / package.filename).as_uri(), archives.as_uri()
+        )
+
+    unpacked = archives / "unpacked"
+    remove_tree(unpacked)
+    subdir = rattler.Subdir(PLATFORMS[platform][1])
+    try:
+        asyncio.run(
+            rattler.install(list(map(record, packages)), folder, unpacked, platform=subdir, show_progress=False)
+        )
+    except Exception as error:  # py-rattler's errors share no other base.
+        hint = "check the free space and permissions there, then run the same command again"
+        raise RigError("python-failed", f"could not install Python in {folder}", hint, evidence=str(error)) from error
+
+
+def _solve(recipe: Recipe, platform: str) -> list[CondaPackage]:
+    """For a site recipe that asks for a Python which no lock holds."""
+    import asyncio
+
+    rattler = extras.require("rattler")
+    spec = lock.match_spec(recipe)
+    pin_it = process.tool_command("lock", "--recipe", "FILE")
+    console.say(f"note: no conda lock holds `{spec}` for {platform}, so it is resolved now; `{pin_it}` pins it")
+    system = {"linux": {"__unix": "0", "__linux": "4.18", "__glibc": "2.28"}, "windows": {"__win": "10"}}.get(
+        platform.partition("-")[0], {"__unix": "0", "__osx": "14.0"}
+    )
+    virtual = [
+        rattler.GenericVirtualPackage(rattler.PackageName(name), rattler.Version(version), rattler.BuildString("0"))
+        for name, version in system.items()
+    ]
+    with tempfile.TemporaryDirectory(prefix="torchrig-conda-", ignore_cleanup_errors=True) as cache:
+        solving = rattler.solve(
+            _mirrors(lock.CHANNEL)[:1],
+            [spec],
+            gateway=rattler.Gateway(cache_dir=cache),
+            platforms=[PLATFORMS[platform][1], "noarch"],
+            virtual_packages=virtual,
+        )
+        try:
+            records = asyncio.run(solving)
+        except Exception as error:  # As above.
+            message = f"could not find `{spec}` for {platform} in {lock.CHANNEL}"
+            raise RigError("no-python", message, _NO_NETWORK, evidence=str(error)) from error
+    return [CondaPackage.at(record.url, record.sha256.hex(), record.md5.hex()) for record in records]
