@@ -7,5 +7,8 @@ vendor:
   index: https://download.pytorch.org/whl/cpu
   packages:
     torch: 2.13.0+cpu
+  companions:
+    torchvision: 0.28.0+cpu
+    torchaudio: 2.11.0+cpu
   _why: macOS has no +cpu build, and some sites cannot reach this index
   pypi_fallback: true

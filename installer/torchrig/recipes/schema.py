@@ -70,6 +70,7 @@ class Hardware(_Section):
 class Vendor(_Section):
     index: Line = Field(description="The only source of the vendor layer: an index URL or a folder")
     packages: dict[PackageName, Pin] = Field(description="torch and its companions, with their local versions")
+    companions: dict[PackageName, Pin] = Field(default={}, description="Fetched only when an addition needs one")
     extras: dict[PackageName, tuple[Line, ...]] = Field(
         default={}, description="`{arch}` stands for the GPU's architecture"
     )
