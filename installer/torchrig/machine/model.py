@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -16,19 +17,53 @@ class Gpu:
     vendor: str  # "amd", "nvidia", "intel" or "apple".
     arch: str | None
     name: str
-    memory_mib: int | None = None
+    memory_mib: int | None = None  # Of the whole device; on unified memory, the larger of the two pools below.
     unified: bool = False
+    carve_out_mib: int | None = None  # What the firmware sets aside for a unified GPU.
+    shared_mib: int | None = None  # What it may borrow from the system's RAM.
+    partitions: int = 1  # The compute partitions or MIG slices that programs see in its place.
+    driver: str | None = None
+    pci: str | None = None  # As in "0000:c4:00.0".
+    device_id: str | None = None
+    uuid: str | None = None
+    fault: str | None = None  # The code of the machine's problem that keeps programs off this GPU.
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.arch})" if self.arch else self.name
+
+    @property
+    def capability(self) -> int | None:
+        """An NVIDIA GPU's compute capability, as in 61."""
+        match = re.fullmatch(r"sm_(\d+)", self.arch or "")
+        return int(match[1]) if match else None
+
+    @property
+    def rank(self) -> tuple[bool, bool, bool, int, int]:
+        """Higher is better for training. Type comes before size: an iGPU's shared pool can look the larger."""
+        before_tensor_cores = self.capability is not None and self.capability < 70
+        return (
+            self.vendor != "intel",
+            not self.unified,
+            not before_tensor_cores,
+            self.memory_mib or 0,
+            self.capability or 0,
+        )
 
 
 @dataclass(frozen=True)
 class Machine:
     os: str  # "linux", "windows" or "macos".
     cpu: str = "x86_64"
-    gpus: tuple[Gpu, ...] = ()
-    driver: str | None = None
+    gpus: tuple[Gpu, ...] = ()  # Each vendor's in the order that its runtime numbers them.
+    driver: str | None = None  # That of the best GPU.
     problems: tuple[Finding, ...] = ()
     slurm: bool = False  # Slurm's commands are here.
     in_job: bool = False
+    wsl: bool = False
+    kernel: str | None = None
+    ram_mib: int | None = None  # What the OS has, which leaves out a carve-out.
+    recorded: bool = False  # Replayed from a folder.
 
     @property
     def platform(self) -> str:
@@ -38,5 +73,14 @@ class Machine:
     def login_node(self) -> bool:
         return self.slurm and not self.in_job
 
+    def problem(self, code: str | None) -> Finding | None:
+        return next((problem for problem in self.problems if problem.code == code), None)
+
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
+
+
+def version_numbers(version: str) -> tuple[int, ...]:
+    """The leading numbers of a driver's or kernel's version, for comparing: 6.9.0-rc5+ is (6, 9, 0)."""
+    match = re.match(r"\d{1,9}(\.\d{1,9})*", version)
+    return tuple(map(int, match[0].split("."))) if match else ()

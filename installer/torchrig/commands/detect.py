@@ -1,0 +1,44 @@
+"""`detect`: show, record or replay a machine."""
+
+from __future__ import annotations
+
+import argparse
+from dataclasses import replace
+
+from torchrig import console, paths
+from torchrig.commands import options
+from torchrig.errors import RigError
+from torchrig.machine import recording
+from torchrig.machine.describe import describe_gpus, describe_system
+from torchrig.machine.detect import gather, interpret
+from torchrig.plan.choose import choose
+from torchrig.result import Result
+from torchrig.settings import Settings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--save", metavar="DIR", type=paths.absolute, help="record the probes' output for --machine")
+    options.add_machine(parser)
+
+
+def run(args: argparse.Namespace, settings: Settings) -> Result:
+    probed = gather(args.machine)
+    if args.save:  # First, so that output which defeats the parsers can still be sent in.
+        recording.save(probed, args.save)
+        console.say(f"recorded in {args.save}")
+    machine = interpret(probed)
+    try:
+        choice = choose(machine, None)
+        recipe, reason, findings = choice.recipe.name, choice.reason, choice.findings
+    except RigError as refusal:
+        recipe, reason, findings = None, str(refusal), (refusal.finding,)
+    known = {problem.message for problem in machine.problems}
+    machine = replace(machine, problems=(*machine.problems, *(new for new in findings if new.message not in known)))
+    unknown = any(problem.severity == "error" for problem in machine.problems)
+    rows = [
+        ["system", describe_system(machine)],
+        *(["gpu", line] for line in describe_gpus(machine) or ["cannot tell" if unknown else "none found"]),
+        ["recipe", f"{recipe}: {reason}" if recipe else "none until the error below is mended"],
+    ]
+    text = "\n\n".join([console.table(rows), *(problem.render() for problem in machine.problems)])
+    return Result({**machine.to_json(), "recipe": recipe, "reason": reason}, text)

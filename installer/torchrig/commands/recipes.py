@@ -1,0 +1,38 @@
+"""`recipes`: list the recipes and what each serves, or show one in full."""
+
+from __future__ import annotations
+
+import argparse
+import textwrap
+
+from torchrig import console
+from torchrig.recipes import catalogue, load
+from torchrig.recipes.dump import to_yaml
+from torchrig.recipes.schema import Recipe
+from torchrig.result import Result
+from torchrig.settings import Settings
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "name", nargs="?", metavar="NAME|FILE", help="check one recipe, and print it with all that it inherits"
+    )
+
+
+def run(args: argparse.Namespace, settings: Settings) -> Result:
+    if args.name:
+        recipe = load.load(args.name)
+        return Result({"recipe": recipe.model_dump(mode="json")}, to_yaml(recipe).rstrip())
+    recipes = load.shipped()
+    return Result({"recipes": list(map(catalogue.summary, recipes))}, "\n\n".join(map(_paragraph, recipes)))
+
+
+def _paragraph(recipe: Recipe) -> str:
+    cells = zip(catalogue.HEADER[2:], catalogue.row(recipe)[2:], strict=True)
+    rows = [
+        [f"  {title.lower()}" if number == 0 else "", line]
+        for title, cell in cells
+        if cell != "-"
+        for number, line in enumerate(textwrap.wrap(cell, 72))
+    ]
+    return f"{recipe.name}: {recipe.description}\n{console.table(rows)}"
