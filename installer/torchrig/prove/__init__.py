@@ -1,0 +1,1 @@
+"""Proving an environment: the smoke run and the bench, each in a child that imports torch."""

@@ -1,0 +1,66 @@
+"""Runs a module of torchrig_runtime in a generation's Python, and reads what it reported."""
+
+from __future__ import annotations
+
+import signal
+from dataclasses import dataclass
+from typing import Any
+
+from torchrig import process
+from torchrig.activate.variables import child_environment
+from torchrig.errors import Finding
+from torchrig.settings import Settings
+from torchrig.store.generation import Generation
+from torchrig.store.receipt import Receipt
+from torchrig_runtime import events
+
+_EVIDENCE_LINES = 15
+# Windows reports a crash as an NTSTATUS exit code.
+_FIRST_NT_ERROR = 0xC0000000
+
+
+@dataclass(frozen=True)
+class Answer:
+    latest: dict[str, Any]  # The last value of each kind of event.
+    noise: str  # Whatever else it printed.
+    finished: process.Finished
+    timeout: float
+
+    def ending(self) -> str:
+        """How it stopped, for a child that did not finish its work."""
+        code = self.finished.returncode
+        if self.finished.timed_out:
+            return f"hung (no answer in {self.timeout:g} s)"
+        if code < 0:
+            return f"crashed ({signal.strsignal(-code) or f'signal {-code}'})"
+        return f"crashed (status {code:#x})" if code >= _FIRST_NT_ERROR else f"stopped (exit code {code})"
+
+
+def ask(generation: Generation, receipt: Receipt, settings: Settings, module: str, arguments: list[str]) -> Answer:
+    environment = child_environment(generation, receipt)
+    # The settings hold what this file says, and its path may be relative to another folder.
+    environment.pop("TORCHRIG_CONFIG", None)
+    if settings.gpu_mem_gb:
+        arguments = [*arguments, f"--memory-gb={settings.gpu_mem_gb}"]
+    finished = process.run(
+        [generation.python, "-m", f"torchrig_runtime.{module}", "--events", *arguments],
+        env=environment,
+        cwd=generation.path,  # `-m` imports from the working folder first, and the user's may hold a torch.py.
+        timeout=settings.smoke_timeout,
+    )
+    told, rest = events.parse(finished.stdout)
+    latest = {kind: value for event in told for kind, value in event.items()}
+    return Answer(latest, f"{rest}\n{finished.stderr}".strip(), finished, settings.smoke_timeout)
+
+
+def evidence(text: str) -> str:
+    """The telling lines: the start of a crash's stack dump, else the end."""
+    lines = [line[:300] for line in text.splitlines() if line.strip()]
+    crash = next((n for n, line in enumerate(lines) if line.startswith(("Fatal Python", "Windows fatal"))), None)
+    return "\n".join(lines[-_EVIDENCE_LINES:] if crash is None else lines[max(crash - 4, 0) :][:_EVIDENCE_LINES])
+
+
+def known_cause(text: str) -> Finding | None:
+    from torchrig.doctor.logs import explain
+
+    return next((finding for finding in explain(text) if finding.severity == "error"), None)

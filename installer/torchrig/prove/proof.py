@@ -1,0 +1,33 @@
+"""What a smoke run showed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from torchrig import console
+from torchrig.errors import Finding, RigError
+
+
+@dataclass(frozen=True)
+class Proof:
+    smoke: dict[str, Any]  # "device", "losses" and "checks", among others.
+    policy: dict[str, Any]  # For the recipe's device: as found there, or as planned if the checks ran on the CPU.
+    findings: tuple[Finding, ...] = ()  # A warning for each known fault that showed.
+    failure: Finding | None = None
+    imported: tuple[str, ...] = ()  # The files of the modules that the run loaded.
+
+    @property
+    def passed(self) -> bool:
+        return self.failure is None
+
+    def error(self) -> RigError:
+        if self.failure is None:
+            raise ValueError("a proof that passed has no error")
+        failure = self.failure
+        return RigError(
+            failure.code, failure.message, failure.hint, evidence=failure.evidence, data={"smoke": self.smoke}
+        )
+
+    def table(self) -> str:
+        return console.table([[check["status"], check["name"], check["detail"]] for check in self.smoke["checks"]])

@@ -1,0 +1,36 @@
+"""Writing a later proof into a generation's receipt."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+from typing import Any
+
+from torchrig.errors import Finding, RigError
+from torchrig.store import lock
+from torchrig.store.generation import Generation
+from torchrig.store.prefix import Prefix
+
+
+def record_proof(
+    prefix: Prefix,
+    generation: Generation,
+    *,
+    smoke: dict[str, Any],
+    policy: dict[str, Any],
+    gpu: dict[str, Any] | None,
+    command: str = "smoke",
+) -> Finding | None:
+    """Mark a generation as proven on `gpu`. If it cannot be written, the proof still stands: return a note on why."""
+    try:
+        if not os.access(generation.path, os.W_OK):
+            raise PermissionError(f"you may not write to {generation.path}")
+        with lock.hold(prefix, command, wait=False):
+            mode = generation.receipt_path.stat().st_mode
+            proven = replace(generation.receipt(), status="proven", smoke=smoke, policy=policy, gpu=gpu)
+            proven.write(generation.receipt_path)
+            generation.receipt_path.chmod(mode)  # The prover's umask must not lock out a shared prefix's users.
+    except (OSError, RigError) as error:
+        hint = f"the environment works; its owner can run `{command}` on a GPU to record that"
+        return Finding("proof-not-recorded", "note", f"the receipt still says `unproven`: {error}", hint)
+    return None

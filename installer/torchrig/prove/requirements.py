@@ -1,0 +1,101 @@
+"""The `requirements` check: does each package of the receipt have what its metadata asks for?"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.version import InvalidVersion, Version
+
+from torchrig import distributions, layers
+from torchrig.distributions import Distribution
+from torchrig.store.generation import Generation
+from torchrig.store.receipt import Receipt
+
+_SHOWN = 5
+
+
+def check(generation: Generation, receipt: Receipt) -> dict[str, Any]:
+    installed = distributions.installed(generation.site_folders(receipt))
+    by_hand = {package.name for package in receipt.packages if package.source == "by hand"}
+    faults: dict[str, None] = {}
+    told: dict[str, None] = {}
+    queue = [(package.name, "") for package in receipt.packages] + list(_asked_extras(receipt))
+    # The hand-installed come last, so that whatever is first reached through them is only told.
+    pending = [(name, extra, name in by_hand) for name, extra in queue]
+    seen = set()
+    while pending:
+        pending.sort(key=lambda item: not item[2])
+        name, extra, lenient = pending.pop()
+        if (name, extra) in seen:
+            continue
+        seen.add((name, extra))
+        problems = told if lenient else faults
+        if name not in installed:
+            if not extra:
+                problems[f"{name} is not installed"] = None
+            continue
+        waived = set(map(layers.normalize, receipt.waived.get(name, ())))
+        for need in _needs(installed[name], extra, receipt):
+            needed = layers.normalize(need.name)
+            if needed in waived:
+                continue
+            if shortfall := _shortfall(need, installed, receipt):
+                problems[f"{name}{f'[{extra}]' if extra else ''} needs {need.name}{need.specifier}, {shortfall}"] = None
+            else:
+                pending += [(needed, wanted, lenient) for wanted in need.extras]
+    detail = _listed(faults) or f"the requirements of {len(receipt.packages)} packages are met"
+    if told:
+        detail += f"; installed by hand, and not counted: {_listed(told)}"
+    return {"name": "requirements", "status": "fail" if faults else "pass", "detail": detail}
+
+
+def _listed(problems: dict[str, None]) -> str:
+    more = f"; and {len(problems) - _SHOWN} more" if len(problems) > _SHOWN else ""
+    return "; ".join(sorted(problems)[:_SHOWN]) + more
+
+
+def _asked_extras(receipt: Receipt) -> Iterator[tuple[str, str]]:
+    """AMD's kernels arrive through an extra, as do parts of what the user added."""
+    if not receipt.adopted:
+        for name, extras in receipt.recipe.get("vendor", {}).get("extras", {}).items():
+            yield from ((layers.normalize(name), extra.replace("{arch}", receipt.arch or "")) for extra in extras)
+    for line in receipt.added:
+        if (need := _parse(line)) and (need.marker is None or need.marker.evaluate(receipt.target.markers())):
+            yield from ((layers.normalize(need.name), extra) for extra in need.extras)
+
+
+def _parse(line: str) -> Requirement | None:
+    """None for a path or an option, and for old metadata that no installer reads strictly."""
+    try:
+        return Requirement(line)
+    except InvalidRequirement:
+        return None
+
+
+def _needs(distribution: Distribution, extra: str, receipt: Receipt) -> Iterator[Requirement]:
+    markers = receipt.target.markers() | {"extra": extra}
+    for line in distribution.requires():
+        # Most lines belong to extras that nobody asked for, and parsing is what takes the time.
+        if ("extra" in line.partition(";")[2]) != bool(extra) and (extra or " or " not in line):
+            continue
+        if (need := _parse(line)) and (need.marker is None or need.marker.evaluate(markers)):
+            yield need
+
+
+def _shortfall(need: Requirement, installed: dict[str, Distribution], receipt: Receipt) -> str:
+    name = layers.normalize(need.name)
+    if name == "triton" and name not in installed and any(other in installed for other in layers.TRITON_NAMES):
+        return ""
+    if name not in installed:
+        return "which is not installed"
+    version = installed[name].version
+    spellings = [version, receipt.torch] if name == "torch" else [version]
+    try:
+        if layers.is_vendor(name) or name in receipt.components:
+            spellings.append(Version(version).base_version)  # A vendor's 2.12.0a0 is its 2.12.0.
+        met = not need.specifier or any(need.specifier.contains(one, prereleases=True) for one in spellings if one)
+    except InvalidVersion:
+        met = not need.specifier
+    return "" if met else f"but {version} is installed"

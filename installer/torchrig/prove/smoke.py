@@ -1,0 +1,117 @@
+"""The smoke run, seen from the installer: start it, fill in what a crash left out, and judge it."""
+
+from __future__ import annotations
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from torchrig import distributions, process
+from torchrig.errors import Finding
+from torchrig.prove import child
+from torchrig.prove.proof import Proof
+from torchrig.settings import Settings
+from torchrig.store.generation import Generation
+from torchrig.store.receipt import Receipt
+from torchrig_runtime.policy import planned
+from torchrig_runtime.smoke import CHECK_NAMES, OPTIONAL_PACKAGES
+
+Check = dict[str, Any]
+# Without these there is no environment to keep, whatever a recipe declares.
+_NEVER_EXCUSED = ("build", "device", "training")
+
+
+def prove(generation: Generation, receipt: Receipt, settings: Settings, *, on_gpu: bool) -> Proof:
+    """Run every check. A check that fails, crashes or hangs is an answer, not an exception."""
+    on_cpu = not on_gpu or receipt.backend == "cpu"
+    stand_in = on_cpu and receipt.backend != "cpu"
+    arguments = [f"--backend={receipt.backend}", *([f"--torch={receipt.torch}"] if receipt.torch else [])]
+    if on_cpu:
+        arguments.append("--device=cpu")
+    elif arch := (receipt.gpu or {}).get("arch") or receipt.arch:
+        arguments.append(f"--arch={arch}")
+    if dtype := "float32" if stand_in else settings.dtype:
+        arguments.append(f"--dtype={dtype}")
+    present = receipt.versions().keys() | distributions.installed([generation.site_packages]).keys()
+    arguments += ["--packages", *(name for name in OPTIONAL_PACKAGES if name in present)]
+
+    with ThreadPoolExecutor(1) as beside:
+        requirements = beside.submit(_check_requirements, generation, receipt)
+        answer = child.ask(generation, receipt, settings, "smoke", arguments)
+    smoke = {
+        "torch": None,
+        "device": None,
+        "policy": None,
+        "losses": [],
+        "checks": [],
+        **answer.latest.get("report", {}),
+    }
+    unreached = _complete(smoke["checks"], answer)
+    smoke["checks"].insert(2, requirements.result())
+
+    warnings, failures = [], []
+    for check in smoke["checks"]:
+        text = f"{answer.noise}\n{check.pop('traceback', '')}".strip()
+        if check["status"] == "fail":
+            excuse = None if unreached else _known_fault(check, text, receipt)
+            warnings += [excuse] if excuse else []
+            failures += [] if excuse else [(check, text)]
+    failure = _explain(*failures[0], [check["name"] for check, _ in failures[1:]], answer) if failures else None
+    policy = smoke["policy"] if smoke["policy"] and not stand_in else planned_policy(receipt, settings)
+    smoke["passed"] = failure is None
+    return Proof(smoke, policy, tuple(warnings), failure, tuple(answer.latest.get("imported", ())))
+
+
+def planned_policy(receipt: Receipt, settings: Settings) -> dict[str, Any]:
+    gpu = receipt.gpu or {}
+    return planned(
+        receipt.backend,
+        gpu.get("arch") or receipt.arch,
+        gpu.get("memory_mib"),
+        gpu.get("unified", False),
+        receipt.target.os,
+        name=gpu.get("name", ""),
+        shared_mib=gpu.get("shared_mib"),
+        gpu_mem_gb=settings.gpu_mem_gb,
+        dtype=settings.dtype,
+        flash_attention="flash-attn" in receipt.versions(),
+    )
+
+
+def _check_requirements(generation: Generation, receipt: Receipt) -> Check:
+    from torchrig.prove import requirements
+
+    return requirements.check(generation, receipt)
+
+
+def _complete(checks: list[Check], answer: child.Answer) -> bool:
+    """Fail the check in which the child ended, skip those after it, and say whether there were any."""
+    missing = CHECK_NAMES[len(checks) :]
+    if missing:
+        where = f"in the `{missing[0]}` step" if "step" in answer.latest else "before its first step"
+        checks.append({"name": missing[0], "status": "fail", "detail": f"the run {answer.ending()} {where}"})
+        checks += [{"name": name, "status": "skip", "detail": "the run did not get this far"} for name in missing[1:]]
+    return len(missing) > 1
+
+
+def _known_fault(check: Check, text: str, receipt: Receipt) -> Finding | None:
+    fault = receipt.recipe.get("known_faults", {}).get(check["name"])
+    if not fault or check["name"] in _NEVER_EXCUSED or not re.search(fault["signature"], f"{check['detail']}\n{text}"):
+        return None
+    message = f"the `{check['name']}` check failed on a known fault of this build. Still works: {fault['still_works']}"
+    return Finding("known-fault", "warning", message, fault["workaround"], check["detail"])
+
+
+def _explain(check: Check, text: str, others: list[str], answer: child.Answer) -> Finding:
+    message = f"the `{check['name']}` check failed: {check['detail']}"
+    if others:
+        message += f" (also failed: {', '.join(others)})"
+    if check["name"] == "requirements":
+        hint = f"choose versions that agree; for an installed environment, run `{process.tool_command('repair')}`"
+        return Finding("smoke-failed", "error", message, hint)
+    hint = f"`{process.tool_command('doctor')}` looks for the cause in the driver, the variables and the packages"
+    if cause := child.known_cause(f"{text}\n{check['detail']}"):
+        message, hint = f"{message}\ncause: {cause.message}", cause.hint or hint
+    elif answer.finished.timed_out:
+        hint += "; if the disk is only slow, raise TORCHRIG_SMOKE_TIMEOUT (seconds)"
+    return Finding("smoke-failed", "error", message, hint, child.evidence(text))

@@ -1,0 +1,34 @@
+"""Progress that a parent process can read even if this one crashes or hangs: one marked JSON line per event."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from typing import Any, NoReturn
+
+# Drivers and libraries write to stdout too.
+_MARK = "@torchrig-1 "
+
+
+def emit(**event: object) -> None:
+    sys.stdout.write(f"\n{_MARK}{json.dumps(event)}\n")
+    sys.stdout.flush()
+
+
+def parse(output: str) -> tuple[list[dict[str, Any]], str]:
+    """The events in a child's output, and the rest of it."""
+    events, rest = [], []
+    for line in filter(None, output.splitlines()):
+        try:
+            events.append(json.loads(line.partition(_MARK)[2]))
+        except ValueError:
+            rest.append(line)
+    return events, "\n".join(rest)
+
+
+def leave(code: int) -> NoReturn:
+    """Exit without the interpreter's teardown, which is slow with torch loaded and can hang in a driver."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)

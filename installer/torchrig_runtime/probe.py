@@ -1,0 +1,122 @@
+"""Asks torch what the device is, and tries what works on it."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import platform
+import re
+import sys
+from pathlib import Path
+
+import torch
+
+from torchrig_runtime import archs
+from torchrig_runtime.policy import Abilities, Hardware, hardware_compile_obstacle
+from torchrig_runtime.preferences import PolicyError, Preferences
+from torchrig_runtime.variables import host_os
+
+# float16 halves the activations, so it keeps a near tie.
+_FP32_LEAD = 1.1
+
+
+def build_backend() -> str:
+    if getattr(torch.version, "hip", None):
+        return "rocm"
+    if torch.version.cuda:
+        return "cuda"
+    return "mps" if torch.backends.mps.is_built() else "cpu"
+
+
+def hardware(device: str | int | None = None) -> Hardware:
+    spelled = f"cuda:{device}" if str(device).isdecimal() else str(device or "auto").lower()
+    if not re.fullmatch(r"auto|cpu|mps(:0)?|cuda(:\d+)?", spelled):
+        raise PolicyError(f"`{device}` is not a device: use cpu, mps, cuda, cuda:N or a GPU's number")
+    kind, _, index = spelled.partition(":")
+    if kind == "cpu" or (kind == "auto" and build_backend() == "cpu"):
+        return Hardware("cpu", host_os(), platform.machine().lower(), _cpu_name(), "cpu", _ram_mib())
+    found = [gpu for gpu in gpus() if kind == "auto" or gpu.device.startswith(kind)]
+    if not found:
+        advice = "; to use the CPU, ask for the device `cpu`" if kind == "auto" else ""
+        raise PolicyError(f"torch {torch.__version__} finds no GPU: {_why_no_gpu()}{advice}")
+    # A task that Slurm gave one GPU sees it as number 0, whatever its rank.
+    index = index or (os.environ.get("LOCAL_RANK", "") if len(found) > 1 else "")
+    if not index.isdecimal():
+        # An iGPU can come first, and look the larger.
+        return min(found, key=lambda gpu: gpu.unified)
+    if int(index) >= len(found):
+        raise PolicyError(f"there is no GPU {index}: torch sees {len(found)}, counted from 0")
+    return found[int(index)]
+
+
+def gpus() -> list[Hardware]:
+    if build_backend() == "mps" and torch.backends.mps.is_available():
+        return [Hardware("mps", host_os(), None, _cpu_name(), "mps", torch.mps.recommended_max_memory() >> 20, True)]
+    return [_gpu(index) for index in range(torch.cuda.device_count())] if torch.cuda.is_available() else []
+
+
+def _gpu(index: int) -> Hardware:
+    card, backend = torch.cuda.get_device_properties(index), build_backend()
+    arch = card.gcnArchName.partition(":")[0] if backend == "rocm" else f"sm_{card.major}{card.minor}"
+    unified = bool(getattr(card, "is_integrated", False)) or archs.is_radeon_apu(arch)
+    # Both Linux and Windows let an APU share half of the RAM unless told otherwise.
+    shared = _ram_mib() // 2 if unified and backend == "rocm" and not archs.is_instinct(arch) else None
+    return Hardware(backend, host_os(), arch, card.name, f"cuda:{index}", card.total_memory >> 20, unified, shared)
+
+
+def _why_no_gpu() -> str:
+    if build_backend() not in ("cuda", "rocm"):
+        return "it is a build without CUDA or ROCm"
+    masks = [f"{name}={value}" for name, value in sorted(os.environ.items()) if name.endswith("_VISIBLE_DEVICES")]
+    try:
+        torch.cuda.init()  # type: ignore[no-untyped-call]
+        cause = "the driver lists none"
+    except (RuntimeError, AssertionError) as error:
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
+    return f"{cause} (with {', '.join(masks)})" if masks else cause
+
+
+def _cpu_name() -> str:
+    if sys.platform == "linux":
+        model = re.search(r"(?m)^model name\s*: (.+)", Path("/proc/cpuinfo").read_text(encoding="utf-8"))
+        return model[1].strip() if model else "CPU"
+    if sys.platform == "darwin":
+        import subprocess
+
+        return subprocess.check_output(["/usr/sbin/sysctl", "-n", "machdep.cpu.brand_string"], encoding="utf-8").strip()
+    return os.environ.get("PROCESSOR_IDENTIFIER", "CPU")
+
+
+def _ram_mib() -> int:
+    if sys.platform == "win32":
+        import ctypes
+
+        # MEMORYSTATUSEX: its own size in the first word, the physical memory in the second.
+        status = (ctypes.c_uint64 * 8)(64)
+        ctypes.windll.kernel32.GlobalMemoryStatusEx(status)
+        return int(status[1]) >> 20
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20
+
+
+def abilities(device: Hardware, wanted: Preferences) -> Abilities:
+    """Try only what the policy could then choose."""
+    if device.backend == "cpu":
+        return Abilities()
+    from torchrig_runtime import trials
+
+    may_compile = wanted.compile is not False and not hardware_compile_obstacle(device)
+    contested = wanted.dtype is None and not archs.has_native_bf16(device.arch)
+    return Abilities(
+        compile_obstacle=trials.compile_obstacle(device.device) if may_compile else "",
+        flash_attention=archs.runs_flash_attention(device.arch) and _imports("flash_attn"),
+        fp32_faster=contested and trials.fp32_speedup(device.device) > _FP32_LEAD,
+    )
+
+
+def _imports(module: str) -> bool:
+    """An extension that was built for another torch is installed, yet fails to load."""
+    try:
+        importlib.import_module(module)
+    except (ImportError, OSError, RuntimeError):
+        return False
+    return True
