@@ -1,0 +1,189 @@
+"""Whether the build fits the GPU and its driver."""
+
+from __future__ import annotations
+
+import re
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from torchrig import process
+from torchrig.doctor import knowledge
+from torchrig.doctor.case import VENDOR_OF, Case
+from torchrig.doctor.checks import masks
+from torchrig.errors import Finding
+from torchrig.machine.model import Gpu
+from torchrig.plan.choose import serves
+from torchrig.torch_build import numbers
+
+_NAMES = {"cpu": "CPU", "cuda": "CUDA", "rocm": "ROCm", "xpu": "Intel XPU"}
+
+
+def _describe(case: Case, gpus: list[Gpu]) -> str:
+    build = case.build
+    lines = [f"torch {build.version} (cuda={build.cuda}, hip={build.hip}) in {build.folder.parent}"]
+    return "\n".join(lines + list(dict.fromkeys(f"{gpu.name} ({gpu.arch})" for gpu in gpus)))
+
+
+def backend(case: Case) -> Iterator[Finding]:
+    """A torch for another vendor's GPU, or for none."""
+    build, receipt = case.build, case.environment.receipt
+    gpus = case.gpus("nvidia") + case.gpus("amd")
+    if not gpus or case.build_gpus or build.backend == "xpu":
+        return
+    cards = [gpu for gpu in gpus if not gpu.unified]
+    if not cards and case.fitting_recipe is None:
+        return  # No build serves this integrated GPU, so any torch does as well as another.
+    gpu = (cards or gpus)[0]
+    message = f"this torch is a {_NAMES[build.backend]} build, which cannot use the {gpu.name}"
+    hint, evidence = case.right_build_hint(), _describe(case, gpus)
+    if build.backend == "cpu":
+        chosen = receipt is not None and receipt.backend == "cpu"
+        yield Finding("cpu-build-on-gpu", "note" if chosen else "error", message, hint, evidence)
+    elif build.backend == "cuda":
+        message += "; an install or update has probably replaced the ROCm build, and no driver is at fault"
+        yield Finding("cuda-build-on-amd", "error", message, hint, evidence)
+    else:
+        yield Finding("rocm-build-on-nvidia", "error", message, hint, evidence)
+
+
+def _has_kernels(archs: list[str], arch: str) -> bool:
+    if arch.startswith("gfx"):
+        family = f"gfx{arch[3:-2]}"
+        return serves(archs, arch) or f"{family}-generic" in archs or f"{family}-{arch[-2]}-generic" in archs
+    compiled = [f"sm_{number[1]}" for item in archs if (number := re.fullmatch(r"sm_(\d+)[af]?", item))]
+    # The driver compiles PTX for any newer card.
+    ptx = [int(number[1]) for item in archs if (number := re.fullmatch(r"compute_(\d+)", item))]
+    return serves(compiled, arch) or any(oldest <= int(arch[3:]) for oldest in ptx)
+
+
+def kernels(case: Case) -> Iterator[Finding]:
+    """A build with no kernels for this GPU, or without its device package."""
+    build = case.build
+    gpus = [gpu for gpu in masks.visible_gpus(case) or case.build_gpus if gpu in case.build_gpus and gpu.arch]
+    if not gpus or not (case.archs or case.has_device_packages) or case.torch_fact("kernel"):
+        return
+    unserved = [
+        gpu for gpu in gpus if not any(_has_kernels(case.archs, str(arch)) for arch in (gpu.arch, masks.runs_as(case, gpu)))
+    ]
+    cards = [gpu for gpu in unserved if not gpu.unified]
+    some_served = len(unserved) < len(gpus)
+    if not unserved or (some_served and not cards):
+        return  # An idle integrated GPU matters only when it comes first.
+    gpu = (cards or unserved)[0]
+    evidence = f"{_describe(case, [gpu])}\nkernels for: {' '.join(case.archs) or 'none'}"
+    if case.has_device_packages and not some_served:
+        version = case.environment.installed["torch"].version
+        by_hand = case.pip("install", f"torch[device-{gpu.arch}]=={version}", "--index-url", "INDEX")
+        yield Finding(
+            "device-package-missing",
+            "error",
+            f"this torch keeps its kernels in amd-torch-device-{gpu.arch}, which is not installed",
+            case.restore_hint(
+                f"`{by_hand}` with the AMD index that torch came from, and the same extra for torchvision; "
+                f"or {case.right_build_hint()}"
+            ),
+            evidence,
+        )
+        return
+    hint = case.right_build_hint()
+    if some_served:
+        hint = f"leave that card out of {masks.CUDA if build.backend == 'cuda' else masks.HIP}"
+    message = f"torch {build.version} has no kernels for the {gpu.name} ({gpu.arch})"
+    yield Finding("no-kernels", "warning" if some_served else "error", message, hint, evidence)
+
+
+def driver(case: Case) -> Iterator[Finding]:
+    """An NVIDIA driver older than the build's CUDA."""
+    cuda, installed = case.build.cuda, case.machine.driver
+    if not cuda or not installed or not case.build_gpus:
+        return
+    needed = knowledge.load("builds")["minimum_driver"].get(cuda.partition(".")[0], {}).get(case.machine.os)
+    # A container's compatibility libraries can make an old driver do.
+    if needed and numbers(installed) < numbers(needed) and not case.torch_fact("kernel"):
+        yield Finding(
+            "driver-too-old",
+            "error",
+            f"torch was built for CUDA {cuda}, which needs driver {needed} or later, and this one is {installed}",
+            f"{case.right_build_hint()}; a newer driver also works, if you may change it",
+            _describe(case, case.build_gpus),
+        )
+
+
+def compile_support(case: Case) -> Iterator[Finding]:
+    """A GPU too old for torch.compile."""
+    old = [gpu for gpu in case.build_gpus if gpu.arch and gpu.arch.startswith("sm_") and int(gpu.arch[3:]) < 70]
+    disabled = case.ours or any(case.variables.get(name) == "1" for name in ("TORCHDYNAMO_DISABLE", "TORCH_COMPILE_DISABLE"))
+    if old and not disabled and case.build.release >= (2,):
+        message = f"torch.compile fails on the {old[0].name}, because Triton needs compute capability 7.0"
+        hint = f"`{case.set_command('TORCHDYNAMO_DISABLE', '1')}`"
+        yield Finding("compile-unsupported", "note", message, hint, _describe(case, old))
+
+
+def bitsandbytes(case: Case) -> Iterator[Finding]:
+    """A bitsandbytes without a binary for this CUDA or ROCm."""
+    build, dist = case.build, case.environment.installed.get("bitsandbytes")
+    if dist is None or build.backend not in VENDOR_OF:
+        return
+    stem, variable = f"libbitsandbytes_{build.backend}", f"BNB_{build.backend.upper()}_VERSION"
+    held = sorted(file.stem.removeprefix(stem) for file in (dist.folder.parent / "bitsandbytes").glob(f"{stem}*"))
+    major, minor = (*numbers(build.hip or build.cuda or ""), 0, 0)[:2]
+    before_rewrite = numbers(dist.version) < (0, 50)
+    # Its arithmetic turns 7.14 into 84.
+    computed = str(major * 10 + minor) if before_rewrite else f"{major}{minor}"
+    wanted = case.variables.get(variable) or computed
+    if major and not any(name.partition("_")[0] == wanted for name in held):
+        same_major = [name for name in held if name.startswith(str(major)) and name.isdecimal()]
+        hint = f"install a release that has one, as with `{case.install_command('bitsandbytes>' + dist.version)}`"
+        if same_major:
+            hint = f"try `{case.set_command(variable, max(same_major, key=int))}`, or {hint}"
+        yield Finding(
+            "bitsandbytes-binary",
+            "error" if before_rewrite else "warning",
+            f"bitsandbytes {dist.version} looks for {stem}{wanted} on {_NAMES[build.backend]} {major}.{minor}, "
+            "and has no such binary",
+            hint,
+            f"it holds: {' '.join(stem + name for name in held) or 'none for this backend'}",
+        )
+    elif build.backend == "rocm" and before_rewrite:
+        message = f"before 0.50.0 (this is {dist.version}) bitsandbytes is reported to give wrong 4-bit results on ROCm"
+        yield Finding("bitsandbytes-4bit", "note", message, "compare a 4-bit model's loss with the unquantised one's")
+
+
+def cuda_compiler(case: Case) -> Iterator[Finding]:
+    """DeepSpeed without the CUDA compiler that it builds its operators with."""
+    host = case.host()
+    if "deepspeed" not in case.environment.installed or case.build.backend != "cuda" or not case.build_gpus:
+        return
+    home = case.variables.get("CUDA_HOME") or case.variables.get("CUDA_PATH")
+    places = str(Path(home, "bin")) if home else case.variables.get("PATH", "")
+    if shutil.which("nvcc", path=places) or (not home and (host.root / "usr/local/cuda/bin/nvcc").exists()):
+        return
+    yield Finding(
+        "cuda-compiler-missing",
+        "warning",
+        "DeepSpeed compiles its operators with nvcc, which torch's wheels do not carry and this shell does not have",
+        f"install or `module load` the CUDA {case.build.cuda} toolkit, and set CUDA_HOME to its folder",
+        case.shown("CUDA_HOME", "CUDA_PATH") or "CUDA_HOME is not set, and nvcc is not on PATH",
+    )
+
+
+def uv_lock(case: Case) -> Iterator[Finding]:
+    """A uv.lock from which `uv run` would bring another torch back."""
+    torch, prefix = case.environment.installed.get("torch"), case.environment.prefix
+    if torch is None or prefix is None or case.variables.get("UV_NO_SYNC", "0") not in ("", "0", "false"):
+        return
+    on_gpu = case.backend in VENDOR_OF
+    for lock in dict.fromkeys([prefix.parent / "uv.lock", *[case.folder / "uv.lock"] * on_gpu]):
+        text = lock.read_text(encoding="utf-8", errors="replace") if lock.is_file() else ""
+        locked = re.findall(r'(?m)^name = "torch"\nversion = "([^"]+)"', text)
+        if locked and torch.version not in locked:
+            yield Finding(
+                "uv-lock-reverts",
+                "warning",
+                f"`uv run` and `uv sync` use the locked torch {locked[0]}, not the installed {torch.version}",
+                f"`{case.set_command('UV_NO_SYNC', '1')}`, or lock this build; `{process.tool_command('export', '--help')}` "
+                "lists the formats",
+                str(lock),
+            )
+            return

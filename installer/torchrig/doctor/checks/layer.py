@@ -1,0 +1,161 @@
+"""Damage to the installed files."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from torchrig import process
+from torchrig.distributions import Distribution
+from torchrig.doctor.case import Case, Skipped
+from torchrig.doctor.environment import KEY_MODULES
+from torchrig.errors import Finding, RigError
+from torchrig.layers import TRITON_NAMES, is_rocm_runtime, is_vendor, normalize
+from torchrig.torch_build import version_fields
+
+_KEY_NAMES = tuple(map(normalize, KEY_MODULES))
+_CODE = re.compile(r"\.(py|pyd|dll|dylib|so[.\d]*|kpack|hsaco|co|dat)$")
+# A package's first file, and NVIDIA's libraries, which the cu12 and cu13 wheels both write.
+_OWNED = re.compile(r"\n(\w+/__init__\.py|nvidia/\w+/lib/lib[\w.-]+),([^,\n]*),")
+_NOT_PACKAGES = ("test", "tests", "docs", "examples", "scripts", "benchmarks", "tools", "utils", "nvidia")
+
+
+def _is_key(name: str) -> bool:
+    return is_vendor(name) or name in _KEY_NAMES
+
+
+def _reinstall(case: Case, dist: Distribution) -> str:
+    command = f"`{case.pip('install', '--force-reinstall', '--no-deps', f'{dist.name}=={dist.version}')}`"
+    return command + (", adding the --index-url that it came from" if is_vendor(dist.name) else "")
+
+
+def python(case: Case) -> Iterator[Finding]:
+    """A Python that is absent or does not start, or has no torch."""
+    install = f"`{process.tool_command('install')}` makes an environment with the right torch for this machine"
+    environment = case.examined
+    if environment is None:
+        yield Finding("python-missing", "error", "there is no python on PATH", f"name one with --python; {install}")
+    elif environment.failure:
+        hint = case.restore_hint(f"its base installation may have moved or been upgraded; {install}")
+        if "PYTHONHOME" in case.variables:
+            hint = f"`{case.unset_command('PYTHONHOME')}`"
+        evidence = "\n".join(filter(None, (case.shown("PYTHONHOME"), environment.failure)))
+        yield Finding("python-broken", "error", f"{environment.python} does not start", hint, evidence)
+    elif "torch" not in environment.origins and "torch" not in environment.installed:
+        hint = case.restore_hint(f"name another with --python; or {install}")
+        yield Finding("torch-missing", "error", f"{environment.python} has no torch", hint)
+
+
+def receipt(case: Case) -> Iterator[Finding]:
+    """A torchrig environment that differs from its receipt."""
+    generation = case.environment.generation
+    if generation is None:
+        raise Skipped("torchrig did not make this environment")
+    from torchrig.store.verify import differences
+
+    try:
+        yield from differences(generation, generation.receipt())
+    except RigError as error:
+        yield error.finding
+
+
+def _backend_of_label(version: str) -> str | None:
+    label = re.search(r"\+.*?(cpu|rocm|cu(?=\d))", version)
+    return label[1].replace("cu", "cuda") if label else None
+
+
+def replaced_torch(case: Case) -> Iterator[Finding]:
+    """A torch that took the place of a vendor's build, whose other parts are still there."""
+    build, environment = case.build, case.environment
+    site = build.folder.parent
+    neighbours = [dist for dist in environment.all_distributions if dist.folder.parent == site]
+    traces = []
+    for dist in neighbours:
+        version = dist.version
+        if dist.name == "torch":
+            # Nightly and source builds spell the two differently, so compare only what is certain.
+            other_backend = _backend_of_label(version) not in (None, build.backend)
+            trace = other_backend or version.split(".")[:2] != build.version.split(".")[:2]
+        else:
+            if dist.name in ("torchvision", "torchaudio"):
+                version = version_fields(site / dist.name).get("__version__", version)
+            of_rocm = is_rocm_runtime(dist.name) or (is_vendor(dist.name) and "rocm" in f"{dist.name} {version}")
+            trace = of_rocm and build.backend != "rocm"
+        if trace:
+            traces.append(f"{dist.name} {version}")
+    if traces:
+        yield Finding(
+            "torch-replaced",
+            "error",
+            f"torch has been replaced: its files are {build.version} ({build.backend}), "
+            f"beside {traces[0]} of the earlier build",
+            case.restore_hint(case.right_build_hint()),
+            "\n".join([*traces[:6], f"in {site}"]),
+        )
+
+
+def shared_folders(case: Case) -> Iterator[Finding]:
+    """Two distributions that own one folder."""
+    owners: dict[tuple[Path, str], dict[Distribution, str]] = defaultdict(dict)
+    for dist in case.environment.all_distributions:
+        for file, digest in _OWNED.findall("\n" + dist.text("RECORD")):
+            owners[dist.folder.parent, os.path.dirname(file) if file.endswith(".py") else file][dist] = digest
+        if dist.name in TRITON_NAMES:
+            owners[dist.folder.parent, "triton"].setdefault(dist, "")
+    reported = set()
+    for (site, folder), digests in owners.items():
+        if len(digests) < 2 or folder in _NOT_PACKAGES or frozenset(digests) in reported:
+            continue
+        key = any(_is_key(dist.name) for dist in digests)
+        if not key and len(set(digests.values())) == 1:
+            continue  # The same file twice, as in a namespace package.
+        reported.add(frozenset(digests))
+        names = sorted({dist.name for dist in digests})
+        by_hand = f"`{case.pip('uninstall', '-y', *names)}`, until none is left; then install only one again"
+        yield Finding(
+            "folder-clash",
+            "error" if key else "note",
+            f"{' and '.join(f'{dist.name} {dist.version}' for dist in digests)} own the same `{folder}`, "
+            "so the later one overwrote the other's files",
+            case.restore_hint(by_hand) if key else by_hand,
+            f"in {site}",
+        )
+
+
+def missing_files(case: Case) -> Iterator[Finding]:
+    """Code that a key package's RECORD lists and the disk lacks."""
+
+    @cache
+    def listing(folder: str) -> frozenset[str]:
+        try:
+            return frozenset(os.listdir(folder))
+        except OSError:
+            return frozenset()
+
+    environment = case.environment
+    for dist in environment.installed.values():
+        if not _is_key(dist.name) or (environment.receipt and is_vendor(dist.name)):
+            continue  # The receipt knows the vendor layer better.
+        site = dist.folder.parent
+        # Images are often slimmed by deleting headers, tests and documents.
+        code = (file.rpartition("/") for file in dist.record() if _CODE.search(file) and not file.startswith(".."))
+        gone = [
+            f"{folder}/{name}"
+            for folder, _, name in code
+            if name not in listing(f"{site}/{folder}") and not re.search(r"/tests?(/|$)", folder)
+        ]
+        if dist.name == "torch" and not gone and "torch" not in environment.origins:
+            gone = ["torch/__init__.py"]
+        if gone:
+            yield Finding(
+                "files-missing",
+                "error",
+                f"{len(gone)} file(s) of {dist.name} {dist.version} are gone, "
+                "as after an interrupted install or the removal of a package that shared its folder",
+                case.restore_hint(_reinstall(case, dist)),
+                "\n".join([*gone[:5], f"in {site}"]),
+            )

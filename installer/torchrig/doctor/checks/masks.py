@@ -1,0 +1,196 @@
+"""Which GPUs the shell's variables leave, and what they pass them off as."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from torchrig.doctor.case import Case
+from torchrig.errors import Finding, Severity
+from torchrig.machine.model import Gpu
+from torchrig.plan.choose import serves
+
+ROCR, HIP, CUDA = "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"
+_OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
+
+
+def _vendor(case: Case) -> str:
+    if case.build_gpus:
+        return case.build_gpus[0].vendor
+    return "nvidia" if case.gpus("nvidia") or (case.backend == "cuda" and not case.gpus("amd")) else "amd"
+
+
+def _filters(case: Case) -> list[str]:
+    """The masks in force, in the order in which they apply. Each counts within what the one before leaves."""
+    second = HIP if case.variables.get(HIP) or CUDA not in case.variables else CUDA
+    names = [CUDA] if _vendor(case) == "nvidia" else [second] if case.machine.os == "windows" else [ROCR, second]
+    return [name for name in names if name in case.variables]
+
+
+def _entries(case: Case, name: str) -> list[str]:
+    return [entry.strip() for entry in case.variables.get(name, "").split(",") if entry.strip()]
+
+
+def _beyond(entries: list[str], count: int) -> list[str]:
+    return [entry for entry in entries if entry.isdecimal() and int(entry) >= count]
+
+
+def _from_zero(count: int) -> str:
+    return ",".join(map(str, range(count)))
+
+
+def _devices(case: Case, vendor: str) -> list[Gpu]:
+    """One entry for each device that the runtime numbers."""
+    return [gpu for gpu in case.gpus(vendor) for _ in range(gpu.partitions or 1)]
+
+
+def visible_gpus(case: Case) -> list[Gpu]:
+    left = _devices(case, _vendor(case))
+    for name in _filters(case):
+        entries = _entries(case, name)
+        if all(entry.isdecimal() for entry in entries):
+            left = [left[int(entry)] for entry in entries if int(entry) < len(left)]
+    return left
+
+
+def device_masks(case: Case) -> Iterator[Finding]:
+    """Device masks that contradict each other or name no GPU."""
+    filters, count = _filters(case), len(_devices(case, _vendor(case)))
+    fatal: Severity = "error" if count and case.backend != "cpu" else "warning"
+    for name in filters:
+        if count and case.backend != "cpu" and _entries(case, name)[:1] in ([], ["-1"], ["NoDevFiles"]):
+            hint = "ask Slurm for GPUs, as with `--gpus-per-node=1`" if case.machine.in_job else ""
+            hint = hint or f"`{case.unset_command(name)}`"
+            yield Finding("mask-hides-all", "error", f"{name} hides every GPU", hint, case.shown(name))
+            return
+    if filters and count and (absent := _beyond(_entries(case, filters[0]), count)):
+        yield Finding(
+            "mask-out-of-range",
+            fatal if absent[0] == _entries(case, filters[0])[0] else "warning",
+            f"{filters[0]} names GPU {absent[0]}, but the GPUs here are numbered {_from_zero(count)}",
+            f"`{case.unset_command(filters[0])}`",
+            case.shown(filters[0]),
+        )
+    left = len(_entries(case, ROCR))
+    if len(filters) == 2 and left and (absent := _beyond(_entries(case, filters[1]), left)):
+        yield Finding(
+            "mask-conflict",
+            fatal,
+            f"the masks filter twice: {ROCR} leaves {left} GPU(s) and numbers them from 0, "
+            f"so {filters[1]} asks for a number {absent[0]} that does not exist",
+            f"`{case.set_command(filters[1], _from_zero(left))}`",
+            case.shown(*filters),
+        )
+    elif (
+        HIP in filters
+        and _entries(case, CUDA) not in ([], _entries(case, HIP))
+        and not (left and case.variables[HIP] == _from_zero(left))
+    ):
+        message = f"{HIP} and {CUDA} disagree; ROCm obeys the first, and many launchers read the second"
+        yield Finding("mask-conflict", "warning", message, f"`{case.unset_command(CUDA)}`", case.shown(HIP, CUDA))
+
+
+def slurm_masks(case: Case) -> Iterator[Finding]:
+    """A device mask that is not what Slurm gave the job."""
+    given = _entries(case, "SLURM_STEP_GPUS") or _entries(case, "SLURM_JOB_GPUS")
+    on_node = case.variables.get("SLURM_GPUS_ON_NODE", "")
+    count = max(len(given), int(on_node) if on_node.isdecimal() else 0)
+    filters = _filters(case)
+    if not count or not filters:
+        return
+    entries = _entries(case, filters[0])
+    # Under cgroups a job's GPUs count from 0. nvidia-smi then lists only those, which tells the two cases apart.
+    unconfined = len(case.gpus("nvidia")) > count and not case.machine.recorded
+    renumbered = not _beyond(entries, count) and not unconfined
+    strangers = [entry for entry in entries if entry.isdecimal() and entry not in given] if given else []
+    if len(entries) > count or (strangers and not renumbered):
+        yield Finding(
+            "mask-against-slurm",
+            "error",
+            f"Slurm gave this job {count} GPU(s), and {filters[0]} names others",
+            f"remove the line that sets {filters[0]} from the job script and your shell's start-up files; "
+            f"here, `{case.unset_command(filters[0])}`",
+            case.shown(filters[0], "SLURM_JOB_GPUS", "SLURM_STEP_GPUS", "SLURM_GPUS_ON_NODE"),
+        )
+
+
+def integrated_gpu(case: Case) -> Iterator[Finding]:
+    """An integrated GPU that comes before the card, and so gets the work."""
+    from dataclasses import replace
+
+    from torchrig.plan.choose import best_gpu
+
+    visible = visible_gpus(case) if _vendor(case) == "amd" and case.backend in ("rocm", None) else []
+    if len(visible) < 2 or not visible[0].unified:
+        return
+    usable = [gpu for gpu in visible if not case.archs or (gpu.arch and serves(case.archs, gpu.arch))]
+    first, wanted = visible[0], best_gpu(replace(case.machine, gpus=tuple(usable)), "rocm")
+    if wanted is None or wanted.unified or (first.arch == "gfx1151" and first in usable):
+        return  # Strix Halo's integrated GPU may well be the one that is meant.
+    numbered = _devices(case, "amd")
+    if ROCR in _filters(case):
+        numbered = visible_gpus(replace(case, variables={ROCR: case.variables[ROCR]}))
+    yield Finding(
+        "integrated-gpu-first",
+        "warning" if first in usable else "error",
+        f"the integrated {first.name} is device 0, so it gets the work meant for the {wanted.name}",
+        f"`{case.set_command(HIP, str(numbered.index(wanted)))}`",
+        "\n".join(f"{number}: {gpu.name} ({gpu.arch})" for number, gpu in enumerate(numbered)),
+    )
+
+
+def pretended_arch(value: str) -> str | None:
+    """The architecture that an override such as 10.3.0 names."""
+    parts = re.fullmatch(r"(\d{1,2})\.(\d)\.(\d{1,2})", value.strip())
+    return f"gfx{parts[1]}{parts[2]}{int(parts[3]):x}" if parts else None
+
+
+def runs_as(case: Case, gpu: Gpu) -> str | None:
+    override = pretended_arch(case.variables.get(_OVERRIDE, "")) if case.machine.os == "linux" else None
+    return override if override and gpu.vendor == "amd" else gpu.arch
+
+
+def arch_override(case: Case) -> Iterator[Finding]:
+    """An HSA_OVERRIDE_GFX_VERSION that does harm."""
+    value = case.variables.get(_OVERRIDE)
+    gpus = [gpu for gpu in visible_gpus(case) if gpu.vendor == "amd" and gpu.arch]
+    if value is None or not gpus or case.machine.os != "linux":
+        return
+    gpu = next((gpu for gpu in gpus if not gpu.unified), gpus[0])
+    real, pretended = str(gpu.arch), pretended_arch(value)
+    severity: Severity = "error"
+    if pretended == real:
+        return
+    if pretended is None:
+        problem = "is not of the form 11.0.0, so ROCm does not start"
+    elif real[:-2] != pretended[:-2] or real in ("gfx908", "gfx90a") or re.fullmatch(r"gfx9[45].", real):
+        problem = f"passes the {gpu.name} ({real}) off as {pretended}, whose instructions it cannot run"
+    elif serves(case.archs, real):
+        problem = f"passes the {gpu.name} off as {pretended}, although this torch has kernels for its own {real}"
+        severity = "warning"
+    else:
+        return  # A near relative's kernels are the usual way to run a card that the build lacks.
+    hint = f"`{case.unset_command(_OVERRIDE)}`"
+    yield Finding("arch-override", severity, f"{_OVERRIDE} {problem}", hint, case.shown(_OVERRIDE))
+
+
+def build_archs(case: Case) -> Iterator[Finding]:
+    """Variables that make extensions compile for another GPU."""
+    amd, nvidia = ([gpu.arch for gpu in case.gpus(vendor) if gpu.arch] for vendor in ("amd", "nvidia"))
+    cuda_list = case.variables.get("TORCH_CUDA_ARCH_LIST", "")
+    named = re.findall(r"(\d+)\.(\d)", cuda_list)
+    wrong = {}
+    if cuda_list and amd and not nvidia:
+        wrong["TORCH_CUDA_ARCH_LIST"] = "names NVIDIA architectures, and the GPUs here are AMD's"
+    elif named and nvidia:
+        ptx = [int(major + minor) for major, minor in re.findall(r"(\d+)\.(\d)\w?\+PTX", cuda_list)]
+        compiled = [f"sm_{major}{minor}" for major, minor in named]
+        if not any(serves(compiled, arch) or any(low <= int(arch[3:]) for low in ptx) for arch in nvidia):
+            wrong["TORCH_CUDA_ARCH_LIST"] = f"leaves out this machine's {nvidia[0]}"
+    for name in ("PYTORCH_ROCM_ARCH", "GPU_ARCHS"):
+        targets = re.findall(r"gfx\w+", case.variables.get(name, ""))
+        if targets and amd and not {runs_as(case, gpu) for gpu in case.gpus("amd")} & set(targets):
+            wrong[name] = f"leaves out this machine's {amd[0]}"
+    for name, problem in wrong.items():
+        message = f"{name}, which says what extensions are compiled for, {problem}"
+        yield Finding("build-arch-variable", "warning", message, f"`{case.unset_command(name)}`", case.shown(name))

@@ -1,0 +1,133 @@
+"""Something else that is loaded first."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from torchrig import paths
+from torchrig.doctor.case import Case
+from torchrig.doctor.environment import KEY_MODULES
+from torchrig.errors import Finding, Severity
+from torchrig.layers import TORCH_FAMILY
+
+_WHEEL_LIBRARIES = ("torch/lib", "nvidia/*/lib", "_rocm_sdk*/lib")
+_VENDOR_LIBRARY = re.compile(r"lib(cu|nv|nccl|torch|c10|amd|hip|hsa|roc|rccl|MIOpen).*\.so[.\d]*")
+
+
+def entries(case: Case, name: str) -> list[str]:
+    return [entry for entry in case.variables.get(name, "").split(os.pathsep) if entry]
+
+
+def without_entries_command(case: Case, name: str, dropped: list[str]) -> str:
+    kept = [entry for entry in entries(case, name) if entry not in dropped]
+    return case.set_command(name, os.pathsep.join(kept)) if kept else case.unset_command(name)
+
+
+def _holds(folder: Path, module: str) -> bool:
+    return os.path.isfile(folder / module / "__init__.py") or os.path.isfile(folder / f"{module}.py")
+
+
+def _hidden_by(case: Case, folder: Path) -> dict[str, str]:
+    """The key modules that come from this folder although a later one has them too, with the evidence."""
+    environment = case.environment
+    hidden = {}
+    for module in environment.origins:
+        if environment.folder_of(module) != folder:
+            continue
+        others = [other for other in environment.path if _holds(other, module) and not other.samefile(folder)]
+        if others:
+            hidden[module] = f"{module} is loaded from {folder}, not from {others[0]}"
+    return hidden
+
+
+def user_site(case: Case) -> Iterator[Finding]:
+    """Packages in the user's site-packages that hide the environment's."""
+    folder = case.environment.user_site
+    if folder and (hidden := _hidden_by(case, folder)):
+        yield Finding(
+            "user-site-shadows",
+            "error" if "torch" in hidden else "warning",
+            f"{', '.join(hidden)} in your user site-packages is loaded in place of the environment's own",
+            f"`{case.set_command('PYTHONNOUSERSITE', '1')}`",
+            "\n".join(hidden.values()),
+        )
+
+
+def python_path(case: Case) -> Iterator[Finding]:
+    """A PYTHONPATH entry, or a file in this folder, that hides the environment's packages."""
+    environment = case.environment
+    minor = environment.version.rpartition(".")[0]
+    for entry in entries(case, "PYTHONPATH"):
+        folder, hint = paths.absolute(entry), f"`{without_entries_command(case, 'PYTHONPATH', [entry])}`"
+        made_for = re.search(r"python(\d\.\d+)[\\/](site|dist)-packages", entry)
+        if hidden := _hidden_by(case, folder):
+            message = f"{', '.join(hidden)} on PYTHONPATH is loaded in place of the environment's own"
+            severity: Severity = "error" if "torch" in hidden else "warning"
+            yield Finding("pythonpath-shadows", severity, message, hint, "\n".join(hidden.values()))
+        elif made_for and made_for[1] != minor and os.path.isdir(folder):
+            message = f"PYTHONPATH puts packages for Python {made_for[1]} before those of this Python {minor}"
+            yield Finding("pythonpath-shadows", "warning", message, hint, entry)
+    for module in KEY_MODULES:
+        if _holds(case.folder, module) and environment.folder_of(module) not in (None, paths.absolute(case.folder)):
+            yield Finding(
+                "folder-shadows",
+                "error" if module in TORCH_FAMILY else "warning",
+                f"this folder has its own `{module}`, which a script or `python` started here imports first",
+                "rename it, or work in another folder",
+                str(paths.absolute(case.folder)),
+            )
+
+
+def second_python(case: Case) -> Iterator[Finding]:
+    """A python, pip or torchrun on PATH that belongs to another environment."""
+    environment = case.environment
+    active = case.variables.get("VIRTUAL_ENV") or case.variables.get("CONDA_PREFIX")
+    folders = [Path(os.path.realpath(folder)) for folder in (environment.python.parent, environment.python.parent / "Scripts")]
+    if environment.prefix is None:
+        return
+    activated = bool(active) and os.path.realpath(str(active)) == os.path.realpath(environment.prefix)
+    own_path = os.pathsep.join(map(str, folders))
+    strangers = {}
+    for program in ("python", "pip", "torchrun") if activated else ("python",):
+        found = shutil.which(program, path=case.variables.get("PATH", ""))
+        if found and Path(os.path.realpath(Path(found).parent)) not in folders:
+            strangers[program] = found
+    if strangers:
+        # Without activation this is to be expected, and uv makes environments that have no pip.
+        hidden = activated and any(shutil.which(program, path=own_path) for program in strangers)
+        yield Finding(
+            "second-python",
+            "warning" if hidden else "note",
+            f"in this shell, {' and '.join(f'`{program}`' for program in strangers)} is not this environment's",
+            f"activate the environment after any `module load`, or run {environment.python} by its path",
+            "\n".join(f"{program}: {path}" for program, path in strangers.items()),
+        )
+
+
+def rival_libraries(case: Case) -> dict[str, list[str]]:
+    """By LD_LIBRARY_PATH entry: the libraries in it that the wheels also carry."""
+    site = case.build.folder.parent
+    own = {file.name: file for pattern in _WHEEL_LIBRARIES for file in site.glob(f"{pattern}/lib*.so*")}
+    rivals: dict[str, list[str]] = {}
+    for entry in entries(case, "LD_LIBRARY_PATH"):
+        for name in sorted(name for name in own if _VENDOR_LIBRARY.fullmatch(name)):
+            # The first entry that has a name decides.
+            if os.path.exists(other := Path(entry, name)) and own.pop(name).resolve() != other.resolve():
+                rivals.setdefault(entry, []).append(name)
+    return rivals
+
+
+def library_path(case: Case) -> Iterator[Finding]:
+    """An LD_LIBRARY_PATH entry with other copies of the wheels' libraries."""
+    for entry, names in rival_libraries(case).items():
+        yield Finding(
+            "library-shadowed",
+            "warning",
+            f"{entry} on LD_LIBRARY_PATH has its own {names[0]}, which can be loaded in place of the wheel's",
+            f"`{without_entries_command(case, 'LD_LIBRARY_PATH', [entry])}`",
+            f"in both places: {' '.join(names[:8])}",
+        )

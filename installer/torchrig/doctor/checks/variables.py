@@ -1,0 +1,126 @@
+"""Variables for the network and for Hugging Face."""
+
+from __future__ import annotations
+
+import mmap
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from torchrig import paths
+from torchrig.doctor.case import Case, Skipped
+from torchrig.errors import Finding, Severity
+
+
+def _selects(value: str, names: list[str]) -> list[str]:
+    """NCCL's syntax: prefixes, or exact names after `=`; a leading `^` excludes them."""
+    exact = value.removeprefix("^").startswith("=")
+    wanted = [entry.strip().partition(":")[0] for entry in value.lstrip("^=").split(",") if entry.strip()]
+    matching = [name for name in names if any(name == word if exact else name.startswith(word) for word in wanted)]
+    return [name for name in names if name not in matching] if value.startswith("^") else matching
+
+
+def network_interface(case: Case) -> Iterator[Finding]:
+    """A network interface or RDMA adapter that does not exist."""
+    if case.machine.os != "linux":
+        raise Skipped("it applies to Linux only")
+    host = case.shell_host
+    # The compute nodes' interfaces may well differ from a login node's.
+    severity: Severity = "note" if case.machine.login_node else "warning" if case.machine.recorded else "error"
+    for name, prefix in (("NCCL_SOCKET_IFNAME", ""), ("GLOO_SOCKET_IFNAME", "=")):
+        if not (value := case.variables.get(name)):
+            continue
+        selected = _selects(prefix + value, host.interfaces)
+        if not selected:
+            real = [item for item in host.interfaces if not item.startswith(("lo", "docker", "veth", "virbr", "br-"))]
+            command = case.set_command(name, real[0]) if real else case.unset_command(name)
+            evidence = f"{case.shown(name)}\ninterfaces: {' '.join(host.interfaces)}"
+            message = f"{name} matches no network interface of this host"
+            yield Finding("interface-missing", severity, message, f"`{command}`, or another of them", evidence)
+        elif value.startswith("^") and "lo" in selected:
+            message = f"{name} excludes some interfaces but not loopback, over which no other node is reached"
+            hint = f"`{case.set_command(name, f'{value},lo')}`"
+            yield Finding("wrong-interface", "warning", message, hint, case.shown(name))
+    adapters = case.variables.get("NCCL_IB_HCA", "")
+    if adapters and host.rdma_devices and not _selects(adapters, host.rdma_devices):
+        yield Finding(
+            "interface-missing",
+            "note" if severity == "note" else "warning",
+            "NCCL_IB_HCA matches no RDMA adapter of this host, so traffic falls back to TCP",
+            f"`{case.unset_command('NCCL_IB_HCA')}`",
+            f"{case.shown('NCCL_IB_HCA')}\nadapters: {' '.join(host.rdma_devices)}",
+        )
+
+
+def _in_installed_library(case: Case, name: str) -> bool:
+    """A newer NCCL or RCCL than our list knows still holds the names that it reads."""
+    build = case.examined and case.examined.build
+    patterns = ("torch/lib/lib[nr]ccl.so*", "nvidia/*/lib/libnccl.so*", "_rocm_sdk*/lib/librccl.so*")
+    for library in (file for pattern in patterns for file in build.folder.parent.glob(pattern)) if build else ():
+        with (
+            suppress(OSError, ValueError),
+            library.open("rb") as file,
+            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content,
+        ):
+            if content.find(os.fsencode(name) + b"\0") >= 0:
+                return True
+    return False
+
+
+def collective_variables(case: Case) -> Iterator[Finding]:
+    """NCCL_* and RCCL_* names that nothing reads."""
+    names = sorted(name for name in case.variables if name.startswith(("NCCL_", "RCCL_")))
+    if not names:
+        return
+    import difflib
+
+    from torchrig.doctor import knowledge
+
+    data = knowledge.load("collective_variables")
+    known = f"{data['libraries']} {data['others']}".split()
+    for name in names:
+        if name in known or name.startswith(tuple(data["plugin_prefixes"])):
+            continue
+        twin = ("NCCL" if name.startswith("RCCL") else "RCCL") + name[4:]
+        if twin not in known and _in_installed_library(case, name):
+            continue
+        meant = twin if twin in known else next(iter(difflib.get_close_matches(name, known, 1, 0.9)), None)
+        hint = f"`{case.unset_command(name)}`"
+        if meant:
+            hint = f"the name that is read is {meant}: `{case.set_command(meant, case.variables[name])}`"
+        message = f"{name} has no effect: no NCCL or RCCL that torchrig knows of reads it"
+        yield Finding("variable-unread", "warning", message, hint, case.shown(name))
+
+
+def _holds_models(folder: Path) -> bool:
+    try:
+        return any(re.match("(models|datasets)--", name) for name in os.listdir(folder))
+    except OSError:
+        return False
+
+
+def hf_home(case: Case) -> Iterator[Finding]:
+    """An HF_HOME or HF_HUB_CACHE that points at the wrong level."""
+    home, cache = (
+        paths.absolute(os.path.expandvars(value)) if (value := case.variables.get(name)) else None
+        for name in ("HF_HOME", "HF_HUB_CACHE")
+    )
+    effect = "so the models that are already there are not found"
+    if cache and not _holds_models(cache) and _holds_models(cache / "hub"):
+        name, message, right = "HF_HUB_CACHE", f"HF_HUB_CACHE is one level above the cache, {effect}", cache / "hub"
+    elif cache or home is None:
+        return
+    elif home.name == "hub":
+        name, message, right = "HF_HOME", f"HF_HOME is the hub/ folder and not its parent, {effect}", home.parent
+    elif _holds_models(home / "hub"):
+        return
+    elif _holds_models(home) and "TRANSFORMERS_CACHE" not in case.variables:
+        name, message, right = "HF_HUB_CACHE", f"HF_HOME is the cache itself and not its parent, {effect}", home
+    elif lower := [place for place in ("huggingface", ".cache/huggingface") if _holds_models(home / place / "hub")]:
+        name, message, right = "HF_HOME", f"HF_HOME is above the huggingface folder, {effect}", home / lower[0]
+    else:
+        return
+    hint = f"`{case.set_command(name, str(right))}`"
+    yield Finding("hf-home-level", "warning", message, hint, case.shown("HF_HOME", "HF_HUB_CACHE"))

@@ -1,0 +1,192 @@
+"""Packages that do not go with this torch, judged from metadata alone."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from packaging.specifiers import SpecifierSet
+
+from torchrig.distributions import Distribution
+from torchrig.doctor import knowledge
+from torchrig.doctor.case import Case
+from torchrig.errors import Finding
+from torchrig.layers import TORCH_FAMILY, TRITON_NAMES, is_vendor
+from torchrig.torch_build import numbers, version_fields
+
+_LINE = re.compile(r"\+.*?(cpu|xpu|cu\d+|rocm\d+\.\d+)")
+COMPILED = re.compile(r"(?m)^([\w/.+-]+\.(?:so|pyd)),")
+
+
+def _dotted(parts: tuple[int, ...]) -> str:
+    return ".".join(map(str, parts)) or "0"
+
+
+def admits(specifier: SpecifierSet | str, version: str) -> bool:
+    """A vendor's pre-release, such as 2.12.0a0+rocm7.13, counts as its release."""
+    wanted = SpecifierSet(specifier) if isinstance(specifier, str) else specifier
+    candidates = [_dotted(numbers(version))]
+    if re.fullmatch(r"[\d.]+((a|b|rc)\d+)?(\.post\d+)?(\.dev\d+)?(\+[a-z0-9.]+)?", version):
+        candidates.append(version)
+    return any(wanted.contains(candidate, prereleases=True) for candidate in candidates)
+
+
+def _wants_other_torch(case: Case, dist: Distribution) -> str | None:
+    """The requirement on torch that the build does not meet."""
+    torch = case.environment.installed.get("torch")
+    versions = [case.build.version, *([torch.version] if torch else [])]
+    for requirement in case.environment.needs(dist, of="torch"):
+        if requirement.name == "torch" and not any(admits(requirement.specifier, version) for version in versions):
+            return f"torch{requirement.specifier}"
+    return None
+
+
+def _line(version: str) -> str | None:
+    line = _LINE.search(version)
+    return line[1] if line else None
+
+
+def family(case: Case) -> Iterator[Finding]:
+    """torch, torchvision and torchaudio from different builds."""
+    build = case.build
+    torch_line = _line(build.version) or (f"cu{build.cuda.replace('.', '')}" if build.cuda else None)
+    companions = knowledge.load("builds")["companions"].get(_dotted(build.release[:2]), {})
+    for name in TORCH_FAMILY[1:]:
+        if (dist := case.environment.installed.get(name)) is None:
+            continue
+        version = version_fields(dist.folder.parent / name).get("__version__", dist.version)
+        line, expected = _line(version), companions.get(name)
+        pinned = any(need.name == "torch" and need.specifier for need in case.environment.needs(dist, of="torch"))
+        is_release = re.fullmatch(r"[\d.]+", build.version.partition("+")[0])
+        if wanted := _wants_other_torch(case, dist):
+            reason = f"it needs {wanted}"
+        elif line and torch_line and line != torch_line:
+            reason = f"it is a {line} build and torch a {torch_line} one"
+        elif expected and is_release and not pinned and numbers(version)[:2] != numbers(expected):
+            reason = f"this torch goes with {name} {expected}"
+        else:
+            continue
+        by_hand = f"install the {name} of the same release and index as torch, with --no-deps"
+        if expected:
+            command = case.pip("install", "--force-reinstall", "--no-deps", f"{name}=={expected}.*")
+            by_hand = f"`{command}`, adding the --index-url that torch came from"
+        yield Finding(
+            "family-mismatch",
+            "error",
+            f"{name} {version} was not built with torch {build.version}: {reason}",
+            case.restore_hint(by_hand),
+            f"{dist.folder}\n{build.folder}",
+        )
+
+
+def dependencies(case: Case) -> Iterator[Finding]:
+    """A dependency of torch or transformers that is absent or of the wrong version."""
+    environment = case.environment
+    waived = environment.receipt.waived if environment.receipt else {}
+    for dist in filter(None, map(environment.installed.get, ("torch", "transformers"))):
+        faults = {}
+        for need in environment.needs(dist):
+            found = environment.installed.get(need.name)
+            if found is None and dist.text("INSTALLER").strip() == "conda":
+                continue  # conda meets requirements with packages of its own.
+            if not (found and admits(need.specifier, found.version)) and need.name not in waived.get(dist.name, ()):
+                faults[need.name] = (f"{need.name}{need.specifier}", found)
+        vendor = {name: fault for name, fault in faults.items() if is_vendor(name)}
+        if vendor:
+            tritons = [environment.installed[name] for name in TRITON_NAMES if name in environment.installed]
+            lines = []
+            for name, (need, found) in vendor.items():
+                present = found or (tritons[0] if tritons and name in TRITON_NAMES else None)
+                lines.append(f"needs {need}, has {f'{present.name} {present.version}' if present else 'none'}")
+            specs = [need for need, _ in vendor.values()]
+            yield Finding(
+                "runtime-package-mismatch",
+                "warning" if case.torch_fact("import") or set(vendor) <= set(TRITON_NAMES) else "error",
+                f"torch's own runtime packages have been removed or replaced: it {lines[0]}",
+                case.restore_hint(f"`{case.pip('install', '--no-deps', *specs)}`, with torch's --index-url"),
+                "\n".join(lines[:8]),
+            )
+        # torch runs with most versions of its plain dependencies; transformers refuses to start.
+        wrong = [(need, found) for name, (need, found) in faults.items() if found and name not in vendor]
+        for need, found in wrong if dist.name == "transformers" else ():
+            yield Finding(
+                "dependency-version",
+                "warning",
+                f"transformers {dist.version} needs {need}, and Python finds {found.version} first",
+                f"`{case.install_command(need)}`",
+                str(found.folder),
+            )
+
+
+def dependents(case: Case) -> Iterator[Finding]:
+    """A package that was built for another torch, or asks for one."""
+    build, environment = case.build, case.environment
+    waived = environment.receipt.waived if environment.receipt else {}
+    for dist in environment.installed.values():
+        if is_vendor(dist.name) or "torch" in waived.get(dist.name, ()):
+            continue
+        label = re.search(r"\+.*?(?:torch(\d+\.\d+)|pt(\d)(\d+))", dist.version)
+        built_for = label and (label[1] or f"{label[2]}.{label[3]}")
+        wanted = f"torch {built_for}" if built_for and numbers(built_for) != build.release[:2] else None
+        if not (wanted := wanted or _wants_other_torch(case, dist)):
+            continue
+        subject, evidence = f"{dist.name} {dist.version}", str(dist.folder)
+        if built_for or (COMPILED.search(dist.text("RECORD")) and "==" in wanted):
+            message = f"{subject} was compiled for {wanted}, and this is torch {build.version}"
+            yield Finding("extension-mismatch", "error", message, rebuild_hint(case, dist.name), evidence)
+        else:
+            message = f"{subject} asks for {wanted}, so the next install or upgrade may replace torch {build.version}"
+            kept = environment.installed.get("torch", build).version
+            hint = f"`{case.install_command(dist.name, f'torch=={kept}')}`"
+            yield Finding("torch-conflict", "warning", message, f"{hint} looks for a release that fits", evidence)
+
+
+def rebuild_hint(case: Case, name: str) -> str:
+    flags = ("--force-reinstall", "--no-deps", "--no-build-isolation", "--no-cache-dir", "--no-binary", ":all:")
+    return f"install its release for torch {case.build.version}, or rebuild it: `{case.pip('install', *flags, name)}`"
+
+
+def numpy(case: Case) -> Iterator[Finding]:
+    """NumPy 2 under a torch that was built for NumPy 1."""
+    build, dist = case.build, case.environment.installed.get("numpy")
+    first_good = knowledge.load("builds")["numpy2_from"][case.machine.os]
+    if dist and numbers(dist.version) >= (2,) and build.release < numbers(first_good):
+        message = f"torch {build.version} was built for NumPy 1, and NumPy {dist.version} is installed"
+        yield Finding("numpy-abi", "error", message, f"`{case.install_command('numpy<2')}`", str(dist.folder))
+
+
+def transformers(case: Case) -> Iterator[Finding]:
+    """A transformers that this torch cannot run."""
+    build, dist = case.build, case.environment.installed.get("transformers")
+    if dist is None:
+        return
+    evidence = f"transformers {dist.version}\ntorch {build.version}"
+    working = [
+        pair["works"]
+        for pair in knowledge.load("builds")["transformers_failures"]
+        if admits(pair["transformers"], dist.version) and admits(pair["torch"], build.version)
+    ]
+    floors = [
+        floor.version
+        for need in case.environment.needs(dist, of="torch", extra="torch")
+        for floor in need.specifier
+        if need.name == "torch" and floor.operator == ">=" and not admits(str(floor), build.version)
+    ]
+    if working or floors:
+        problem = f"needs torch {floors[0]} or later" if floors else "uses parts of torch that came later"
+        older = f"transformers=={working[0]}" if working else f"transformers<{_dotted(numbers(dist.version)[:2])}"
+        yield Finding(
+            "transformers-too-new",
+            "error",
+            f"transformers {dist.version} {problem}, so it cannot load a model on torch {build.version}",
+            f"`{case.install_command(older)}`; upgrading torch instead may replace the build that fits your GPU",
+            evidence,
+        )
+    elif numbers(dist.version) >= (4, 52) and build.release < (2, 6):
+        yield Finding(
+            "transformers-torch-load",
+            "note" if case.ours else "warning",
+            f"transformers {dist.version} refuses pickled weights and checkpoints on a torch before 2.6",
+            "use safetensors files (`use_safetensors=True`); a bare torch upgrade may replace the build for your GPU",
+            evidence,
+        )
