@@ -24,6 +24,8 @@ class SlurmSettings:
     account: str | None = None
     gpus_per_node: int | None = None
     options: tuple[str, ...] = ()
+    local_dir: str | None = None
+    env: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Activation: one list of variables, written for each shell or handed to a child process."""

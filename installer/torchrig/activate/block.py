@@ -1,0 +1,93 @@
+"""An env block: everything that a template needs to write one."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from torchrig.activate import profiles, variables
+from torchrig.activate.model import Placeholder, Section, Setting, Value, with_placeholders
+from torchrig.store.generation import Generation
+
+
+@dataclass(frozen=True)
+class Job:
+    """The further part of a Slurm job's block."""
+
+    profile: profiles.Profile
+    section: Section
+    local_dir: Value  # Empty where the site has named none.
+
+    @property
+    def folders(self) -> list[str]:
+        """The variables that name a node-local folder, which has to be made on each node."""
+        return [setting.name for setting in self.section.settings if setting.value[:1] == (Placeholder.LOCAL,)]
+
+
+@dataclass(frozen=True)
+class Block:
+    recipe: str
+    backend: str
+    os: str
+    generation: Generation | None  # None: only the settings, for an environment made some other way.
+    sections: list[Section]
+    modules: list[str]
+    job: Job | None
+
+    @property
+    def settings(self) -> list[Setting]:
+        sections = [*self.sections, self.job.section] if self.job else self.sections
+        return [setting for section in sections for setting in section.settings]
+
+    @property
+    def chosen(self) -> list[str]:
+        sections = [*self.sections, self.job.section] if self.job else self.sections
+        return [setting.name for section in sections if section.chosen for setting in section.settings]
+
+    @property
+    def names(self) -> list[str]:
+        return list(dict.fromkeys(setting.name for setting in self.settings))
+
+    def uses(self, placeholder: str) -> bool:
+        values = [setting.value for setting in self.settings] + ([self.job.local_dir] if self.job else [])
+        return any(Placeholder(placeholder) in value for value in values)
+
+
+def make(
+    recipe: Mapping[str, Any],
+    site: Mapping[str, Any],
+    os_name: str,
+    *,
+    generation: Generation | None = None,
+    devices: Section | None = None,
+    slurm: bool = False,
+    windows_shell: bool = False,
+) -> Block:
+    settings = variables.everyday_settings(recipe, site, os_name)
+    if windows_shell:
+        settings.setdefault(variables.UTF8.name, variables.UTF8)
+    job = _job(recipe, site, os_name) if slurm else None
+    if job:
+        overriding = {setting.name for setting in job.section.settings}
+        settings = {name: setting for name, setting in settings.items() if name not in overriding}
+    sections = variables.sections(settings, generation, devices, os_name)
+    return Block(recipe["name"], recipe["backend"], os_name, generation, sections, site.get("modules", []), job)
+
+
+def _job(recipe: Mapping[str, Any], site: Mapping[str, Any], os_name: str) -> Job:
+    """From the weakest: every job's settings, the recipe's, the profile's, the site's, the site's for jobs."""
+    profile = profiles.load(site.get("profile", profiles.DEFAULT), recipe["backend"])
+    slurm = site.get("slurm", {})
+    settings = dict(profiles.every_job(recipe["backend"]))
+    settings |= {name: item for name, item in variables.from_recipe(recipe.get("env", {}), os_name).items()
+                 if item.needs_job or name in settings}  # fmt: skip
+    if not profile.fixed:
+        settings |= variables.from_recipe(recipe.get("job_env", {}), os_name)
+    settings |= profile.settings
+    settings |= {name: item for name, item in variables.from_site(site.get("env", {})).items()
+                 if item.needs_job or name in settings}  # fmt: skip
+    settings |= variables.from_site(slurm.get("env", {}))
+    title = f"For jobs, with the {profile.name} profile: {profile.description}"
+    section = Section(title, tuple(settings.values()), chosen=True)
+    return Job(profile, section, with_placeholders(slurm.get("local_dir", "")))

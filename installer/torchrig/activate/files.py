@@ -1,0 +1,94 @@
+"""Writes the env files.
+
+A generation holds its own, with its variables. Those at the top of the prefix only read `active` and hand over, so a
+switch or a rollback rewrites nothing, and a shell keeps the generation that it started with.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import stat
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from torchrig.activate import block, quoting, render, variables
+from torchrig.activate.site import check_prefix_path
+from torchrig.files import write_atomic
+from torchrig.store.generation import Generation
+from torchrig.store.prefix import Prefix
+from torchrig.store.receipt import Receipt
+
+
+def write(prefix: Prefix, generation: Generation, receipt: Receipt) -> None:
+    """Write the generation's env files and the prefix's. Call it before the switch."""
+    from torchrig.cluster import sbatch
+
+    check_prefix_path(prefix.path)
+    os_name = receipt.target.os
+    devices = variables.usable_devices(receipt)
+
+    def make(**options: bool) -> block.Block:
+        return block.make(receipt.recipe, receipt.site, os_name, generation=generation, devices=devices, **options)
+
+    own, everyday = generation.own_files, make()
+    texts = {generation.scripts / "deactivate.bat": render.template("deactivate.bat")}
+    for shell in render.WINDOWS_SHELLS if os_name == "windows" else render.SHELLS:
+        name = render.SHELLS[shell]
+        shell_block = make(windows_shell=True) if shell in render.WINDOWS_SHELLS else everyday
+        texts[own / name] = render.script(shell_block, shell, in_place=True)
+        texts[prefix.path / name] = render.template("dispatch", name=name, prefix=prefix)
+        # Editors and habit use the virtual environment's own script, which has to bring the guard too.
+        activate = "activate" if shell == "bash" else name.replace("env", "activate")
+        texts[generation.scripts / activate] = render.template("activate", name=name, generation=generation)
+    if os_name != "windows":
+        job = make(slurm=True)
+        module = prefix.path / "modulefiles" / module_name(prefix)
+        texts |= {
+            own / "slurm.sh": render.script(job, "bash"),
+            own / render.TASK_PROLOG: render.template(render.TASK_PROLOG, block=job),
+            own / "module.lua": render.template("variables", block=everyday, language="lua"),
+            own / "module.tcl": render.template("variables", block=everyday, language="tcl"),
+            prefix.own_files / render.CSH_DEACTIVATE: render.template(render.CSH_DEACTIVATE),
+            prefix.path / "slurm.sh": render.template("dispatch", name="slurm.sh", prefix=prefix),
+            prefix.path / "job.sbatch": sbatch.example_job(prefix, receipt),
+            module: render.template("module.tcl", prefix=prefix),
+            module.with_name(f"{module.name}.lua"): render.template("module.lua", prefix=prefix),
+        }
+    for path, text in texts.items():
+        _write_if_changed(path, text.replace("\n", "\r\n") if path.suffix == ".bat" else text)
+
+
+def _write_if_changed(path: Path, text: str) -> None:
+    if not path.is_file() or path.read_bytes() != text.encode("utf-8"):
+        write_atomic(path, text)
+    if path.name == render.TASK_PROLOG:
+        mode = path.stat().st_mode
+        path.chmod(mode | (mode & (stat.S_IRUSR | stat.S_IRGRP | stat.S_IROTH)) >> 2)
+
+
+def module_name(prefix: Prefix) -> str:
+    """Named after the folder, since a rollback may change the recipe."""
+    return "torchrig/" + (re.sub(r"[^A-Za-z0-9._-]+", "-", prefix.path.name).strip("-._") or "env")
+
+
+def mark_used(generation: Generation) -> None:
+    """Tell `gc` that a job may hold this generation. Users of a shared prefix may not write there."""
+    with suppress(OSError):
+        generation.used_marker.touch()
+
+
+def next_line(prefix: Prefix) -> str:
+    """What to type to enter the environment, in the shell that the user seems to have."""
+    if sys.platform == "win32":
+        if "PROMPT" in os.environ:  # cmd.exe sets it and PowerShell does not.
+            return f'call "{prefix.path / "env.bat"}"'
+        return ". '" + str(prefix.path / "env.ps1").replace("'", "''") + "'"
+    shell = Path(os.environ.get("SHELL", "")).name
+    if shell in ("csh", "tcsh"):
+        return f"source {quoting.csh(str(prefix.path / 'env.csh'))}"
+    if shell == "fish":
+        return f"source {quoting.fish(str(prefix.path / 'env.fish'))}"
+    return f"{'.' if shell in ('sh', 'dash') else 'source'} {shlex.quote(str(prefix.path / 'env.sh'))}"

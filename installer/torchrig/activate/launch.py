@@ -1,0 +1,79 @@
+"""Hands this process over to a command inside the environment."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from typing import NoReturn
+
+from torchrig.activate import block, files, render, variables
+from torchrig.errors import InputError, RigError
+from torchrig.store.generation import Generation
+from torchrig.store.receipt import Receipt
+
+
+class _NotFound(RigError):
+    exit_code = 127  # As a shell answers.
+
+
+class _NotRunnable(RigError):
+    exit_code = 126
+
+
+def become(command: list[str], generation: Generation, receipt: Receipt, *, gpus: str | None, slurm: bool) -> NoReturn:
+    """The command gets our standard streams and signals, and its exit status is ours."""
+    if slurm and sys.platform == "win32":
+        raise InputError("usage", "Windows has no Slurm and no RCCL or NCCL", "leave out --slurm")
+    files.mark_used(generation)
+    if sys.platform != "win32" and (slurm or receipt.site.get("modules")):
+        environ = dict(os.environ)
+        command = ["/bin/sh", "-c", _shell_script(generation, receipt, gpus, slurm), "torchrig", *command]
+    else:
+        environ = variables.child_environment(generation, receipt, gpus=gpus)
+    program = _find(command[0], environ.get("PATH", os.defpath))
+    try:
+        if sys.platform == "win32":
+            _wait_for([program, *command[1:]], environ)
+        else:
+            # Python ignores these two, and an ignored signal stays ignored across exec.
+            signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+            signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+            os.execve(program, command, environ)
+    except OSError as error:
+        hint = "check that it is a program that you may run; start a script as `python FILE`"
+        raise _NotRunnable("cannot-start", f"cannot start {program}: {error.strerror}", hint) from error
+
+
+def _shell_script(generation: Generation, receipt: Receipt, gpus: str | None, slurm: bool) -> str:
+    """Modules and the job's block are shell code, so a shell sets them up."""
+    os_name = receipt.target.os
+    devices = variables.usable_devices(receipt)
+    if gpus is not None:
+        devices = variables.chosen_devices(gpus, receipt.backend, os_name)
+    slurm = slurm or "TORCHRIG_LOCAL_DIR" in os.environ  # A job that has sourced slurm.sh keeps its block.
+    made = block.make(receipt.recipe, receipt.site, os_name, generation=generation, devices=devices, slurm=slurm)
+    return f'set -e\n{render.script(made, "bash")}\nexec "$@"'
+
+
+def _find(name: str, search_path: str) -> str:
+    """Windows would look beside the tool's own Python first, and ignores the child's PATH."""
+    if os.path.dirname(name):
+        found = shutil.which(name) or (name if os.path.exists(name) else None)
+    else:
+        found = shutil.which(name, path=search_path)
+    if found is None:
+        hint = "check its name; `torchrig add` installs a package, and a script starts as `python FILE`"
+        raise _NotFound("command-not-found", f"there is no `{name}` in the environment or on PATH", hint)
+    return found
+
+
+def _wait_for(command: list[str], environ: dict[str, str]) -> NoReturn:
+    """Windows has no exec. Ctrl-C reaches every process of the console, so the command alone answers it."""
+    for number in signal.valid_signals():
+        if signal.Signals(number).name in ("SIGINT", "SIGBREAK"):
+            signal.signal(number, lambda *_: None)
+    code = subprocess.call(command, env=environ)
+    raise SystemExit(code - 2**32 if code >= 2**31 else code)  # Python exits with a signed 32-bit number.

@@ -1,0 +1,119 @@
+"""The part of the config file that shapes the env files, checked before anything is installed."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from torchrig.activate import profiles, record
+from torchrig.activate.model import MASKS, UV_CONSTRAINT, is_search_path
+from torchrig.errors import InputError
+from torchrig.redact import redact
+from torchrig.settings import Settings
+
+_OURS = ("VIRTUAL_ENV", "TORCHRIG_GENERATION", "PYTHONHOME", UV_CONSTRAINT)
+_SECRET = re.compile(r"(^|_)(TOKEN|PASSWORD|SECRET|(API|ACCESS)_KEY)$")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
+_MODULE = re.compile(r"\w[\w.+@/=-]*", re.ASCII)
+
+
+def site_settings(settings: Settings) -> dict[str, Any]:
+    """Only what was given, as plain JSON values, so that a later config can be laid over it."""
+    slurm = asdict(settings.slurm) | {"options": list(settings.slurm.options)}
+    _check_variables("env", settings.env)
+    _check_variables("slurm.env", settings.slurm.env)
+    check_slurm(slurm)
+    site = {
+        "profile": settings.profile and profiles.known(settings.profile),
+        "modules": _module_names(settings.modules),
+        "env": dict(settings.env),
+        "slurm": {key: value for key, value in slurm.items() if value or value == 0},
+        "gpu_mem_gb": _unless_from_variable(settings.gpu_mem_gb, "TORCHRIG_GPU_MEM_GB"),
+        "dtype": _unless_from_variable(settings.dtype, "TORCHRIG_DTYPE"),
+    }
+    return {key: value for key, value in site.items() if value}
+
+
+def overlaid(stored: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Today's settings over those that the environment was installed with."""
+    merged = dict(stored)
+    for key, value in given.items():
+        merged[key] = overlaid(stored.get(key, {}), value) if isinstance(value, dict) else value
+    return merged
+
+
+def check_prefix_path(path: Path) -> None:
+    """Refuse the few folder names that no PATH or script can hold."""
+    if os.pathsep in str(path) or _CONTROL.search(str(path)):
+        message = f"{str(path)!r} cannot go on PATH: it holds `{os.pathsep}` or a control character"
+        raise InputError("bad-prefix", message, "choose another --prefix")
+
+
+def check_slurm(slurm: Mapping[str, Any]) -> None:
+    for key in ("partition", "account", "local_dir"):
+        _check_one_line(f"slurm.{key}", slurm.get(key) or "")
+    for option in slurm.get("options", ()):
+        _check_one_line("slurm.options", option)
+        if not option.startswith("-"):
+            raise _refusal(f"`{option}` in `slurm.options` is not an option of sbatch", "write it as `--qos=normal`")
+    if (slurm.get("gpus_per_node") or 0) < 0:
+        raise _refusal("`slurm.gpus_per_node` is negative", "give the number of GPUs that a job takes on each node")
+    if (folder := slurm.get("local_dir")) and not folder.startswith("/"):
+        hint = "give a folder on the nodes' own disks, such as /local/{user}; $VARIABLES are not expanded"
+        raise _refusal(f"`slurm.local_dir` is not an absolute path: {folder}", hint)
+    if "{local}" in (slurm.get("local_dir") or ""):
+        raise _refusal("`slurm.local_dir` is what {local} stands for, so it cannot hold it", "use {user} and {job}")
+
+
+def _refusal(message: str, hint: str) -> InputError:
+    return InputError("bad-config", message, hint)
+
+
+def _check_one_line(key: str, text: str) -> None:
+    if _CONTROL.search(text):
+        raise _refusal(f"`{key}` holds a line break or another control character", "write the value on one line")
+
+
+def _check_variables(section: str, variables: Mapping[str, str]) -> None:
+    for name, value in variables.items():
+        key = f"{section}.{name}"
+        if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
+            raise _refusal(f"`{key}` is not the name of a variable", "use letters, digits and `_`, as in NCCL_DEBUG")
+        _check_one_line(key, value)
+        if name in _OURS:
+            raise _refusal(f"`{key}` is set by activation itself", "remove it from the config file")
+        if name == "PATH" and (section != "env" or "{job}" in value or "{local}" in value):
+            raise _refusal(f"`{key}` cannot differ between jobs", "set PATH under `env`, without {job} or {local}")
+        if name in MASKS:
+            hint = "remove it: Slurm chooses in a job, `--gpus` outside one, and `--profile classic` fixes all three"
+            raise _refusal(f"`{key}` would override the GPUs that Slurm gives to each job", hint)
+        if _SECRET.search(name.upper()) or redact(value) != value:
+            hint = "remove it, and set it in your own shell: whoever can use the environment can read its env files"
+            raise _refusal(f"`{key}` holds a credential", hint)
+        if is_search_path(name) and (not value or re.search(rf"\$\{{?{name}\b|%{name}%", value)):
+            hint = "give only the new folders: they are put in front of the user's"
+            raise _refusal(f"`{key}` is empty or refers to itself, and values are never expanded", hint)
+
+
+def _module_names(lines: tuple[str, ...]) -> list[str]:
+    """A line is a module's name, several names, or a whole `module load ...` line as sites write it."""
+    names = [name for line in lines for name in re.sub(r"^\s*(module\s+(load|add)|ml)\s", "", line).split()]
+    for name in names:
+        if name == "module" or not _MODULE.fullmatch(name):
+            raise _refusal(f"`{name}` in `modules` is not a module's name", "list what to load, as in `rocm/6.2.0`")
+    return names
+
+
+def _unless_from_variable(value: float | str | None, variable: str) -> float | str | None:
+    """A variable in the installer's shell is for that one run; it must not bind everyone who sources the files."""
+    text = os.environ.get(variable, "").strip().lower()
+    if value is None or not text or record.set_by_activation(os.environ, variable):
+        return value
+    try:
+        return None if type(value)(text) == value else value
+    except ValueError:
+        return value

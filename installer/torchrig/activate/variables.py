@@ -1,0 +1,126 @@
+"""Which variables an environment sets, whatever the shell."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from torchrig.activate import record
+from torchrig.activate.model import MASKS, UV_CONSTRAINT, Section, Setting, is_search_path, with_placeholders
+from torchrig.activate.site import site_settings
+from torchrig.errors import InputError
+from torchrig.store.generation import Generation
+from torchrig.store.receipt import Receipt
+
+__all__ = ["child_environment", "site_settings"]
+
+_SITE_REASON = "From the site's config file"
+UTF8 = Setting("PYTHONUTF8", ("1",), "Libraries that name no encoding would read their files in Windows' code page")
+
+
+def from_recipe(variables: Mapping[str, Mapping[str, Any]], os_name: str) -> dict[str, Setting]:
+    return {
+        name: _setting(name, variable["value"], variable["reason"])
+        for name, variable in variables.items()
+        if variable.get("os") in (None, os_name)
+    }
+
+
+def from_site(variables: Mapping[str, str]) -> dict[str, Setting]:
+    return {name: _setting(name, value, _SITE_REASON) for name, value in variables.items()}
+
+
+def _setting(name: str, value: str, reason: str) -> Setting:
+    return Setting(name, with_placeholders(value), reason, "prepend" if is_search_path(name) else "default")
+
+
+def everyday_settings(recipe: Mapping[str, Any], site: Mapping[str, Any], os_name: str) -> dict[str, Setting]:
+    """The recipe's and the site's settings that hold outside jobs too."""
+    settings = [Setting("PYTHONNOUSERSITE", ("1",), "Packages under ~/.local must not shadow the environment's")]
+    if os_name == "windows":
+        settings.append(UTF8)
+    settings += (from_recipe(recipe.get("env", {}), os_name) | from_site(site.get("env", {}))).values()
+    if "gpu_mem_gb" in site:
+        reason = "The site's memory budget for a GPU, which outranks the variable"
+        settings.append(Setting("TORCHRIG_GPU_MEM_GB", (f"{site['gpu_mem_gb']:g}",), reason, "set"))
+    if "dtype" in site:
+        settings.append(Setting("TORCHRIG_DTYPE", (site["dtype"],), "The site's choice of training precision"))
+    return {setting.name: setting for setting in settings if not setting.needs_job}
+
+
+def entering(generation: Generation) -> Section:
+    path = (str(generation.path),)
+    guard = (generation.constraints.as_uri(),)  # uv splits the variable at spaces; a URL has none.
+    return Section(
+        "The environment",
+        (
+            Setting("VIRTUAL_ENV", path, "Tells uv, editors and prompts which environment is active", "set"),
+            Setting("TORCHRIG_GENERATION", path, "The generation that this shell keeps, whatever comes later", "set"),
+            Setting("PYTHONHOME", (), "It would send this Python to another standard library", "unset"),
+            Setting("PATH", (str(generation.scripts),), "Its python and pip come first", "prepend"),
+            Setting(UV_CONSTRAINT, guard, "Stops `uv pip install` from replacing the vendor's build", "prepend"),
+            Setting("UV_NO_SYNC", ("1",), "Stops `uv run` from syncing a project's torch over the vendor's"),
+        ),
+    )
+
+
+def usable_devices(receipt: Receipt) -> Section:
+    reason = "Keeps to the GPUs that this build can use"
+    settings = tuple(Setting(name, (value,), reason) for name, value in receipt.device_env.items())
+    return Section("GPUs, unless Slurm or you have chosen", settings, unless=("SLURM_JOB_ID", *MASKS))
+
+
+def chosen_devices(gpus: str, backend: str, os_name: str) -> Section:
+    """The masks for `--gpus`. AMD's masks stack, so only the first may hold the physical numbers."""
+    numbers = [number.strip() for number in gpus.split(",")]
+    valid = all(re.fullmatch(r"0|[1-9][0-9]{0,3}|(GPU|MIG)-[0-9a-fA-F-]+", number) for number in numbers)
+    if not valid or len(set(numbers)) < len(numbers):
+        raise InputError("usage", f"--gpus {gpus} is not a list of different GPUs", "write it as in `--gpus 0,1,2,3`")
+    physical, renumbered = ",".join(numbers), ",".join(map(str, range(len(numbers))))
+    if backend != "rocm":
+        settings = [
+            Setting("CUDA_DEVICE_ORDER", ("PCI_BUS_ID",), "Numbers the GPUs as nvidia-smi does", "set"),
+            Setting("CUDA_VISIBLE_DEVICES", (physical,), "The GPUs that you chose", "set"),
+        ]
+    elif os_name == "windows":
+        settings = [Setting("HIP_VISIBLE_DEVICES", (physical,), "The GPUs that you chose", "set")]
+    else:
+        settings = [
+            Setting("ROCR_VISIBLE_DEVICES", (physical,), "The GPUs that you chose", "set"),
+            Setting("HIP_VISIBLE_DEVICES", (renumbered,), "The same GPUs: ROCr renumbers them from 0", "set"),
+        ]
+    others = [mask for mask in MASKS if all(setting.name != mask for setting in settings)]
+    settings += [Setting(mask, (), "A further mask would filter them again", "unset") for mask in others]
+    return Section("GPUs, outside Slurm", tuple(settings), unless=("SLURM_JOB_ID",), chosen=True)
+
+
+def sections(
+    settings: Mapping[str, Setting], generation: Generation | None, devices: Section | None, os_name: str
+) -> list[Section]:
+    """Put the parts in order. The record holds one item for each list, so a site's PATH joins ours."""
+    settings = dict(settings)
+    parts = []
+    if generation:
+        own = {setting.name: setting for setting in entering(generation).settings}
+        if site_path := settings.pop("PATH", None):
+            value = (*own["PATH"].value, ";" if os_name == "windows" else ":", *site_path.value)
+            own["PATH"] = Setting("PATH", value, "Its python and pip come first, then the site's programs", "prepend")
+        parts.append(Section("The environment", tuple(item for name, item in own.items() if name not in settings)))
+    parts.append(Section("Settings", tuple(settings.values())))
+    return [section for section in (*parts, devices) if section and section.settings]
+
+
+def child_environment(generation: Generation, receipt: Receipt, *, gpus: str | None = None) -> dict[str, str]:
+    """This process's variables as they would be after sourcing the generation's env file."""
+    os_name = receipt.target.os
+    inherited = dict(os.environ)
+    devices = chosen_devices(gpus, receipt.backend, os_name) if gpus is not None else usable_devices(receipt)
+    settings = everyday_settings(receipt.recipe, receipt.site, os_name)
+    environ = record.activated(sections(settings, generation, devices, os_name), inherited)
+    # A guard that came without its record, as through `sbatch --export=UV_CONSTRAINT`, would still bind.
+    for guard in environ[UV_CONSTRAINT].split()[1:]:
+        if guard.endswith(generation.constraints.relative_to(generation.path).as_posix()):
+            environ[UV_CONSTRAINT] = environ[UV_CONSTRAINT].replace(f" {guard}", "")
+    return environ

@@ -1,0 +1,1 @@
+"""Clusters: sharing a prefix with other users, and proving every node."""

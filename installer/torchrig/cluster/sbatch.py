@@ -1,0 +1,31 @@
+"""The options of the jobs that the tool writes or submits."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from torchrig.activate import render
+from torchrig.store.prefix import Prefix
+from torchrig.store.receipt import Receipt
+
+
+def site_options(slurm: Mapping[str, Any], backend: str) -> list[list[str]]:
+    """Each option as its words. A GPU job that names no count takes one GPU on each node."""
+    extra = [words(option) for option in slurm.get("options", ())]
+    asks_for_gpus = any(option[0].startswith(("--gres", "--gpus", "-G")) for option in extra)
+    gpus = slurm.get("gpus_per_node", 0 if backend == "cpu" or asks_for_gpus else 1)
+    named = {"partition": slurm.get("partition"), "account": slurm.get("account"), "gpus-per-node": gpus}
+    return [[f"--{name}={value}"] for name, value in named.items() if value] + extra
+
+
+def words(option: str) -> list[str]:
+    """`--qos high` is two words, and `--comment=two words` is one."""
+    name, _, value = option.strip().partition(" ")
+    return [option.strip()] if "=" in name or not value else [name, value.strip()]
+
+
+def example_job(prefix: Prefix, receipt: Receipt) -> str:
+    own = ["--job-name=torchrig-train", "--nodes=2", "--ntasks-per-node=1", "--time=15"]
+    options = [[option] for option in own] + site_options(receipt.site.get("slurm", {}), receipt.backend)
+    return render.template("job.sbatch", prefix=prefix, options=options)
