@@ -20,7 +20,9 @@ _OTHER_PYTHONS = ("VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONPATH", "PYTHONHOME")
 def find_binary() -> str:
     import uv
 
-    return str(uv.find_uv_bin())
+    # install.py's private copy. uv's own search would prefer whichever uv the caller's Python has.
+    private = Path(uv.__file__).parents[1] / "bin" / ("uv.exe" if os.name == "nt" else "uv")
+    return str(private if private.is_file() else uv.find_uv_bin())
 
 
 @dataclass(frozen=True)
