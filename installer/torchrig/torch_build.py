@@ -10,6 +10,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from torchrig.machine.model import version_numbers
+
 _ASSIGNMENT = re.compile(r"""(?m)^(\w+)\s*(?::[^=\n]+)?=\s*(['"])(.*?)\2""")
 _BACKEND_LIBRARIES = {"rocm": "torch_hip.", "cuda": "torch_cuda.", "xpu": "torch_xpu."}
 
@@ -24,13 +26,7 @@ class TorchBuild:
 
     @property
     def release(self) -> tuple[int, ...]:
-        return numbers(self.version)
-
-
-def numbers(version: str) -> tuple[int, ...]:
-    """The leading numbers of a version, so that 7.14 is newer than 7.2 and 2.12.0a0 counts as 2.12.0."""
-    leading = re.match(r"\d+(\.\d+)*", version)
-    return tuple(map(int, leading[0].split("."))) if leading else ()
+        return version_numbers(self.version)
 
 
 def version_fields(package: Path) -> dict[str, str]:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from torchrig import process
 from torchrig.errors import RigError
 from torchrig.machine.model import Gpu, Machine
+from torchrig.plan.fit import VENDOR_OF_BACKEND
 
 if TYPE_CHECKING:
     from torchrig.doctor.environment import Environment
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from torchrig.recipes.schema import Recipe
     from torchrig.torch_build import TorchBuild
 
-VENDOR_OF = {"cuda": "nvidia", "rocm": "amd"}
+GPU_BACKENDS = ("cuda", "rocm")
 DEFAULT_TIMEOUT = 120.0
 
 
@@ -77,12 +78,13 @@ class Case:
     @property
     def build_gpus(self) -> list[Gpu]:
         """The GPUs of the vendor that the build is for."""
-        return self.gpus(VENDOR_OF.get(self.backend or ""))
+        return self.gpus(VENDOR_OF_BACKEND.get(self.backend or ""))
 
     @property
     def device(self) -> str:
         """What the probes may use."""
-        return "gpu" if self.build_gpus and not self.machine.recorded else "cpu"
+        usable = [gpu for gpu in self.build_gpus if gpu.fault is None]
+        return "gpu" if usable and not self.machine.recorded else "cpu"
 
     def ask(self, *arguments: str, variables: Mapping[str, str] | None = None) -> Answer:
         from torchrig.doctor import probe
@@ -110,7 +112,7 @@ class Case:
         """What the build has kernels for; empty when that is not known."""
         if self.planned:
             return list(self.planned.hardware.archs)
-        if self.backend not in VENDOR_OF:
+        if self.backend not in GPU_BACKENDS:
             return []
         if self.has_device_packages:
             names = (re.fullmatch(r"amd-torch-device-(gfx[0-9a-f]+)", name) for name in self.environment.installed)
@@ -136,7 +138,7 @@ class Case:
             recipe = choose(self.machine, None).recipe
         except RigError:
             return None
-        return recipe if recipe.backend in VENDOR_OF else None
+        return recipe if recipe.backend in GPU_BACKENDS else None
 
     def pip(self, *arguments: str) -> str:
         """A command that changes the examined environment."""

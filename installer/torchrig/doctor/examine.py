@@ -31,6 +31,7 @@ CHECKS: dict[str, Check] = {
     "integrated-gpu": masks.integrated_gpu,
     "runtime-dlls": windows.runtime_dlls,
     "path-length": windows.path_length,
+    "runtime-packages": versions.runtime_packages,
     "dependencies": versions.dependencies,
     "family": versions.family,
     "dependents": versions.dependents,

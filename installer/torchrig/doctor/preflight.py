@@ -39,6 +39,7 @@ def preflight(
         with suppress(Skipped, OSError):
             for finding in check(case):
                 stops = check in _FOR_THE_PROOF and finding.severity == "error"
-                if finding.severity != "note":
+                told = finding.code == "arch-override" and not stops  # Detection warns of any override.
+                if finding.severity != "note" and not told:
                     findings.append(finding if stops else replace(finding, severity="warning"))
     return sorted(findings, key=lambda finding: finding.severity != "error")

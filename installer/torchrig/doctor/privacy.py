@@ -20,15 +20,18 @@ _CREDENTIALS = (
     (re.compile(rf"(?i)(--[\w-]{{0,20}}{_SECRET_NAME} )\S+"), r"\1****"),
 )
 _IDENTIFIERS = (
-    (re.compile(r"(?i)((?:[\\/]home\d*|[\\/]Users)[\\/]+)(?!<)[^\\/\s'\":;]+(?: [^\\/\s'\":;]+(?=[\\/]))?"), r"\1<user>"),
+    (
+        re.compile(r"(?i)((?:[\\/]home\d*|[\\/]Users)[\\/]+)(?!<)[^\\/\s'\":;]+(?: [^\\/\s'\":;]+(?=[\\/]))?"),
+        r"\1<user>",
+    ),
     (re.compile(r"\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}\b"), "<email>"),
-    (re.compile(r"(?<=://)[\w.-]+"), "<host>"),
+    (re.compile(r"(?<=://)(?![\w.-]*\b(?:pytorch\.org|amd\.com|huggingface\.co)(?![\w.-]))[\w.-]+"), "<host>"),
     (re.compile(r"(?i)(\bhost(?:name)?\s*[=:]\s*['\"]?)[\w.-]+"), r"\1<host>"),
     (re.compile(r"\b[A-Za-z][\w.-]{0,80}(?=:\d+:\d+ \[\d+\])"), "<host>"),  # NCCL's line prefix.
     (re.compile(r"(\*\*\* (?:JOB|STEP) [\d.]+ ON |srun: error: )[\w.,\[\]-]+(?= CANCELLED|: task)"), r"\1<host>"),
-    (re.compile(r"(?<![\w.+=-])(?:\d{1,3}\.){3}\d{1,3}(?=[:<\]']|\b(?<=\d\d)[ ,)]|$)(?!\+)"), "<address>"),
-    (re.compile(r"\b(GPU|MIG)-[0-9a-f]{8}[0-9a-f-]*"), r"\1-<id>"),
+    (re.compile(r"(?<![\w.+-])(?<!==)(?:\d{1,3}\.){3}\d{1,3}(?![\w+-]|\.\w)"), "<address>"),
 )
+_SERIAL_NUMBER = re.compile(r"\b(GPU-|MIG-|unique_id |hive_id )([0-9a-f]{8}[0-9a-f-]*)")
 _NAME_VARIABLES = {
     "user": ("USER", "LOGNAME", "USERNAME", "SUDO_USER", "SLURM_JOB_USER"),
     "host": ("HOSTNAME", "COMPUTERNAME", "MASTER_ADDR", "SLURMD_NODENAME", "SLURM_SUBMIT_HOST", "SLURM_JOB_NODELIST"),
@@ -58,6 +61,7 @@ class Anonymiser:
             names[getpass.getuser()] = "<user>"
         names[os.path.expanduser("~").rstrip("\\/")] = "~"
         names |= {value: "****" for name, value in variables.items() if is_secret(name) and len(value) > 5}
+        self._serials: dict[str, int] = {}
         self._replacements = [
             (re.compile(rf"(?i)(?<![A-Za-z0-9<]){re.escape(name)}(?![A-Za-z0-9>])"), names[name])
             for name in sorted(names, key=len, reverse=True)
@@ -68,7 +72,11 @@ class Anonymiser:
         text = without_credentials(text)
         for pattern, replacement in (*self._replacements, *_IDENTIFIERS):
             text = pattern.sub(replacement, text)
-        return text
+        return _SERIAL_NUMBER.sub(self._renumber, text)
+
+    def _renumber(self, serial: re.Match[str]) -> str:
+        """Equal numbers stay equal, which is how partitions are matched to their GPU."""
+        return f"{serial[1]}{self._serials.setdefault(serial[2], len(self._serials) + 1):08}"
 
     def data(self, value: Any) -> Any:
         """The same for every string value of a JSON document."""

@@ -86,13 +86,13 @@ class Signature:
 
 def _signature(entry: dict[str, Any]) -> Signature:
     fields = entry.get("where", {})
-    converted = {
+    converted: dict[str, Any] = {
         "says": tuple(Phrase(text, fields) for text in entry["says"]),
         "unless": tuple(Phrase(text, fields) for text in entry.get("unless", ())),
         "explains": tuple(entry.get("explains", ())),
         "symptom": entry.get("symptom") == "true",
     }
-    return Signature(**{key: value for key, value in entry.items() if key != "where"} | converted)
+    return Signature(**{key: converted.get(key, value) for key, value in entry.items() if key != "where"})
 
 
 @cache

@@ -9,12 +9,11 @@ from pathlib import Path
 
 from torchrig import process
 from torchrig.doctor import knowledge
-from torchrig.doctor.case import VENDOR_OF, Case
+from torchrig.doctor.case import GPU_BACKENDS, Case
 from torchrig.doctor.checks import masks
 from torchrig.errors import Finding
-from torchrig.machine.model import Gpu
-from torchrig.plan.choose import serves
-from torchrig.torch_build import numbers
+from torchrig.machine.model import Gpu, version_numbers
+from torchrig.plan.fit import limit, serves
 
 _NAMES = {"cpu": "CPU", "cuda": "CUDA", "rocm": "ROCm", "xpu": "Intel XPU"}
 
@@ -22,7 +21,7 @@ _NAMES = {"cpu": "CPU", "cuda": "CUDA", "rocm": "ROCm", "xpu": "Intel XPU"}
 def _describe(case: Case, gpus: list[Gpu]) -> str:
     build = case.build
     lines = [f"torch {build.version} (cuda={build.cuda}, hip={build.hip}) in {build.folder.parent}"]
-    return "\n".join(lines + list(dict.fromkeys(f"{gpu.name} ({gpu.arch})" for gpu in gpus)))
+    return "\n".join(lines + list(dict.fromkeys(gpu.label for gpu in gpus)))
 
 
 def backend(case: Case) -> Iterator[Finding]:
@@ -48,13 +47,8 @@ def backend(case: Case) -> Iterator[Finding]:
 
 
 def _has_kernels(archs: list[str], arch: str) -> bool:
-    if arch.startswith("gfx"):
-        family = f"gfx{arch[3:-2]}"
-        return serves(archs, arch) or f"{family}-generic" in archs or f"{family}-{arch[-2]}-generic" in archs
-    compiled = [f"sm_{number[1]}" for item in archs if (number := re.fullmatch(r"sm_(\d+)[af]?", item))]
-    # The driver compiles PTX for any newer card.
-    ptx = [int(number[1]) for item in archs if (number := re.fullmatch(r"compute_(\d+)", item))]
-    return serves(compiled, arch) or any(oldest <= int(arch[3:]) for oldest in ptx)
+    family = arch[:-2]
+    return serves(archs, arch) or f"{family}-generic" in archs or f"{family}-{arch[-2:-1]}-generic" in archs
 
 
 def kernels(case: Case) -> Iterator[Finding]:
@@ -64,7 +58,9 @@ def kernels(case: Case) -> Iterator[Finding]:
     if not gpus or not (case.archs or case.has_device_packages) or case.torch_fact("kernel"):
         return
     unserved = [
-        gpu for gpu in gpus if not any(_has_kernels(case.archs, str(arch)) for arch in (gpu.arch, masks.runs_as(case, gpu)))
+        gpu
+        for gpu in gpus
+        if not any(_has_kernels(case.archs, str(arch)) for arch in (gpu.arch, masks.runs_as(case, gpu)))
     ]
     cards = [gpu for gpu in unserved if not gpu.unified]
     some_served = len(unserved) < len(gpus)
@@ -89,18 +85,18 @@ def kernels(case: Case) -> Iterator[Finding]:
     hint = case.right_build_hint()
     if some_served:
         hint = f"leave that card out of {masks.CUDA if build.backend == 'cuda' else masks.HIP}"
-    message = f"torch {build.version} has no kernels for the {gpu.name} ({gpu.arch})"
+    message = f"torch {build.version} has no kernels for the {gpu.label}"
     yield Finding("no-kernels", "warning" if some_served else "error", message, hint, evidence)
 
 
 def driver(case: Case) -> Iterator[Finding]:
     """An NVIDIA driver older than the build's CUDA."""
-    cuda, installed = case.build.cuda, case.machine.driver
-    if not cuda or not installed or not case.build_gpus:
+    cuda, installed = case.build.cuda, next(filter(None, (gpu.driver for gpu in case.build_gpus)), None)
+    if not cuda or not installed:
         return
-    needed = knowledge.load("builds")["minimum_driver"].get(cuda.partition(".")[0], {}).get(case.machine.os)
+    needed = limit(knowledge.load("builds")["minimum_driver"].get(cuda.partition(".")[0], {}), case.machine)
     # A container's compatibility libraries can make an old driver do.
-    if needed and numbers(installed) < numbers(needed) and not case.torch_fact("kernel"):
+    if needed and version_numbers(installed) < version_numbers(needed) and not case.torch_fact("kernel"):
         yield Finding(
             "driver-too-old",
             "error",
@@ -112,8 +108,10 @@ def driver(case: Case) -> Iterator[Finding]:
 
 def compile_support(case: Case) -> Iterator[Finding]:
     """A GPU too old for torch.compile."""
-    old = [gpu for gpu in case.build_gpus if gpu.arch and gpu.arch.startswith("sm_") and int(gpu.arch[3:]) < 70]
-    disabled = case.ours or any(case.variables.get(name) == "1" for name in ("TORCHDYNAMO_DISABLE", "TORCH_COMPILE_DISABLE"))
+    old = [gpu for gpu in case.build_gpus if gpu.capability and gpu.capability < 70]
+    disabled = case.ours or any(
+        case.variables.get(name) == "1" for name in ("TORCHDYNAMO_DISABLE", "TORCH_COMPILE_DISABLE")
+    )
     if old and not disabled and case.build.release >= (2,):
         message = f"torch.compile fails on the {old[0].name}, because Triton needs compute capability 7.0"
         hint = f"`{case.set_command('TORCHDYNAMO_DISABLE', '1')}`"
@@ -123,12 +121,12 @@ def compile_support(case: Case) -> Iterator[Finding]:
 def bitsandbytes(case: Case) -> Iterator[Finding]:
     """A bitsandbytes without a binary for this CUDA or ROCm."""
     build, dist = case.build, case.environment.installed.get("bitsandbytes")
-    if dist is None or build.backend not in VENDOR_OF:
+    if dist is None or build.backend not in GPU_BACKENDS:
         return
     stem, variable = f"libbitsandbytes_{build.backend}", f"BNB_{build.backend.upper()}_VERSION"
     held = sorted(file.stem.removeprefix(stem) for file in (dist.folder.parent / "bitsandbytes").glob(f"{stem}*"))
-    major, minor = (*numbers(build.hip or build.cuda or ""), 0, 0)[:2]
-    before_rewrite = numbers(dist.version) < (0, 50)
+    major, minor = (*version_numbers(build.hip or build.cuda or ""), 0, 0)[:2]
+    before_rewrite = version_numbers(dist.version) < (0, 50)
     # Its arithmetic turns 7.14 into 84.
     computed = str(major * 10 + minor) if before_rewrite else f"{major}{minor}"
     wanted = case.variables.get(variable) or computed
@@ -173,7 +171,7 @@ def uv_lock(case: Case) -> Iterator[Finding]:
     torch, prefix = case.environment.installed.get("torch"), case.environment.prefix
     if torch is None or prefix is None or case.variables.get("UV_NO_SYNC", "0") not in ("", "0", "false"):
         return
-    on_gpu = case.backend in VENDOR_OF
+    on_gpu = case.backend in GPU_BACKENDS
     for lock in dict.fromkeys([prefix.parent / "uv.lock", *[case.folder / "uv.lock"] * on_gpu]):
         text = lock.read_text(encoding="utf-8", errors="replace") if lock.is_file() else ""
         locked = re.findall(r'(?m)^name = "torch"\nversion = "([^"]+)"', text)
@@ -182,8 +180,8 @@ def uv_lock(case: Case) -> Iterator[Finding]:
                 "uv-lock-reverts",
                 "warning",
                 f"`uv run` and `uv sync` use the locked torch {locked[0]}, not the installed {torch.version}",
-                f"`{case.set_command('UV_NO_SYNC', '1')}`, or lock this build; `{process.tool_command('export', '--help')}` "
-                "lists the formats",
+                f"`{case.set_command('UV_NO_SYNC', '1')}`, or lock this build; "
+                f"`{process.tool_command('export', '--help')}` lists the formats",
                 str(lock),
             )
             return

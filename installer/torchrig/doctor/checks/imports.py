@@ -20,7 +20,16 @@ from torchrig.doctor.probe import Answer
 from torchrig.errors import Finding
 from torchrig.layers import is_vendor, normalize
 
-_ADDONS = ("torchvision", "torchaudio", "transformers", "flash_attn", "xformers", "bitsandbytes", "deepspeed", "torchao")
+_ADDONS = (
+    "torchvision",
+    "torchaudio",
+    "transformers",
+    "flash_attn",
+    "xformers",
+    "bitsandbytes",
+    "deepspeed",
+    "torchao",
+)
 _LINKS_TO_TORCH = re.compile(rb"_ZNK?(?:3c10|2at|5torch)|libc10|libtorch|c10\.dll")
 _SYMBOL_TABLE_BYTES = 2**20  # The dynamic symbols come early in a shared library.
 _MAX_RETRIES = 6
@@ -74,7 +83,9 @@ def torch_import(case: Case) -> Iterator[Finding]:
     by_hand = process.pasteable([case.environment.python, "-X", "faulthandler", "-v", "-c", "import torch"])
     if answer.passed("import"):
         trouble = answer.failure("numpy")
-        known = [finding for finding in logs.explain(trouble + "\n" + answer.finished.stderr) if finding.code == "numpy-abi"]
+        known = [
+            finding for finding in logs.explain(trouble + "\n" + answer.finished.stderr) if finding.code == "numpy-abi"
+        ]
         if known:
             hint = f"`{case.install_command('numpy<2')}`"
             yield replace(known[0], hint=hint, evidence=known[0].evidence.partition(": ")[2])
@@ -95,7 +106,9 @@ def torch_import(case: Case) -> Iterator[Finding]:
         crashed = answer.died_in("import")
         message = f"`import torch` crashes Python ({answer.ending})" if crashed else "`import torch` raises an error"
         hint = case.restore_hint(f"`{by_hand}` shows more; or {case.right_build_hint()}")
-        yield _diagnose(answer, "import", Finding("torch-crashes" if crashed else "torch-import", "error", message, hint))
+        yield _diagnose(
+            answer, "import", Finding("torch-crashes" if crashed else "torch-import", "error", message, hint)
+        )
 
 
 def torch_gpu(case: Case) -> Iterator[Finding]:
@@ -154,12 +167,16 @@ def addons(case: Case) -> Iterator[Finding]:
     for name, answer in zip(trials, answers, strict=True):
         text = answer.failure("addon")
         # A login node has no driver, and some packages cannot be imported without one.
-        needs_gpu = case.device != "gpu" and re.search(r"libcuda\.so|active drivers|CUDA_HOME|NVIDIA driver|GPUs are", text)
+        needs_gpu = case.device != "gpu" and re.search(
+            r"libcuda\.so|active drivers|CUDA_HOME|NVIDIA driver|GPUs are", text
+        )
         if not text or needs_gpu:
             continue
         how = f" ({answer.ending})" if answer.died_in("addon") else ""
         hint = f"install a release of {name} that goes with this torch, or remove it: `{case.pip('uninstall', name)}`"
-        finding = _diagnose(answer, "addon", Finding("addon-import", "error", f"{name} fails beside this torch{how}", hint))
+        finding = _diagnose(
+            answer, "addon", Finding("addon-import", "error", f"{name} fails beside this torch{how}", hint)
+        )
         if finding.code == "extension-mismatch" and name != "transformers" and environment.build:
             message = f"{name} was compiled for another torch, or with another C++ ABI"
             finding = replace(finding, message=message, hint=versions.rebuild_hint(case, name))

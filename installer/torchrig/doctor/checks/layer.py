@@ -138,8 +138,8 @@ def missing_files(case: Case) -> Iterator[Finding]:
 
     environment = case.environment
     for dist in environment.installed.values():
-        if not _is_key(dist.name) or (environment.receipt and is_vendor(dist.name)):
-            continue  # The receipt knows the vendor layer better.
+        if not _is_key(dist.name) or (environment.receipt and dist.name in environment.receipt.versions()):
+            continue  # The `receipt` check covers what torchrig installed.
         site = dist.folder.parent
         # Images are often slimmed by deleting headers, tests and documents.
         code = (file.rpartition("/") for file in dist.record() if _CODE.search(file) and not file.startswith(".."))

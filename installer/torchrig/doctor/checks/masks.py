@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from torchrig.doctor.case import Case
 from torchrig.errors import Finding, Severity
 from torchrig.machine.model import Gpu
-from torchrig.plan.choose import serves
+from torchrig.plan.fit import best_gpu, serves
 
 ROCR, HIP, CUDA = "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"
-_OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
+OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
 
 
 def _vendor(case: Case) -> str:
@@ -41,7 +42,7 @@ def _from_zero(count: int) -> str:
 
 def _devices(case: Case, vendor: str) -> list[Gpu]:
     """One entry for each device that the runtime numbers."""
-    return [gpu for gpu in case.gpus(vendor) for _ in range(gpu.partitions or 1)]
+    return [gpu for gpu in case.gpus(vendor) for _ in range(gpu.partitions)]
 
 
 def visible_gpus(case: Case) -> list[Gpu]:
@@ -116,10 +117,6 @@ def slurm_masks(case: Case) -> Iterator[Finding]:
 
 def integrated_gpu(case: Case) -> Iterator[Finding]:
     """An integrated GPU that comes before the card, and so gets the work."""
-    from dataclasses import replace
-
-    from torchrig.plan.choose import best_gpu
-
     visible = visible_gpus(case) if _vendor(case) == "amd" and case.backend in ("rocm", None) else []
     if len(visible) < 2 or not visible[0].unified:
         return
@@ -135,7 +132,7 @@ def integrated_gpu(case: Case) -> Iterator[Finding]:
         "warning" if first in usable else "error",
         f"the integrated {first.name} is device 0, so it gets the work meant for the {wanted.name}",
         f"`{case.set_command(HIP, str(numbered.index(wanted)))}`",
-        "\n".join(f"{number}: {gpu.name} ({gpu.arch})" for number, gpu in enumerate(numbered)),
+        "\n".join(f"{number}: {gpu.label}" for number, gpu in enumerate(numbered)),
     )
 
 
@@ -146,13 +143,13 @@ def pretended_arch(value: str) -> str | None:
 
 
 def runs_as(case: Case, gpu: Gpu) -> str | None:
-    override = pretended_arch(case.variables.get(_OVERRIDE, "")) if case.machine.os == "linux" else None
+    override = pretended_arch(case.variables.get(OVERRIDE, "")) if case.machine.os == "linux" else None
     return override if override and gpu.vendor == "amd" else gpu.arch
 
 
 def arch_override(case: Case) -> Iterator[Finding]:
     """An HSA_OVERRIDE_GFX_VERSION that does harm."""
-    value = case.variables.get(_OVERRIDE)
+    value = case.variables.get(OVERRIDE)
     gpus = [gpu for gpu in visible_gpus(case) if gpu.vendor == "amd" and gpu.arch]
     if value is None or not gpus or case.machine.os != "linux":
         return
@@ -170,22 +167,21 @@ def arch_override(case: Case) -> Iterator[Finding]:
         severity = "warning"
     else:
         return  # A near relative's kernels are the usual way to run a card that the build lacks.
-    hint = f"`{case.unset_command(_OVERRIDE)}`"
-    yield Finding("arch-override", severity, f"{_OVERRIDE} {problem}", hint, case.shown(_OVERRIDE))
+    hint = f"`{case.unset_command(OVERRIDE)}`"
+    yield Finding("arch-override", severity, f"{OVERRIDE} {problem}", hint, case.shown(OVERRIDE))
 
 
 def build_archs(case: Case) -> Iterator[Finding]:
     """Variables that make extensions compile for another GPU."""
     amd, nvidia = ([gpu.arch for gpu in case.gpus(vendor) if gpu.arch] for vendor in ("amd", "nvidia"))
     cuda_list = case.variables.get("TORCH_CUDA_ARCH_LIST", "")
-    named = re.findall(r"(\d+)\.(\d)", cuda_list)
+    named = re.findall(r"(\d{1,2})\.(\d)[af]?(\+PTX)?", cuda_list)
     wrong = {}
     if cuda_list and amd and not nvidia:
         wrong["TORCH_CUDA_ARCH_LIST"] = "names NVIDIA architectures, and the GPUs here are AMD's"
     elif named and nvidia:
-        ptx = [int(major + minor) for major, minor in re.findall(r"(\d+)\.(\d)\w?\+PTX", cuda_list)]
-        compiled = [f"sm_{major}{minor}" for major, minor in named]
-        if not any(serves(compiled, arch) or any(low <= int(arch[3:]) for low in ptx) for arch in nvidia):
+        compiled = [f"{'compute' if ptx else 'sm'}_{major}{minor}" for major, minor, ptx in named]
+        if not any(serves(compiled, arch) for arch in nvidia):
             wrong["TORCH_CUDA_ARCH_LIST"] = f"leaves out this machine's {nvidia[0]}"
     for name in ("PYTORCH_ROCM_ARCH", "GPU_ARCHS"):
         targets = re.findall(r"gfx\w+", case.variables.get(name, ""))

@@ -85,20 +85,22 @@ def python_path(case: Case) -> Iterator[Finding]:
 def second_python(case: Case) -> Iterator[Finding]:
     """A python, pip or torchrun on PATH that belongs to another environment."""
     environment = case.environment
+    own = [os.path.realpath(folder) for folder in (environment.python.parent, environment.python.parent / "Scripts")]
     active = case.variables.get("VIRTUAL_ENV") or case.variables.get("CONDA_PREFIX")
-    folders = [Path(os.path.realpath(folder)) for folder in (environment.python.parent, environment.python.parent / "Scripts")]
-    if environment.prefix is None:
+    activated = bool(active) and os.path.realpath(str(active)) == os.path.realpath(str(environment.prefix))
+    # The system's Python is on every PATH, and is rightly hidden by any other.
+    isolated = any(Path(str(environment.prefix), mark).exists() for mark in ("pyvenv.cfg", "conda-meta"))
+    meant = activated or (isolated and any(os.path.realpath(entry) in own for entry in entries(case, "PATH")))
+    if not meant and not active:
         return
-    activated = bool(active) and os.path.realpath(str(active)) == os.path.realpath(environment.prefix)
-    own_path = os.pathsep.join(map(str, folders))
     strangers = {}
-    for program in ("python", "pip", "torchrun") if activated else ("python",):
+    for program in ("python", "pip", "torchrun") if meant else ("python",):
         found = shutil.which(program, path=case.variables.get("PATH", ""))
-        if found and Path(os.path.realpath(Path(found).parent)) not in folders:
+        if found and os.path.realpath(os.path.dirname(found)) not in own:
             strangers[program] = found
     if strangers:
-        # Without activation this is to be expected, and uv makes environments that have no pip.
-        hidden = activated and any(shutil.which(program, path=own_path) for program in strangers)
+        # uv makes environments without pip, so only a program that this one has too counts as hidden.
+        hidden = meant and any(shutil.which(program, path=os.pathsep.join(own)) for program in strangers)
         yield Finding(
             "second-python",
             "warning" if hidden else "note",

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from torchrig import paths, process
 from torchrig.doctor.case import Case
+from torchrig.doctor.checks.masks import OVERRIDE
 from torchrig.errors import Finding
+from torchrig.machine import problems
 
 _MIB = 2**20
 _CONTAINER_SHM = 64 * _MIB  # What Docker gives a container unless told otherwise.
@@ -22,7 +25,11 @@ def _size(count: int) -> str:
 
 def devices(case: Case) -> Iterator[Finding]:
     """What detection ran into: a missing or mismatched driver, or no permission on a device."""
-    yield from case.machine.problems
+    for problem in case.machine.problems:
+        if problem.code == "gfx-override" and OVERRIDE in case.variables:
+            continue  # The `arch-override` check knows the build, and so whether the override does harm.
+        expected = problem.code == problems.HIDDEN and case.machine.login_node
+        yield replace(problem, severity="note") if expected else problem
 
 
 def locked_memory(case: Case) -> Iterator[Finding]:
@@ -60,7 +67,9 @@ def shared_memory(case: Case) -> Iterator[Finding]:
         "shm-small",
         "warning" if case.machine.gpus or not small else "note",
         f"/dev/shm has {_size(space.free)} free, and data loader workers and NCCL pass their data through it",
-        "start the container with `--shm-size=8g` or `--ipc=host`" if small else "`ls -lS /dev/shm` shows what fills it",
+        "start the container with `--shm-size=8g` or `--ipc=host`"
+        if small
+        else "`ls -lS /dev/shm` shows what fills it",
         f"size: {_size(space.total)}",
     )
 

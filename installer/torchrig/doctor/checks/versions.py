@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
 from torchrig.distributions import Distribution
@@ -12,7 +13,8 @@ from torchrig.doctor import knowledge
 from torchrig.doctor.case import Case
 from torchrig.errors import Finding
 from torchrig.layers import TORCH_FAMILY, TRITON_NAMES, is_vendor
-from torchrig.torch_build import numbers, version_fields
+from torchrig.machine.model import version_numbers
+from torchrig.torch_build import version_fields
 
 _LINE = re.compile(r"\+.*?(cpu|xpu|cu\d+|rocm\d+\.\d+)")
 COMPILED = re.compile(r"(?m)^([\w/.+-]+\.(?:so|pyd)),")
@@ -25,7 +27,7 @@ def _dotted(parts: tuple[int, ...]) -> str:
 def admits(specifier: SpecifierSet | str, version: str) -> bool:
     """A vendor's pre-release, such as 2.12.0a0+rocm7.13, counts as its release."""
     wanted = SpecifierSet(specifier) if isinstance(specifier, str) else specifier
-    candidates = [_dotted(numbers(version))]
+    candidates = [_dotted(version_numbers(version))]
     if re.fullmatch(r"[\d.]+((a|b|rc)\d+)?(\.post\d+)?(\.dev\d+)?(\+[a-z0-9.]+)?", version):
         candidates.append(version)
     return any(wanted.contains(candidate, prereleases=True) for candidate in candidates)
@@ -62,7 +64,7 @@ def family(case: Case) -> Iterator[Finding]:
             reason = f"it needs {wanted}"
         elif line and torch_line and line != torch_line:
             reason = f"it is a {line} build and torch a {torch_line} one"
-        elif expected and is_release and not pinned and numbers(version)[:2] != numbers(expected):
+        elif expected and is_release and not pinned and version_numbers(version)[:2] != version_numbers(expected):
             reason = f"this torch goes with {name} {expected}"
         else:
             continue
@@ -79,42 +81,50 @@ def family(case: Case) -> Iterator[Finding]:
         )
 
 
-def dependencies(case: Case) -> Iterator[Finding]:
-    """A dependency of torch or transformers that is absent or of the wrong version."""
+def _unmet(case: Case, name: str) -> list[tuple[Requirement, Distribution | None]]:
+    """Each requirement of an installed package that is not met, with what is there instead."""
     environment = case.environment
-    waived = environment.receipt.waived if environment.receipt else {}
-    for dist in filter(None, map(environment.installed.get, ("torch", "transformers"))):
-        faults = {}
-        for need in environment.needs(dist):
-            found = environment.installed.get(need.name)
-            if found is None and dist.text("INSTALLER").strip() == "conda":
-                continue  # conda meets requirements with packages of its own.
-            if not (found and admits(need.specifier, found.version)) and need.name not in waived.get(dist.name, ()):
-                faults[need.name] = (f"{need.name}{need.specifier}", found)
-        vendor = {name: fault for name, fault in faults.items() if is_vendor(name)}
-        if vendor:
-            tritons = [environment.installed[name] for name in TRITON_NAMES if name in environment.installed]
-            lines = []
-            for name, (need, found) in vendor.items():
-                present = found or (tritons[0] if tritons and name in TRITON_NAMES else None)
-                lines.append(f"needs {need}, has {f'{present.name} {present.version}' if present else 'none'}")
-            specs = [need for need, _ in vendor.values()]
+    dist = environment.installed.get(name)
+    waived = environment.receipt.waived.get(name, []) if environment.receipt else []
+    pairs = ((need, environment.installed.get(need.name)) for need in (environment.needs(dist) if dist else ()))
+    return [
+        (need, found)
+        for need, found in pairs
+        if need.name not in waived and not (found and admits(need.specifier, found.version))
+    ]
+
+
+def runtime_packages(case: Case) -> Iterator[Finding]:
+    """torch's triton, CUDA or ROCm packages, removed or replaced."""
+    installed = case.environment.installed
+    if "torch" not in installed or installed["torch"].text("INSTALLER").strip() == "conda":
+        return  # conda meets these requirements with packages of its own.
+    unmet = [(need, found) for need, found in _unmet(case, "torch") if is_vendor(need.name)]
+    if not unmet:
+        return
+    triton = next(filter(None, map(installed.get, TRITON_NAMES)), None)
+    specs, lines = [f"{need.name}{need.specifier}" for need, _ in unmet], []
+    for spec, (need, found) in zip(specs, unmet, strict=True):
+        present = found or (triton if need.name in TRITON_NAMES else None)
+        lines.append(f"needs {spec} and has {f'{present.name} {present.version}' if present else 'none'}")
+    survivable = case.torch_fact("import") or all(need.name in TRITON_NAMES for need, _ in unmet)
+    yield Finding(
+        "runtime-package-mismatch",
+        "warning" if survivable else "error",
+        f"torch's own runtime packages have been removed or replaced: it {lines[0]}",
+        case.restore_hint(f"`{case.pip('install', '--no-deps', *specs)}`, adding the --index-url that torch came from"),
+        "\n".join(lines[:8]),
+    )
+
+
+def dependencies(case: Case) -> Iterator[Finding]:
+    """A dependency of a version that transformers does not accept."""
+    for need, found in _unmet(case, "transformers"):
+        if found:
+            spec = f"{need.name}{need.specifier}"
+            message = f"transformers needs {spec}, and Python finds {found.version} first"
             yield Finding(
-                "runtime-package-mismatch",
-                "warning" if case.torch_fact("import") or set(vendor) <= set(TRITON_NAMES) else "error",
-                f"torch's own runtime packages have been removed or replaced: it {lines[0]}",
-                case.restore_hint(f"`{case.pip('install', '--no-deps', *specs)}`, with torch's --index-url"),
-                "\n".join(lines[:8]),
-            )
-        # torch runs with most versions of its plain dependencies; transformers refuses to start.
-        wrong = [(need, found) for name, (need, found) in faults.items() if found and name not in vendor]
-        for need, found in wrong if dist.name == "transformers" else ():
-            yield Finding(
-                "dependency-version",
-                "warning",
-                f"transformers {dist.version} needs {need}, and Python finds {found.version} first",
-                f"`{case.install_command(need)}`",
-                str(found.folder),
+                "dependency-version", "warning", message, f"`{case.install_command(spec)}`", str(found.folder)
             )
 
 
@@ -127,7 +137,7 @@ def dependents(case: Case) -> Iterator[Finding]:
             continue
         label = re.search(r"\+.*?(?:torch(\d+\.\d+)|pt(\d)(\d+))", dist.version)
         built_for = label and (label[1] or f"{label[2]}.{label[3]}")
-        wanted = f"torch {built_for}" if built_for and numbers(built_for) != build.release[:2] else None
+        wanted = f"torch {built_for}" if built_for and version_numbers(built_for) != build.release[:2] else None
         if not (wanted := wanted or _wants_other_torch(case, dist)):
             continue
         subject, evidence = f"{dist.name} {dist.version}", str(dist.folder)
@@ -150,7 +160,7 @@ def numpy(case: Case) -> Iterator[Finding]:
     """NumPy 2 under a torch that was built for NumPy 1."""
     build, dist = case.build, case.environment.installed.get("numpy")
     first_good = knowledge.load("builds")["numpy2_from"][case.machine.os]
-    if dist and numbers(dist.version) >= (2,) and build.release < numbers(first_good):
+    if dist and version_numbers(dist.version) >= (2,) and build.release < version_numbers(first_good):
         message = f"torch {build.version} was built for NumPy 1, and NumPy {dist.version} is installed"
         yield Finding("numpy-abi", "error", message, f"`{case.install_command('numpy<2')}`", str(dist.folder))
 
@@ -174,7 +184,9 @@ def transformers(case: Case) -> Iterator[Finding]:
     ]
     if working or floors:
         problem = f"needs torch {floors[0]} or later" if floors else "uses parts of torch that came later"
-        older = f"transformers=={working[0]}" if working else f"transformers<{_dotted(numbers(dist.version)[:2])}"
+        older = (
+            f"transformers=={working[0]}" if working else f"transformers<{_dotted(version_numbers(dist.version)[:2])}"
+        )
         yield Finding(
             "transformers-too-new",
             "error",
@@ -182,7 +194,7 @@ def transformers(case: Case) -> Iterator[Finding]:
             f"`{case.install_command(older)}`; upgrading torch instead may replace the build that fits your GPU",
             evidence,
         )
-    elif numbers(dist.version) >= (4, 52) and build.release < (2, 6):
+    elif version_numbers(dist.version) >= (4, 52) and build.release < (2, 6):
         yield Finding(
             "transformers-torch-load",
             "note" if case.ours else "warning",

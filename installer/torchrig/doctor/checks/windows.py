@@ -11,7 +11,7 @@ from torchrig.doctor.case import Case, Skipped
 from torchrig.doctor.host import dll_version
 from torchrig.errors import Finding
 from torchrig.layers import is_vendor
-from torchrig.torch_build import numbers
+from torchrig.machine.model import version_numbers
 
 _RUNTIME_DLLS = ("vcruntime140.dll", "vcruntime140_1.dll", "msvcp140.dll")
 # Code from Visual Studio 17.10 on crashes in std::mutex under an older msvcp140. Reports begin with torch 2.9.
@@ -46,7 +46,7 @@ def runtime_dlls(case: Case) -> Iterator[Finding]:
         message = f"torch's DLLs need {', '.join(missing)} of Microsoft's C++ runtime, which is not installed"
         yield Finding("vc-runtime-missing", "error", message, hint, f"not in {system32}")
         return
-    release = build.release if build else numbers(case.planned.torch) if case.planned else ()
+    release = build.release if build else version_numbers(case.planned.torch) if case.planned else ()
     if release < _FROM_TORCH:
         return
     copies = [found["msvcp140.dll"]]
@@ -86,7 +86,9 @@ def path_length(case: Case) -> Iterator[Finding]:
     if case.host("windows").long_paths:
         return
     vendor = (dist for dist in case.environment.installed.values() if is_vendor(dist.name))
-    longest = max((str(dist.folder.parent / max(dist.record(), key=len, default="")) for dist in vendor), key=len, default="")
+    longest = max(
+        (str(dist.folder.parent / max(dist.record(), key=len, default="")) for dist in vendor), key=len, default=""
+    )
     if len(longest) > _MAX_PATH:
         yield Finding(
             "path-too-long",
@@ -101,6 +103,10 @@ def code_page(case: Case) -> Iterator[Finding]:
     """A Python that reads text in the legacy code page."""
     if case.machine.os != "windows":
         raise Skipped("it applies to Windows only")
-    if case.variables.get("PYTHONUTF8") != "1" and not case.ours and numbers(case.environment.version) < (3, 15):
+    if (
+        case.variables.get("PYTHONUTF8") != "1"
+        and not case.ours
+        and version_numbers(case.environment.version) < (3, 15)
+    ):
         message = "Python reads text files in the legacy code page, which breaks libraries that ship UTF-8 files"
         yield Finding("code-page", "note", message, "`setx PYTHONUTF8 1`, then open a new terminal")

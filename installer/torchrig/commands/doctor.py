@@ -1,0 +1,175 @@
+"""`doctor`: diagnose any PyTorch set-up, or explain an error log."""
+
+from __future__ import annotations
+
+import argparse
+import math
+import os
+from collections import Counter
+from typing import TYPE_CHECKING, Any
+
+from torchrig import console, paths, process
+from torchrig.commands import options
+from torchrig.doctor.case import DEFAULT_TIMEOUT, Case
+from torchrig.errors import Finding, InputError
+from torchrig.result import Result
+from torchrig.settings import Settings
+
+if TYPE_CHECKING:
+    from torchrig.doctor.logs import Explanation
+    from torchrig.machine.recording import Recording
+
+_ARCHIVES = {
+    b"\x1f\x8b": "zcat",
+    b"BZh91AY": "bzcat",
+    b"\xfd7zXZ": "xzcat",
+    b"(\xb5/\xfd": "zstdcat",
+    b"PK\3\4": "unzip -p",
+}
+
+
+def _seconds(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError("use a number of seconds above 0")
+    return min(float(text), 86400)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--python",
+        metavar="PYTHON",
+        help="the Python to examine (default: that of --prefix, of the activated environment, "
+        "of the last install, or on PATH)",
+    )
+    options.add_prefix(parser)
+    options.add_machine(parser)
+    parser.add_argument("--log", metavar="FILE", help="explain a traceback or a job's output; - is standard input")
+    parser.add_argument("--check", metavar="NAME", action="append", default=[], help="run only this check; repeatable")
+    parser.add_argument("--list-checks", action="store_true", help="list the checks")
+    parser.add_argument("--quick", action="store_true", help="leave out the checks that import torch")
+    parser.add_argument(
+        "--timeout",
+        metavar="SECONDS",
+        type=_seconds,
+        default=DEFAULT_TIMEOUT,
+        help="how long an import may take (default: %(default)g)",
+    )
+    parser.add_argument(
+        "--report", metavar="FILE", type=paths.absolute, help="write a file for a bug report, without names or secrets"
+    )
+
+
+def run(args: argparse.Namespace, settings: Settings) -> Result:
+    if args.list_checks:
+        from torchrig.doctor.examine import CHECKS, summary
+
+        summaries = {name: summary(check) for name, check in CHECKS.items()}
+        listed = [{"name": name, "summary": text} for name, text in summaries.items()]
+        return Result({"checks": listed}, console.table([list(item) for item in summaries.items()]))
+    if args.report:
+        from torchrig.doctor import report
+
+        report.check_destination(args.report)
+    findings: list[Finding] = []
+    data: dict[str, Any] = {}
+    opening, closing = [], []
+    if args.log is not None:
+        explanation = _explain(args.log)
+        findings += explanation.findings
+        data["log"] = {"lines": explanation.lines, "unknown_error": explanation.unknown_error or None}
+        closing += _log_verdict(explanation)
+    # A log is often read far from where it was written, so the environment is examined only if one is named.
+    examining = args.log is None or bool(args.python or args.prefix or args.check)
+    if examining or args.report or args.machine:
+        recording = _recording(args)
+        case = _case(args, settings, recording, examining)
+    if examining:
+        from torchrig.doctor.examine import examine, select
+
+        examination = examine(case, select([name for names in args.check for name in names.split(",")]))
+        findings += examination.findings
+        data |= {"environment": case.examined and case.examined.to_json(), "checks": examination.checks}
+        opening.append(_heading(case))
+        closing.append(_verdict(examination.findings, examination.checks))
+    data = {"findings": [finding.to_json() for finding in findings], **data}
+    if args.report:
+        report.write(args.report, data, case, recording)
+        console.say(f"wrote {args.report}; read it before you send it")
+    text = "\n\n".join([*opening, *(f"{finding.render()}\ncode: {finding.code}" for finding in findings), *closing])
+    return Result(data, text, int(any(finding.severity == "error" for finding in findings)))
+
+
+def _explain(name: str) -> Explanation:
+    from torchrig.doctor import logs
+
+    try:
+        with open(0 if name == "-" else paths.absolute(name), "rb", closefd=name != "-") as stream:
+            start = stream.peek(8)
+            for magic, unpack in _ARCHIVES.items():
+                if start.startswith(magic):
+                    hint = f"`{unpack} FILE | {process.tool_command('doctor', '--log', '-')}`"
+                    raise InputError("log-compressed", f"the log {name} is compressed", hint)
+            return logs.explain_stream(stream)
+    except OSError as error:
+        message = f"cannot read the log {name}: {error.strerror}"
+        raise InputError("file-unreadable", message, "check the path and its permissions") from error
+
+
+def _log_verdict(explanation: Explanation) -> list[str]:
+    if any(finding.severity == "error" for finding in explanation.findings):
+        return []
+    lines = [f"No known cause of failure in this log ({explanation.lines} line(s) read)."]
+    if explanation.unknown_error:
+        lines += ["Its first exception is one that torchrig knows nothing about:", f"  | {explanation.unknown_error}"]
+    return ["\n".join([*lines, f"`{process.tool_command('doctor')}`, run where the job ran, examines the set-up."])]
+
+
+def _recording(args: argparse.Namespace) -> Recording:
+    from torchrig.doctor import report
+    from torchrig.machine.detect import gather
+
+    return report.recorded_machine(args.machine) if args.machine and args.machine.is_file() else gather(args.machine)
+
+
+def _case(args: argparse.Namespace, settings: Settings, recording: Recording, examining: bool) -> Case:
+    from torchrig.doctor import environment
+    from torchrig.doctor.checks import masks
+    from torchrig.doctor.host import Host
+    from torchrig.machine.detect import interpret
+
+    machine, variables = interpret(recording), dict(os.environ)
+    found = environment.locate(args.python, settings.prefix, variables) if examining else None
+    examined = environment.inspect(*found, variables, max(args.timeout, 10)) if found else None
+    if examined and examined.receipt and not {masks.ROCR, masks.HIP, masks.CUDA, "SLURM_JOB_ID"} & set(variables):
+        variables |= examined.receipt.device_env  # As its env files would.
+    return Case(machine, variables, Host(), examined, timeout=args.timeout, may_import=not args.quick)
+
+
+def _heading(case: Case) -> str:
+    from torchrig.machine.describe import describe_gpus, describe_system
+
+    rows = [["system", describe_system(case.machine)]]
+    rows += [["gpu", line] for line in describe_gpus(case.machine) or ["none found"]]
+    if examined := case.examined:
+        rows.append(["python", f"{examined.python} {examined.version} ({examined.chosen_by})"])
+        for module in examined.origins:
+            dist = examined.installed.get(module.replace("_", "-"))
+            version = dist.version if dist else ""
+            if module == "torch" and examined.build:
+                version = f"{examined.build.version} ({examined.build.backend})"
+            if dist or module == "torch":
+                rows.append([module, f"{version} from {examined.folder_of(module)}".strip()])
+    return console.table(rows)
+
+
+def _verdict(findings: list[Finding], checks: list[dict[str, str]]) -> str:
+    skipped = [check for check in checks if check["status"] == "skip"]
+    for check in skipped:
+        console.log(f"skipped {check['name']}: {check['detail']}")
+    counts = Counter(finding.severity for finding in findings if finding.severity != "note")
+    found = " and ".join(f"{count} {severity}(s)" for severity, count in counts.items())
+    verdict = f"Found {found}; start with the first." if found else "Nothing wrong found."
+    if len(skipped) == len(checks):
+        return "\n".join(f"Skipped {check['name']}: {check['detail']}." for check in skipped)
+    aside = f", {len(skipped)} skipped (--verbose says why)" if skipped else ""
+    return f"{verdict} {len(checks) - len(skipped)} check(s) ran{aside}."
