@@ -16,6 +16,10 @@ def emit(**event: object) -> None:
     sys.stdout.flush()
 
 
+def ignore(**event: object) -> None:
+    """For a run that no parent watches."""
+
+
 def parse(output: str) -> tuple[list[dict[str, Any]], str]:
     """The events in a child's output, and the rest of it."""
     events, rest = [], []

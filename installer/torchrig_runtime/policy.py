@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import os
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass
+from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal
 
 from torchrig_runtime import archs, preferences, variables
@@ -80,9 +80,7 @@ class Policy:
 
         return torch.GradScaler(self.device_type, enabled=self.loss_scaling)
 
-    def load_arguments(
-        self, checkpoint: str | os.PathLike[str] | None = None, *, train: bool = False
-    ) -> dict[str, Any]:
+    def load_arguments(self, checkpoint: str | PathLike[str] | None = None, *, train: bool = False) -> dict[str, Any]:
         """Keyword arguments for transformers' `from_pretrained(checkpoint, ...)`."""
         from torchrig_runtime import loading
 

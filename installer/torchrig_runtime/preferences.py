@@ -6,7 +6,7 @@ import math
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, cast, get_args
+from typing import Any, Literal, get_args
 
 Dtype = Literal["bfloat16", "float16", "float32"]
 DTYPES: tuple[Dtype, ...] = get_args(Dtype)
@@ -50,7 +50,7 @@ def parse_dtype(text: object) -> Dtype | None:
     name = str(text).lower().removeprefix("torch.")
     if name not in DTYPES:
         raise PolicyError(f"`{text}` is not a dtype to train in: use {', '.join(DTYPES)}")
-    return cast(Dtype, name)
+    return name
 
 
 def _variable(name: str) -> str | None:

@@ -29,6 +29,8 @@ def build_backend() -> str:
 
 
 def hardware(device: str | int | None = None) -> Hardware:
+    if device is None:
+        device = os.environ.get("TORCHRIG_DEVICE", "").strip()
     spelled = f"cuda:{device}" if str(device).isdecimal() else str(device or "auto").lower()
     if not re.fullmatch(r"auto|cpu|mps(:0)?|cuda(:\d+)?", spelled):
         raise PolicyError(f"`{device}` is not a device: use cpu, mps, cuda, cuda:N or a GPU's number")

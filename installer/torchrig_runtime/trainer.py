@@ -46,7 +46,7 @@ class Trainer:
 
     def step(self, rows: Tensor) -> Tensor:
         """Train on these rows, a few at a time. Returns their mean loss, still on the device."""
-        passes = rows.to(self.policy.device).split(self.rows_per_pass)
+        passes = torch.split(rows.to(self.policy.device), self.rows_per_pass)
         total = torch.zeros((), device=self.policy.device)
         for number, part in enumerate(passes, start=1):
             # Ranks exchange gradients once, in the last pass.

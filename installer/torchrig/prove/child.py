@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from torchrig import process
-from torchrig.activate.variables import child_environment
+from torchrig.activate.variables import child_environment, site_settings
 from torchrig.errors import Finding
 from torchrig.settings import Settings
 from torchrig.store.generation import Generation
@@ -36,12 +36,17 @@ class Answer:
         return f"crashed (status {code:#x})" if code >= _FIRST_NT_ERROR else f"stopped (exit code {code})"
 
 
+def memory_budget(receipt: Receipt, settings: Settings) -> float | None:
+    """Today's config file, then the one at install time, then TORCHRIG_GPU_MEM_GB."""
+    return site_settings(settings).get("gpu_mem_gb") or receipt.site.get("gpu_mem_gb") or settings.gpu_mem_gb
+
+
 def ask(generation: Generation, receipt: Receipt, settings: Settings, module: str, arguments: list[str]) -> Answer:
     environment = child_environment(generation, receipt)
     # The settings hold what this file says, and its path may be relative to another folder.
     environment.pop("TORCHRIG_CONFIG", None)
-    if settings.gpu_mem_gb:
-        arguments = [*arguments, f"--memory-gb={settings.gpu_mem_gb}"]
+    if budget := memory_budget(receipt, settings):
+        arguments = [*arguments, f"--memory-gb={budget}"]
     finished = process.run(
         [generation.python, "-m", f"torchrig_runtime.{module}", "--events", *arguments],
         env=environment,

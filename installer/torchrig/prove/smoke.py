@@ -72,8 +72,8 @@ def planned_policy(receipt: Receipt, settings: Settings) -> dict[str, Any]:
         receipt.target.os,
         name=gpu.get("name", ""),
         shared_mib=gpu.get("shared_mib"),
-        gpu_mem_gb=settings.gpu_mem_gb,
-        dtype=settings.dtype,
+        gpu_mem_gb=child.memory_budget(receipt, settings),
+        dtype=settings.dtype or receipt.site.get("dtype"),
         flash_attention="flash-attn" in receipt.versions(),
     )
 

@@ -47,7 +47,7 @@ def main() -> int:
     faulthandler.enable()
     os.environ.update(_QUIET_AND_OFFLINE)
     expectation = Expectation(args.torch, args.backend, args.arch, args.device, args.packages)
-    run = Run(expectation, wanted, events.emit if args.events else lambda **event: None)
+    run = Run(expectation, wanted, events.emit if args.events else events.ignore)
     report = run.perform()
     if args.events:
         # Lazy modules import on any attribute that they lack.

@@ -57,7 +57,7 @@ def _relative_error(ours: Tensor | None, reference: Tensor | None) -> float:
     return error if math.isfinite(error) else math.inf
 
 
-def _learnable_rows() -> Tensor:
+def learnable_rows() -> Tensor:
     """Each token is the one before it plus 7."""
     return (torch.randint(SHAPE.vocabulary, (_ROWS, 1)) + 7 * torch.arange(SHAPE.sequence + 1)) % SHAPE.vocabulary
 
@@ -83,7 +83,7 @@ def kernels(subject: Subject) -> str:
 def training(subject: Subject) -> str:
     trainer, losses = _trainer(subject.policy), subject.losses
     for step in range(1, _STEPS + 1):
-        loss = float(trainer.step(_learnable_rows()))
+        loss = float(trainer.step(learnable_rows()))
         if not math.isfinite(loss):
             raise CheckFailed(f"the loss is {loss} at step {step}")
         losses.append(round(loss, 4))
@@ -107,7 +107,7 @@ def _compare_gradients(subject: Subject, what: str, model: nn.Module, loss: Call
 
 def gradients(subject: Subject) -> str:
     torch.manual_seed(0)
-    rows = _learnable_rows()
+    rows = learnable_rows()
     return _compare_gradients(subject, "gradients", GPT(SHAPE), lambda model: model(rows.to(_weight(model).device)))
 
 
@@ -117,7 +117,7 @@ def _weight(model: nn.Module) -> Tensor:
 
 def checkpoint(subject: Subject) -> str:
     saved, restored = _trainer(subject.policy), _trainer(subject.policy, seed=1)
-    rows = _learnable_rows()
+    rows = learnable_rows()
     saved.step(rows)
     with tempfile.TemporaryFile() as file:
         torch.save(saved.state(), file)
@@ -147,7 +147,7 @@ def transformers(subject: Subject) -> str:
     torch.manual_seed(0)
     sizes = {"hidden_size": 64, "intermediate_size": 64, "num_hidden_layers": 1, "num_attention_heads": 2}
     model = LlamaForCausalLM(LlamaConfig(vocab_size=SHAPE.vocabulary, use_cache=False, **sizes)).to(policy.device)
-    tokens = _learnable_rows().to(policy.device)
+    tokens = learnable_rows().to(policy.device)
 
     def loss_of(model: nn.Module) -> Tensor:
         with policy.autocast():

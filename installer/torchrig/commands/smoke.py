@@ -1,0 +1,64 @@
+"""`smoke`: prove the active generation on this machine."""
+
+from __future__ import annotations
+
+import argparse
+from dataclasses import asdict, replace
+
+from torchrig import console, paths, process
+from torchrig.commands.options import add_machine, add_prefix
+from torchrig.errors import RigError
+from torchrig.result import Result
+from torchrig.settings import Settings
+from torchrig.store.prefix import find
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_prefix(parser)
+    add_machine(parser)
+    parser.add_argument("--require-gpu", action="store_true", default=None, help="fail unless the checks run on a GPU")
+    parser.add_argument("--dtype", choices=("bfloat16", "float16", "float32"), help="default: the policy's")
+
+
+def run(args: argparse.Namespace, settings: Settings) -> Result:
+    from torchrig.prove.record import record_proof
+    from torchrig.prove.smoke import prove
+    from torchrig.prove.where import gpu_to_prove_on
+    from torchrig_runtime.policy import Policy
+
+    prefix = find(settings.prefix)
+    generation = prefix.active()
+    receipt = generation.receipt()
+    console.start_log(paths.home() / "logs", "smoke")
+    gpu, why_not = gpu_to_prove_on(receipt, args.machine)
+    again = process.tool_command("smoke", "--prefix", prefix.path, "--require-gpu")
+    if gpu is None and settings.require_gpu:
+        hint = "install a GPU recipe" if receipt.backend == "cpu" else f"on a machine with the GPU, run `{again}`"
+        raise RigError("no-gpu", f"a GPU is required, but {why_not}", hint)
+    with console.step(f"Proving generation {generation.number} on {gpu.name if gpu else 'the CPU'}"):
+        proof = prove(generation, replace(receipt, gpu=asdict(gpu) if gpu else None), settings, on_gpu=gpu is not None)
+    if not proof.passed:
+        console.say(proof.table())
+        error = proof.error()
+        error.data |= proof.smoke
+        raise error
+
+    findings = list(proof.findings)
+    if gpu and receipt.status == "unproven":
+        note = record_proof(prefix, generation, smoke=proof.smoke, policy=proof.policy, gpu=asdict(gpu))
+        findings += [note] if note else []
+    for finding in findings:
+        console.report(finding)
+    proven = gpu is not None or receipt.backend == "cpu"
+    verdict = (
+        f"Proven on {Policy(**proof.policy).banner()}"
+        if proven
+        else f"Unproven: the checks ran on the CPU, because {why_not}.\nOn a machine with the GPU, run `{again}`"
+    )
+    data = {
+        **proof.smoke,
+        "recipe": receipt.recipe_name,
+        "status": "proven" if proven else "unproven",
+        "findings": [finding.to_json() for finding in findings],
+    }
+    return Result(data, f"{proof.table()}\n{verdict}")

@@ -1,0 +1,45 @@
+"""The bench, seen from the installer, and the options that `bench` and `calibrate` share."""
+
+from __future__ import annotations
+
+import argparse
+from typing import Any
+
+from torchrig import process
+from torchrig.errors import InputError, RigError
+from torchrig.prove import child
+from torchrig.settings import Settings
+from torchrig.store.generation import Generation
+from torchrig_runtime.bench import GROUPS
+from torchrig_runtime.options import add_policy_options
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add_policy_options(parser)
+    parser.add_argument("--only", nargs="+", action="extend", choices=GROUPS, help="measure only these")
+
+
+def measure(generation: Generation, args: argparse.Namespace, settings: Settings) -> dict[str, Any]:
+    """One run: its "policy", "hardware", "versions", "measurements" and what was "unavailable"."""
+    receipt = generation.receipt()
+    # The recipe's own device, so that a GPU recipe never measures the CPU unasked.
+    device = args.device or {"cpu": "cpu", "mps": "mps"}.get(receipt.backend, "cuda")
+    chosen = {"device": device, "dtype": settings.dtype, "tier": args.tier}
+    arguments = [f"--{name}={value}" for name, value in chosen.items() if value]
+    if args.compile is not None:
+        arguments.append("--compile" if args.compile else "--no-compile")
+    if args.only:
+        arguments += ["--only", *args.only]
+    answer = child.ask(generation, receipt, settings, "bench", arguments)
+    if "report" in answer.latest:
+        return dict(answer.latest["report"])
+    doctor = f"`{process.tool_command('doctor')}` looks for the cause"
+    if refusal := answer.latest.get("refusal"):
+        kind = InputError if args.device or args.compile else RigError
+        raise kind(
+            "bench-refused", refusal, f"run it where the GPU is, with other options, or with --device cpu; {doctor}"
+        )
+    message = f"the bench {answer.ending()} in its `{answer.latest.get('step', 'start')}` step"
+    if cause := child.known_cause(answer.noise):
+        raise RigError("bench-failed", f"{message}\ncause: {cause.message}", cause.hint, evidence=cause.evidence)
+    raise RigError("bench-failed", message, doctor, evidence=child.evidence(answer.noise))

@@ -1,0 +1,60 @@
+"""A node's part of `check-cluster`: starts a rank for each GPU and outlives them, to tell how each one ended."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import IO
+
+from torchrig_runtime import cluster_blame, cluster_files, events
+from torchrig_runtime.cluster_files import COLLECTIVE_ROUNDS, SMOKE, Plan, Rank
+
+_OUTPUT_KEPT = 4000
+
+
+def _rank_variables(folder: Path, plan: Plan, step: str, node: str) -> list[dict[str, str]]:
+    if step == SMOKE:
+        count = int(os.environ.get("SLURM_GPUS_ON_NODE") or 0) or int(plan.on_cpu)
+        return [{"LOCAL_RANK": str(index)} for index in range(count)]
+    members = cluster_files.read_members(folder, step)
+    first_rank = sum(list(members.values())[: list(members).index(node)])
+    meeting = {
+        "MASTER_ADDR": next(iter(members)),
+        # A rank of an earlier round that is stuck in the driver may still hold its port.
+        "MASTER_PORT": str(int(os.environ["MASTER_PORT"]) + COLLECTIVE_ROUNDS.index(step)),
+        "WORLD_SIZE": str(sum(members.values())),
+        "TORCH_NCCL_BLOCKING_WAIT": "1",  # A rank whose peer hangs then raises, and is not taken for hung itself.
+    }
+    return [meeting | {"RANK": str(first_rank + index), "LOCAL_RANK": str(index)} for index in range(members[node])]
+
+
+def _outcome(child: subprocess.Popen[bytes], output: IO[str], deadline: float) -> Rank:
+    with suppress(subprocess.TimeoutExpired):
+        child.wait(max(deadline - time.monotonic(), 0))
+    output.seek(0)
+    told, rest = events.parse(output.read())
+    rank = {key: value for event in told for key, value in event.items()} | {"exit": child.returncode}
+    return rank if cluster_blame.finished(rank) else rank | {"output": rest[-_OUTPUT_KEPT:]}
+
+
+def main(folder: Path, step: str) -> None:
+    plan, node = Plan.read(folder), os.environ["SLURMD_NODENAME"]
+    deadline = time.monotonic() + plan.timeout
+    command = [sys.executable, "-m", "torchrig_runtime.cluster_rank", str(folder), step]
+    with ExitStack() as stack:
+        running = []
+        for variables in _rank_variables(folder, plan, step, node):
+            output = stack.enter_context(tempfile.TemporaryFile("a+", encoding="utf-8", errors="replace"))
+            child = subprocess.Popen(command, env=os.environ | variables, stdout=output, stderr=output)
+            stack.callback(child.kill)  # With no wait: one that is stuck in the driver may never die.
+            running.append((child, output))
+        cluster_files.write_node(folder, step, node, [_outcome(*rank, deadline) for rank in running])
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2])
