@@ -13,7 +13,3 @@ vendor:
     torch: 2.13.0+cu130
     torchvision: 0.28.0+cu130
     torchaudio: 2.11.0+cu130
-job_env:
-  NCCL_DEBUG:
-    value: WARN
-    reason: NCCL otherwise fails without saying why

@@ -15,9 +15,6 @@ vendor:
     torchvision: 0.28.0+rocm7.2
     torchaudio: 2.11.0+rocm7.2
 job_env:
-  NCCL_DEBUG:
-    value: WARN
-    reason: RCCL reads the NCCL_ names, and otherwise fails without saying why
   TORCH_NCCL_HIGH_PRIORITY:
     value: "1"
     reason: collectives get a high-priority stream, so that they overlap with compute

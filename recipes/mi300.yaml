@@ -19,15 +19,13 @@ packages:
   transformers: 4.46.3
 reasons:
   transformers: 5.10.1 fails at the first model import on torch 2.5, and axolotl 0.5.2 pins 4.46.3
+components: [deepspeed, bitsandbytes, flash-attention, axolotl]
 env:
   PYTORCH_ROCM_ARCH:
     value: gfx942
     reason: extensions are compiled for the MI300, also on a login node that has none
 job_env:
   _allocator: no expandable_segments here, since ROCm 6.2 does not support it
-  NCCL_DEBUG:
-    value: WARN
-    reason: RCCL reads the NCCL_ names, and otherwise fails without saying why
   TORCH_NCCL_HIGH_PRIORITY:
     value: "1"
     reason: collectives get a high-priority stream, so that they overlap with compute

@@ -21,7 +21,3 @@ env:
   TORCHDYNAMO_DISABLE:
     value: "1"
     reason: torch.compile needs Triton, which needs sm_70
-job_env:
-  NCCL_DEBUG:
-    value: WARN
-    reason: NCCL otherwise fails without saying why

@@ -9,9 +9,5 @@ env:
     value: expandable_segments:True
     reason: segments grow in place, which wastes less of the GPU's memory
   TORCHDYNAMO_DISABLE: null
-job_env:
-  NCCL_DEBUG:
-    value: WARN
-    reason: RCCL reads the NCCL_ names, and otherwise fails without saying why
 known_faults:
   conv: null

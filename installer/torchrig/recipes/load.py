@@ -13,9 +13,16 @@ from torchrig.recipes.schema import Recipe
 from torchrig.settings import is_recipe_file
 
 MAX_EXTENDS = 16
+SMOKE_CHECKS = [
+    *("build", "device", "requirements", "training", "gradients", "checkpoint"),
+    *("transformers", "conv", "numpy", "torchvision"),
+]
 _PINS = "pins.yaml"
 # What is true of a parent by name is not true of its child.
 _NOT_INHERITED = ("name", "tested", "extends")
+_SECTIONS = ("hardware", "vendor", "packages", "reasons", "env", "job_env", "known_faults")
+_BY_PACKAGE = (("packages",), ("reasons",), ("vendor", "packages"), ("vendor", "companions"), ("vendor", "extras"))
+_ARCH_PREFIX = {"cuda": "sm_", "rocm": "gfx", "mps": "apple"}
 
 
 def shipped_names() -> list[str]:
@@ -23,7 +30,12 @@ def shipped_names() -> list[str]:
 
 
 def shipped() -> list[Recipe]:
-    return [load(name) for name in shipped_names()]
+    return [_load_shipped(name) for name in shipped_names()]
+
+
+@cache
+def _load_shipped(name: str) -> Recipe:
+    return load(name)
 
 
 def locate(reference: str, folder: Path | None = None) -> Path:
@@ -68,14 +80,17 @@ def _with_parents(path: Path, children: tuple[Path, ...]) -> yamlfile.Document:
             "bad-recipe", f"`extends` goes in a circle or over {MAX_EXTENDS} deep: {chain}", "cut the chain"
         )
     own = _read(path)
-    own_data = dict(own.data)
-    for section in ("packages", "reasons"):
-        if isinstance(own_data.get(section), dict):
-            own_data[section] = {layers.normalize(name): value for name, value in own_data[section].items()}
+    # A section whose lines are all commented out reads as null, which must not remove what it inherits.
+    own_data = {key: value for key, value in own.data.items() if value is not None or key not in _SECTIONS}
+    places = dict(own.places)
+    for keys in _BY_PACKAGE:
+        own_data = _with_normal_names(own_data, keys, (), places)
     extends = own_data.get("extends")
     if isinstance(extends, str):
         try:
             parent_path = locate(extends, path.parent)
+            if not parent_path.is_file():
+                raise InputError("bad-recipe", f"there is no file {parent_path}", "the path is relative to this file")
         except InputError as error:
             raise InputError("bad-recipe", f"{own.place(('extends',))}: {error}", error.finding.hint) from error
         parent = _with_parents(parent_path, (*children, path))
@@ -86,7 +101,25 @@ def _with_parents(path: Path, children: tuple[Path, ...]) -> yamlfile.Document:
     repinned = own_data["packages"] if isinstance(own_data.get("packages"), dict) else {}
     if isinstance(inherited.get("reasons"), dict):
         inherited["reasons"] = {name: why for name, why in inherited["reasons"].items() if name not in repinned}
-    return yamlfile.Document(path, _merge(inherited, _anchored(own_data, path.parent)), parent.places | own.places)
+    return yamlfile.Document(path, _merge(inherited, _anchored(own_data, path.parent)), parent.places | places)
+
+
+def _with_normal_names(
+    data: dict[str, Any], keys: tuple[str, ...], above: tuple[str, ...], places: dict[yamlfile.KeyPath, str]
+) -> dict[str, Any]:
+    """Spell the package names under `keys` one way, so that a child's `PyYAML` replaces its parent's `pyyaml`."""
+    if keys:
+        inner = data.get(keys[0])
+        if not isinstance(inner, dict):
+            return data
+        return data | {keys[0]: _with_normal_names(inner, keys[1:], (*above, keys[0]), places)}
+    renamed: dict[str, Any] = {}
+    for name, value in data.items():
+        normal, place = layers.normalize(name), places[(*above, name)]
+        if normal in renamed:
+            raise InputError("bad-recipe", f"{place}: the package `{normal}` is given twice", "keep one of the two")
+        renamed[normal], places[(*above, normal)] = value, place
+    return renamed
 
 
 def _anchored(data: dict[str, Any], folder: Path) -> dict[str, Any]:
@@ -134,7 +167,17 @@ def _check(recipe: Recipe, document: yamlfile.Document) -> None:
         raise refuse(("vendor", "channel"), "the nightly channel has no index", "set `vendor.nightly_index`")
     if recipe.backend != "cpu" and not recipe.hardware.archs:
         raise refuse(("hardware",), "a GPU recipe must say which GPUs it serves", "list them in `hardware.archs`")
+    for arch in recipe.hardware.archs:
+        if not arch.startswith(_ARCH_PREFIX.get(recipe.backend, "")):
+            problem = f"a {recipe.backend} build has no kernels for {arch}"
+            raise refuse(("hardware", "archs"), problem, "correct `hardware.archs` or `backend`")
+    for name in sorted(recipe.vendor.extras.keys() - recipe.vendor.packages.keys() - recipe.vendor.companions.keys()):
+        if name not in layers.TORCH_FAMILY:
+            problem = f"`vendor.extras` names {name}, which is not in `vendor.packages`"
+            raise refuse(("vendor", "extras", name), problem, suggestion(name, list(recipe.vendor.packages)))
     for check, fault in recipe.known_faults.items():
+        if check not in SMOKE_CHECKS:
+            raise refuse(("known_faults", check), f"no smoke check is named `{check}`", suggestion(check, SMOKE_CHECKS))
         try:
             re.compile(fault.signature)
         except re.error as error:

@@ -6,18 +6,26 @@ import re
 from typing import Annotated, Literal
 
 from packaging.specifiers import SpecifierSet
-from packaging.version import Version
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
+from packaging.version import InvalidVersion, Version
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
 
 
 def _version(text: str) -> str:
-    return str(Version(text.removeprefix("==")))
+    try:
+        return str(Version(text.strip().removeprefix("==")))
+    except InvalidVersion:
+        raise ValueError(f"`{text}` is not an exact version such as 2.5.1+cu121") from None
 
 
 def _specifier(text: str) -> str:
     """A bare version is an exact pin, and `*` admits any."""
     text = text.strip()
     return "" if text == "*" else str(SpecifierSet(f"=={text}" if text[:1].isdigit() else text))
+
+
+def _any_release(python: object) -> object:
+    """`python: 3.11` means any 3.11, not 3.11.0."""
+    return f"{python}.*" if isinstance(python, str) and re.fullmatch(r"(==)?3(\.\d+)?", python) else python
 
 
 def _arch(text: str) -> str:
@@ -85,7 +93,7 @@ class Vendor(_Section):
 
 
 class Variable(_Section):
-    value: str
+    value: Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f]*$")]
     reason: Line
     os: OsName | None = Field(default=None, description="Set it on this OS only")
 
@@ -106,7 +114,7 @@ class Recipe(_Section):
     tested: str | None = Field(default=None, description="The real hardware that it has run on; not inherited")
     backend: Literal["cpu", "cuda", "rocm", "mps"]
     platforms: tuple[Platform, ...] = Field(min_length=1)
-    python: Specifier
+    python: Annotated[str, BeforeValidator(_any_release), AfterValidator(_specifier)]
     hardware: Hardware = Hardware()
     vendor: Vendor
     packages: dict[PackageName, Specifier] = Field(default={}, description="The ordinary layer's direct requirements")

@@ -1,0 +1,32 @@
+"""Remakes what is derived from the recipes: the JSON Schema, and the support table wherever a page marks its place.
+
+Run it as `python -m scripts.recipe_docs` after changing a recipe or the recipe format.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+
+from torchrig.recipes import catalogue, load
+from torchrig.recipes.json_schema import json_schema
+
+ROOT = Path(__file__).resolve().parents[1]
+_TABLE = re.compile(r"(<!-- support table -->\n).*?(<!-- end of support table -->)", re.DOTALL)
+
+
+def derived() -> dict[Path, str]:
+    """What each derived file should hold."""
+    table = catalogue.markdown(load.shipped())
+    files = {ROOT / "recipes" / "recipe.schema.json": json.dumps(json_schema(), indent=2) + "\n"}
+    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
+        text, tables = _TABLE.subn(lambda match: match[1] + table + match[2], page.read_text(encoding="utf-8"))
+        if tables:
+            files[page] = text
+    return files
+
+
+if __name__ == "__main__":
+    for path, content in derived().items():
+        path.write_text(content, encoding="utf-8", newline="\n")
