@@ -7,6 +7,7 @@ import stat
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,6 +15,7 @@ from torchrig.errors import InputError, RigError
 
 MAX_INPUT_BYTES = 8 * 2**20
 _BUSY_WAITS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 2.0)
+_VERBATIM = "\\\\?\\"
 _Result = TypeVar("_Result")
 
 
@@ -54,6 +56,8 @@ def write_atomic(path: Path, text: str, *, newline: str = "\n") -> None:
             file.write(text)
             file.flush()
             os.fsync(file.fileno())
+        with suppress(FileNotFoundError):  # In a shared prefix, others must stay able to read it whatever the umask.
+            draft.chmod(stat.S_IMODE(path.stat().st_mode))
         retry_while_busy(lambda: os.replace(draft, path), path)
     finally:
         draft.unlink(missing_ok=True)
@@ -67,13 +71,21 @@ def retry_while_busy(action: Callable[[], _Result], path: Path) -> _Result:
         try:
             return action()
         except PermissionError as error:
-            busy = error.filename2 or error.filename or path
+            busy = str(error.filename2 or error.filename or path).removeprefix(_VERBATIM)
             time.sleep(wait)
     raise RigError(
         "file-in-use",
         f"another program holds {busy} open",
         "close the programs that use this environment, then run the same command again",
     )
+
+
+def any_length(path: str | Path) -> str:
+    """The path in a form that Windows' limit of 260 characters does not bind. torch's licence texts pass it."""
+    if sys.platform != "win32" or str(path).startswith(_VERBATIM):
+        return str(path)
+    whole = os.path.abspath(path)
+    return _VERBATIM + (f"UNC{whole[1:]}" if whole.startswith("\\") else whole)
 
 
 def remove_tree(folder: Path) -> None:
@@ -85,13 +97,14 @@ def remove_tree(folder: Path) -> None:
     if folder.is_symlink():
         folder.unlink()
         return
-    for parent, _, _ in os.walk(folder):
+    for parent, _, _ in os.walk(any_length(folder)):
         os.chmod(parent, os.stat(parent).st_mode | stat.S_IRWXU)
-    retry_while_busy(lambda: shutil.rmtree(folder), folder)
+    retry_while_busy(lambda: shutil.rmtree(any_length(folder)), folder)
 
 
 def link_or_copy(source: str | Path, destination: str | Path) -> None:
     """Hard-link a file, or copy it with its times where the filesystem has no links or is another one."""
+    source, destination = any_length(source), any_length(destination)
     try:
         os.link(source, destination)
     except (FileExistsError, FileNotFoundError):
@@ -106,7 +119,7 @@ def sha256_of(path: str | Path) -> str:
     import hashlib
 
     digest = hashlib.sha256()
-    with open(path, "rb") as file:
+    with open(any_length(path), "rb") as file:
         while chunk := file.read(2**20):
             digest.update(chunk)
     return digest.hexdigest()
