@@ -24,7 +24,7 @@ PYTHONS = ("3.12", "3.11", "3.10", "3.13", "3.14")
 
 # distribution: (module, oldest release), as in pyproject.toml.
 DEPENDENCIES = {
-    "filelock": ("filelock", "4.1"),
+    "filelock": ("filelock", "3.30"),
     "jinja2": ("jinja2", "3.1"),
     "packaging": ("packaging", "24.2"),
     "platformdirs": ("platformdirs", "4.3"),

@@ -9,7 +9,7 @@ _USER_INFO = re.compile(r"(?<=://)[^/\s'\"`]+@")
 _SECRET_PARAMETER = re.compile(
     r"(?i)([?&][\w.-]{0,40}(?:token|key|secret|password|sig|signature|credential|auth)=)[^&\s'\"`#]+"
 )
-_CONDA_TOKEN = re.compile(r"(?<=/t/)[\w-]{8,}(?=/)")
+_CONDA_TOKEN = re.compile(r"(https?://[^/\s]+/t/)[\w-]{8,}(?=/)")
 
 
 def redact(text: str) -> str:
@@ -17,4 +17,4 @@ def redact(text: str) -> str:
     if "://" not in text:
         return text
     text = _USER_INFO.sub(lambda match: "git@" if match[0] == "git@" else "", text)
-    return _CONDA_TOKEN.sub("****", _SECRET_PARAMETER.sub(r"\1****", text))
+    return _CONDA_TOKEN.sub(r"\1****", _SECRET_PARAMETER.sub(r"\1****", text))

@@ -3,8 +3,14 @@
 from __future__ import annotations
 
 import argparse
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from torchrig import paths
+
+if TYPE_CHECKING:
+    from torchrig.requirements.lines import Line
 
 
 def add_prefix(parser: argparse.ArgumentParser) -> None:
@@ -19,3 +25,42 @@ def add_machine(parser: argparse.ArgumentParser) -> None:
 
 def add_wait(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--wait", action="store_true", help="wait if another command is changing this prefix")
+
+
+def add_requirement_files(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-r",
+        "--requirement",
+        metavar="FILE",
+        type=paths.absolute,
+        action="append",
+        default=[],
+        help="add what a requirements file, conda environment file or pyproject.toml asks for",
+    )
+    parser.add_argument(
+        "--extra",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="an extra or dependency group of the pyproject.toml",
+    )
+    parser.add_argument(
+        "--keep-ours",
+        action="store_true",
+        help="go ahead on our torch and transformers, without the lines that conflict",
+    )
+
+
+def requirement_lines(args: argparse.Namespace, specs: Sequence[str] = (), editables: Sequence[str] = ()) -> list[Line]:
+    if not (specs or editables or args.requirement or args.extra):
+        return []
+    from torchrig.requirements.read import gather
+
+    return gather(specs, editables, args.requirement, args.extra)
+
+
+def command_line() -> str:
+    """This run's arguments, for the receipt and for whoever waits on the lock."""
+    from torchrig.process import pasteable
+
+    return pasteable(sys.argv[1:]) or "install"

@@ -64,7 +64,7 @@ def _processes_by_generation(prefix: Prefix) -> dict[int, int]:
     """A process on this host for each generation that one was started from or has activated."""
     roots = {str(prefix.path / "generations"), os.path.realpath(prefix.path / "generations")}
     pattern = re.compile(b"(?:" + b"|".join(re.escape(os.fsencode(root)) for root in roots) + rb")/(\d+)")
-    found = {}
+    found: dict[int, int] = {}
     for process in Path("/proc").glob("[0-9]*"):
         for part in ("cmdline", "environ", "maps") if int(process.name) != os.getpid() else ():
             with suppress(OSError):

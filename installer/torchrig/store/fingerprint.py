@@ -12,12 +12,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from torchrig.distributions import Distribution
-from torchrig.files import sha256_of
+from torchrig.files import any_length, sha256_of
 from torchrig.store.generation import Generation
 
 FINGERPRINT_FORMAT = 1
 # Several unrelated packages live side by side in these, so ownership starts one level down.
 _NAMESPACES = ("nvidia", "cuda")
+# Many wheels ship the last four by accident.
+_NOBODYS = {*(f"{name}/__init__.py" for name in _NAMESPACES), "tests", "test", "docs", "examples"}
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Fingerprint:
         found = {}
         for path, (size, mtime, file_hash) in self.files.items():
             try:
-                now = os.stat(base + path)
+                now = os.stat(any_length(base + path))
                 suspect = deep or now.st_mtime_ns != mtime
                 if now.st_size != size or (suspect and record_hash(base + path) != file_hash):
                     found[path] = "changed"
@@ -46,7 +48,7 @@ class Fingerprint:
 
     def owned(self) -> set[str]:
         """The top folders and loose files that are this package's alone."""
-        return {owner_of(path) for path in self.files} - {f"{name}/__init__.py" for name in _NAMESPACES}
+        return {owner_of(path) for path in self.files} - _NOBODYS
 
     def write(self, path: Path) -> None:
         path.parent.mkdir(exist_ok=True)
@@ -79,7 +81,7 @@ def take(distribution: Distribution, *, trust_record: bool = True) -> Fingerprin
         if "__pycache__" in path:
             continue
         try:
-            now = os.stat(base + path)
+            now = os.stat(any_length(base + path))
             trusted = trust_record and recorded.startswith("sha256=") and size == str(now.st_size)
             files[path] = (now.st_size, now.st_mtime_ns, recorded if trusted else record_hash(base + path))
         except (FileNotFoundError, IsADirectoryError):

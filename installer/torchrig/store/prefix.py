@@ -58,12 +58,16 @@ class Prefix:
         hint = "run `torchrig install` with this --prefix, or `torchrig list` to see its generations"
         raise RigError("no-environment", f"{self.path} has no active generation", hint)
 
-    def check_usable(self) -> None:
+    def next_number(self) -> int:
+        """Numbers that were ever active are not used again: a shell or a job may still name one."""
+        return max([0, *(each.number for each in self.generations()), *(number for number, _ in self.history())]) + 1
+
+    def check_usable(self, *, writing: bool = True) -> None:
         """Refuse a folder that holds someone's files, or that cannot be written. Writes nothing."""
         existing = paths.nearest_existing(self.path)
         if not existing.is_dir():
             raise InputError("prefix-not-a-folder", f"{existing} is a file, not a folder", "choose another --prefix")
-        if not os.access(existing, os.W_OK | os.X_OK):
+        if writing and not os.access(existing, os.W_OK | os.X_OK):
             raise InputError("prefix-unwritable", f"you may not write to {existing}", "choose another --prefix")
         foreign = sorted(set(os.listdir(self.path)) - {"lost+found"}) if existing == self.path else []
         if foreign and not self.is_ours:

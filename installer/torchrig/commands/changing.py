@@ -1,0 +1,37 @@
+"""What the commands that change an existing environment begin with."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from torchrig import console, paths
+from torchrig.commands import options
+from torchrig.settings import Settings
+from torchrig.store import lock, prefix
+
+if TYPE_CHECKING:
+    from torchrig.install.job import Job
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_prefix(parser)
+    options.add_wait(parser)
+
+
+def new_job(settings: Settings) -> Job:
+    from torchrig.install.job import Job
+    from torchrig.machine.detect import detect
+
+    return Job(prefix.find(settings.prefix), settings, detect(), options.command_line())
+
+
+@contextmanager
+def locked_job(name: str, args: argparse.Namespace, settings: Settings) -> Iterator[Job]:
+    job = new_job(settings)
+    job.prefix.check_usable()
+    console.start_log(paths.home() / "logs", name)
+    with lock.hold(job.prefix, job.command, args.wait):
+        yield job

@@ -1,0 +1,42 @@
+"""`gc`: delete the generations that nobody needs."""
+
+from __future__ import annotations
+
+import argparse
+import time
+
+from torchrig.commands import changing
+from torchrig.files import remove_tree
+from torchrig.result import Result
+from torchrig.settings import Settings
+from torchrig.store import cleanup
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--job-days", metavar="N", type=float, default=14, help="how long a job may hold a generation (default: 14)"
+    )
+    parser.add_argument("--all", action="store_true", help="keep only the active one, and any in use on this host")
+    parser.add_argument("--dry-run", action="store_true", help="show what would be deleted")
+    changing.add_arguments(parser)
+
+
+def run(args: argparse.Namespace, settings: Settings) -> Result:
+    with changing.locked_job("gc", args, settings) as job:
+        prefix = job.prefix
+        job_days = 0 if args.all else args.job_days
+        kept = cleanup.reasons_to_keep(prefix, now=time.time(), job_days=job_days, keep_previous=not args.all)
+        doomed = [generation for generation in prefix.generations() if generation.number not in kept]
+        if not args.dry_run:
+            for generation in doomed:
+                cleanup.delete(prefix, generation)
+            remove_tree(prefix.own_files / "trash")
+    lines = [f"Keeping generation {number}: {why}." for number, why in kept.items()]
+    lines += [f"{'Would delete' if args.dry_run else 'Deleted'} generation {each.number}." for each in doomed]
+    data = {
+        "prefix": str(prefix.path),
+        "dry_run": args.dry_run,
+        "deleted": [generation.number for generation in doomed],
+        "kept": [{"number": number, "why": why} for number, why in kept.items()],
+    }
+    return Result(data, "\n".join(lines))

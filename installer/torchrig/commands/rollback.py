@@ -1,0 +1,50 @@
+"""`rollback`: make an earlier generation the active one."""
+
+from __future__ import annotations
+
+import argparse
+
+from torchrig.commands import changing
+from torchrig.errors import InputError, RigError
+from torchrig.result import Result
+from torchrig.settings import Settings
+from torchrig.store import cleanup
+from torchrig.store.verify import inspect
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("number", metavar="N", type=int, nargs="?", help="default: the one before the active one")
+    parser.add_argument("--force", action="store_true", help="switch even if it is damaged, to `repair` it afterwards")
+    changing.add_arguments(parser)
+
+
+def run(args: argparse.Namespace, settings: Settings) -> Result:
+    from torchrig.activate.files import next_line
+    from torchrig.install.switch import activate
+
+    with changing.locked_job("rollback", args, settings) as job:
+        generation = cleanup.previous(job.prefix) if args.number is None else job.prefix.generation(args.number)
+        if generation is None:
+            raise RigError("no-generation", "there is no earlier generation", "`torchrig list` shows those there are")
+        if not generation.complete:
+            raise InputError("no-generation", f"there is no complete generation {args.number}", "see `torchrig list`")
+        receipt = generation.receipt()
+        if (damage := inspect(generation, receipt).damage) and not args.force:
+            raise RigError(
+                "generation-damaged",
+                f"generation {generation.number} is damaged",
+                "choose another with `rollback N`, or add --force and then run `repair`",
+                evidence="\n".join(finding.message for finding in damage),
+            )
+        activate(job, generation)
+    data = {
+        "prefix": str(job.prefix.path),
+        "generation": generation.number,
+        "recipe": receipt.recipe_name,
+        "status": receipt.status,
+        "python": str(generation.python),
+        "packages": receipt.versions(),
+        "findings": [finding.to_json() for finding in job.findings],
+    }
+    verdict = f"Generation {generation.number} is active: torch {receipt.torch}, {receipt.status}."
+    return Result(data, f"{verdict}\n\nTo use it:\n  {next_line(job.prefix)}")

@@ -1,0 +1,93 @@
+"""The ordinary layer over an adopted torch: its own packages where they work, ours where they do not."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable
+from dataclasses import replace
+
+from packaging.requirements import InvalidRequirement, Requirement
+
+from torchrig import layers
+from torchrig.errors import Finding, RigError
+from torchrig.install import additions, build
+from torchrig.install.adopt import Installation
+from torchrig.install.job import Donor, Job
+from torchrig.requirements.lines import Line
+from torchrig.requirements.triage import meets
+from torchrig.store.receipt import Receipt
+
+MakeRequest = Callable[[Receipt], additions.Request]
+
+
+def build_on(
+    job: Job, installation: Installation, blank: Receipt, donor: Donor | None, make_request: MakeRequest
+) -> None:
+    from torchrig.plan.adopted import fitting_transformers
+
+    present = installation.installed().get("transformers")
+    reuse = present is not None and meets(present.version, blank.recipe["packages"]["transformers"])
+    try:
+        _attempt(job, installation, copy.deepcopy(blank), donor, make_request, reuse_transformers=reuse)
+    except RigError as error:
+        failed = [check["name"] for check in error.data.get("smoke", {}).get("checks", ()) if check["status"] == "fail"]
+        if present is None or not reuse or failed != ["transformers"]:
+            raise
+        version = fitting_transformers(installation)
+        message = f"its transformers {present.version} does not work with its torch, so {version} goes on top of it"
+        job.tell(Finding("transformers-replaced", "warning", message, evidence=str(error)))
+        blank.recipe["packages"]["transformers"] = f"=={version}"
+        _attempt(job, installation, blank, donor, make_request, reuse_transformers=False)
+
+
+def _attempt(
+    job: Job,
+    installation: Installation,
+    receipt: Receipt,
+    donor: Donor | None,
+    make_request: MakeRequest,
+    *,
+    reuse_transformers: bool,
+) -> None:
+    from torchrig.recipes.load import shared_pins
+
+    wanted: dict[str, str] = receipt.recipe["packages"]
+    receipt.torch = installation.build.version
+    receipt.packages = installation.packages([name for name in wanted if reuse_transformers or name != "transformers"])
+    receipt.waived = _already_unmet(job, installation, receipt)
+    if wanted["transformers"] != f"=={(shared := shared_pins()['transformers'])}":
+        why = "is there already" if reuse_transformers else f"fits torch {receipt.torch}"
+        message = f"using transformers {wanted['transformers'].lstrip('=')}, which {why}, not the shared pin {shared}"
+        job.tell(Finding("transformers-differs", "note", message))
+
+    request = replace(make_request(receipt), reinstall=() if reuse_transformers else ("transformers",))
+    versions = receipt.versions()
+    if "pip" not in versions and installation.pip_wheel:  # Its Python brings one, which spares the network.
+        pip = Line("requirement", "pip", additions.OWN_NEED, "pip", url=installation.pip_wheel.as_uri())
+        request = replace(request, lines=[*request.lines, pip])
+    complete = all(name in versions and meets(versions[name], pin) for name, pin in wanted.items())
+    build.build(
+        job, receipt, donor, build.Change(None if complete and not (request.lines or receipt.added) else request)
+    )
+
+
+def _already_unmet(job: Job, installation: Installation, receipt: Receipt) -> dict[str, list[str]]:
+    """Vendors' containers often disagree with their own metadata. Whether that matters is for the proof to show."""
+    installed, markers = installation.installed(), receipt.target.markers()
+    unmet: dict[str, list[str]] = {}
+    for package in (package for package in receipt.packages if package.name in installed):
+        for text in installed[package.name].requires():
+            try:
+                requirement = Requirement(text)
+            except InvalidRequirement:
+                continue
+            name = layers.normalize(requirement.name)
+            other_triton = name in layers.TRITON_NAMES and not installed.keys().isdisjoint(layers.TRITON_NAMES)
+            met = other_triton or (name in installed and meets(installed[name].version, str(requirement.specifier)))
+            if not met and (requirement.marker is None or requirement.marker.evaluate(markers)):
+                unmet.setdefault(package.name, []).append(name)
+    if unmet:
+        evidence = "\n".join(f"{name} needs {', '.join(names)}" for name, names in unmet.items())
+        message = "the adopted installation does not meet some of its own requirements; they are left as they are"
+        job.tell(Finding("adopted-inconsistent", "warning", message, evidence=evidence))
+    return unmet

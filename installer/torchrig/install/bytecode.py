@@ -1,0 +1,91 @@
+"""Bytecode, which is half of a first training step's time: reused where there is some, else compiled in parallel."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from torchrig import console, distributions, process
+from torchrig.files import link_or_copy
+from torchrig.install import populate
+from torchrig.install.draft import Draft
+from torchrig.store.fingerprint import Fingerprint
+
+# What the smoke run imports, in order. scripts/hot_modules.py makes it; a stale entry only costs time.
+HOT_MODULES = Path(__file__).with_name("hot_modules.txt")
+_MAX_WORKERS = 12
+_COMPILE = """
+import gc, importlib.util, os, py_compile, sys
+gc.disable()
+for path in sys.stdin.buffer.read().decode().splitlines():
+    if not os.path.exists(importlib.util.cache_from_source(path)):
+        try:
+            py_compile.compile(path, quiet=2)
+        except OSError:
+            pass
+"""
+
+
+def _source_folders(taken: Fingerprint) -> set[str]:
+    return {path.rpartition("/")[0] for path in taken.files if path.endswith(".py") and not path.startswith("..")}
+
+
+def _link(folders: Iterable[str], source: Path, destination: Path) -> None:
+    """Bytecode names its source's size and time, which hard links share, so Python itself spots a stale file."""
+    for folder in folders:
+        cached, new = f"{source}/{folder}/__pycache__", f"{destination}/{folder}/__pycache__"
+        with suppress(OSError):  # Most folders have none, and it is only ever a saving.
+            names = os.listdir(cached)
+            os.makedirs(new, exist_ok=True)
+            for name in set(names).difference(os.listdir(new)):
+                link_or_copy(f"{cached}/{name}", f"{new}/{name}")
+
+
+def _cache_folders(draft: Draft, names: Iterable[str]) -> dict[str, Path]:
+    installed = distributions.installed([draft.generation.site_packages])
+    minor = draft.receipt.target.python_minor
+    return {name: populate.known_folder(draft, installed[name]) / minor for name in names if name in installed}
+
+
+@contextmanager
+def prepared(draft: Draft, *, reuse: bool = True) -> Iterator[None]:
+    """Around the smoke run: the other cores compile from the end of its imports while it works from the start."""
+    site, donor = draft.generation.site_packages, draft.donor
+    own = {name: taken for name, taken in draft.fingerprints.items() if not taken.root}
+    carried = {name for name, taken in own.items() if reuse and donor and donor.inspection.intact.get(name) is taken}
+    caches = _cache_folders(draft, own.keys() - carried)
+    for name in carried if donor else ():
+        assert donor is not None
+        _link(_source_folders(own[name]), donor.generation.site_packages, site)
+    cold = {name for name, cache in caches.items() if not (reuse and cache.is_dir())}
+    for name in caches.keys() - cold:
+        _link(_source_folders(own[name]), caches[name], site)
+
+    hot = HOT_MODULES.read_text(encoding="utf-8").splitlines() if cold else []
+    pending = [f"{site}/{path}" for path in reversed(hot) if any(path in own[name].files for name in cold)]
+    workers = min(_cores() - 1, _MAX_WORKERS, len(pending) // 50)
+    with ThreadPoolExecutor(_MAX_WORKERS) as pool:
+        for worker in range(workers):
+            command = [str(draft.generation.python), "-I", "-S", "-c", _COMPILE]
+            pool.submit(process.run, command, stdin="\n".join(pending[worker::workers]))
+        yield
+    for name in cold:
+        _link(_source_folders(own[name]), site, caches[name])
+        caches[name].mkdir(parents=True, exist_ok=True)
+
+
+def compile_everything(draft: Draft) -> None:
+    """For a shared prefix, whose users cannot write bytecode. Some packages hold files that do not compile."""
+    folders = [draft.generation.site_packages]
+    if (python := Path(draft.receipt.base_python)).is_relative_to(draft.job.prefix.path):
+        folders += python.parents[1].glob("lib/python3*")
+    with console.step("Compiling every module, for users who cannot write here"):
+        jobs = str(min(_cores(), _MAX_WORKERS))
+        process.run([draft.generation.python, "-I", "-W", "ignore", "-m", "compileall", "-qq", "-j", jobs, *folders])
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,121 @@
+"""Changes to an environment that keep its recipe: add, remove and repair."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from torchrig import console, distributions, layers
+from torchrig.errors import InputError, RigError, suggestion
+from torchrig.install import additions, build, by_hand, needs, ownership
+from torchrig.install.build import Change
+from torchrig.install.job import Donor, Job
+from torchrig.requirements.lines import Line
+from torchrig.result import Result
+from torchrig.store.receipt import ADDED, BY_HAND, Receipt
+
+
+def add(job: Job, lines: Sequence[Line], *, keep_ours: bool, upgrade: bool) -> bool:
+    """Returns whether there was anything to do."""
+    donor = _sound_donor(job)
+    receipt = build.successor(job, donor)
+    wanted = additions.screen(job, lines, additions.ours_of(receipt), keep_ours=keep_ours)
+    as_recorded = not (donor.inspection.damage or donor.inspection.by_hand)
+    if as_recorded and not upgrade and additions.already_met(wanted, receipt):
+        return False
+    build.build(job, receipt, donor, Change(additions.Request(wanted, keep_ours, upgrade)))
+    return True
+
+
+def preview(job: Job, lines: Sequence[Line], *, keep_ours: bool, upgrade: bool) -> Result:
+    donor = _sound_donor(job)
+    receipt = build.successor(job, donor)
+    job.tell(*by_hand.take_over(receipt, donor, restore_locked=False, removed=set()))
+    request = additions.Request(
+        additions.screen(job, lines, additions.ours_of(receipt), keep_ours=keep_ours), keep_ours, upgrade
+    )
+    with tempfile.TemporaryDirectory(prefix="torchrig-") as folder:
+        resolution = additions.resolve(job, donor.generation, receipt, request, Path(folder))
+        files = {name: dist.record() for name, dist in resolution.staged.items()}
+        ownership.refuse_intruders(receipt, donor.inspection.intact, files)
+    before = receipt.versions()
+    changes = {name: dist.version for name, dist in resolution.staged.items()} | resolution.companions
+    rows = [
+        [f"  {name}", f"{before[name]} -> {new}" if name in before else new] for name, new in sorted(changes.items())
+    ]
+    data = {
+        "recipe": receipt.recipe_name,
+        "status": "planned",
+        "python": str(donor.generation.python),
+        "packages": before | changes,
+        "changes": changes,
+        "policy": receipt.policy,
+        "findings": [finding.to_json() for finding in job.findings],
+    }
+    heading = f"Would install, keeping torch {receipt.torch}:\n{console.table(rows)}" if rows else "All of it is there."
+    return Result(data, f"{heading}\n\nDry run: the environment is unchanged.")
+
+
+def remove(job: Job, words: Sequence[str]) -> None:
+    donor = _sound_donor(job)
+    receipt = build.successor(job, donor)
+    names = {layers.normalize(word) for word in words}
+    removable = {*map(needs.name_of, receipt.added), *donor.inspection.by_hand}
+    receipt.added = [line for line in receipt.added if needs.name_of(line) not in names]
+    installed = distributions.installed(donor.generation.site_folders(receipt))
+    staying = [name for name in donor.inspection.by_hand if name not in names]
+    core = [package.name for package in receipt.packages if package.source not in (ADDED, BY_HAND)]
+    needed = needs.closure([*receipt.added, *staying, *receipt.recipe["packages"], *core], installed, receipt.target)
+    for name in sorted(names):
+        _check_removable(name, receipt, removable, needed)
+        if name in needed:
+            console.say(f"{name} is no longer asked for, but stays: {needed[name] or 'the recipe'} needs it")
+    build.build(job, receipt, donor, Change(removed={name for name in names if name not in needed or name in core}))
+
+
+def _check_removable(name: str, receipt: Receipt, removable: set[str], needed: dict[str, str]) -> None:
+    layer = next((package.layer for package in receipt.packages if package.name == name), None)
+    if name in removable:
+        return
+    if layer is None:
+        hint = suggestion(name, sorted(removable)) if removable else "nothing has been added to it"
+        raise InputError("not-installed", f"{name} is not in this environment", hint)
+    if layer != "ordinary":
+        hint = f"use `install --without {name}`" if layer == "component" else "choose another recipe for another build"
+        raise InputError("not-removable", f"{name} is part of the {layer} layer", hint)
+    asker = needed.get(name)
+    hint = f"remove {asker} if you added it" if asker else "write a recipe that extends this one without it"
+    raise InputError("not-removable", f"{name} was not added by you: {asker or 'the recipe'} needs it", hint)
+
+
+def repair(job: Job) -> bool:
+    """Returns whether there was anything to do."""
+    with console.step("Hashing every file"):
+        donor = _sound_donor(job, deep=True)
+    changed_by_hand = any(finding.code == "changed-by-hand" for finding in donor.inspection.findings)
+    if not (donor.inspection.damage or changed_by_hand):
+        return False
+    receipt = build.successor(job, donor)
+    if not Path(receipt.base_python).is_file():
+        from torchrig.install import pythons
+        from torchrig.recipes.schema import Recipe
+
+        recipe = Recipe.model_validate(receipt.recipe)
+        # The same minor version, which the stored wheels were built for.
+        recipe = recipe.model_copy(update={"python": f"{recipe.python},=={receipt.target.python_minor}.*".lstrip(",")})
+        python = pythons.provide(job, recipe, None, None, shared=receipt.shared, archives=None)
+        receipt.base_python, receipt.python_version = python.executable, python.version
+    build.build(job, receipt, donor, Change(repairing=True))
+    return True
+
+
+def _sound_donor(job: Job, *, deep: bool = False) -> Donor:
+    """The active generation. Damage in it is mended on the way, except in what was adopted."""
+    donor = Donor.of(job.prefix.active(), deep=deep)
+    for finding in donor.inspection.damage:
+        if finding.code == "adopted-changed" or (finding.code == "python-missing" and donor.receipt.adopted):
+            raise RigError(finding.code, finding.message, finding.hint, evidence=finding.evidence)
+    job.tell(*(replace(finding, severity="warning", hint="") for finding in donor.inspection.damage))
+    return donor

@@ -1,0 +1,90 @@
+"""A generation while it is being built."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from torchrig.distributions import Distribution
+from torchrig.errors import RigError
+from torchrig.files import any_length, link_or_copy, remove_tree
+from torchrig.install.job import Donor, Job
+from torchrig.store import cleanup, fingerprint
+from torchrig.store.fingerprint import Fingerprint
+from torchrig.store.generation import Generation
+from torchrig.store.receipt import Receipt
+
+
+@dataclass
+class Draft:
+    job: Job
+    generation: Generation
+    receipt: Receipt
+    donor: Donor | None
+    fingerprints: dict[str, Fingerprint] = field(default_factory=dict)
+
+    def record(self, name: str, taken: Fingerprint) -> None:
+        self.fingerprints[name] = taken
+        taken.write(fingerprint.location(self.generation, name))
+
+    def protected(self) -> dict[str, Fingerprint]:
+        """The fingerprints of the vendor layer and the components that lie in this generation."""
+        names = (package.name for package in self.receipt.packages if package.layer != "ordinary")
+        return {name: taken for name in names if (taken := self.fingerprints.get(name)) and not taken.root}
+
+    def take_out(self, distribution: Distribution) -> None:
+        site = self.generation.site_packages
+        inside = (path for path in distribution.record() if _is_inside(site / path, self.generation.path))
+        folders: set[Path] = set()
+        for path in inside:
+            (site / path).unlink(missing_ok=True)
+            if not path.startswith(".."):
+                folders.update((site / path).parents)
+        for folder in sorted(folders - {site, *site.parents}, reverse=True):
+            # A folder that is left with bytecode alone would still import, as a namespace package.
+            if folder.is_dir() and set(os.listdir(folder)) <= {"__pycache__"}:
+                remove_tree(folder)
+        remove_tree(distribution.folder)
+        self.fingerprints.pop(distribution.name, None)
+        fingerprint.location(self.generation, distribution.name).unlink(missing_ok=True)
+
+
+def _is_inside(path: Path, folder: Path) -> bool:
+    return Path(os.path.normpath(path)).is_relative_to(folder)
+
+
+def link_files(paths: Iterable[str], source: Path, destination: Path) -> None:
+    """Hard-link files, given by their paths from one site folder, into another."""
+    made: set[str] = set()
+    source_base, destination_base = f"{source}/", f"{destination}/"
+    for path in paths:
+        if (folder := path.rpartition("/")[0]) not in made:
+            os.makedirs(any_length(os.path.normpath(destination_base + folder)), exist_ok=True)
+            made.add(folder)
+        with suppress(FileExistsError):  # Wheels share files, such as a namespace's __init__.py.
+            link_or_copy(source_base + path, destination_base + path)
+
+
+def create_venv(job: Job, folder: Path, python: str) -> None:
+    # Relocatable scripts find their Python beside them, so the next generation can link them as they are.
+    arguments = ["venv", "--quiet", "--no-project", "--relocatable", "--allow-existing", "--python", python]
+    job.uv.require(f"make a virtual environment from {python}", [*arguments, folder])
+
+
+@contextmanager
+def start(job: Job, receipt: Receipt, donor: Donor | None) -> Iterator[Draft]:
+    """An empty generation at its final path. It is deleted again unless it gets its receipt."""
+    prefix = job.prefix
+    generation = prefix.generation(prefix.next_number())
+    cleanup.delete_unfinished(prefix)
+    try:
+        generation.own_files.mkdir(parents=True)
+        create_venv(job, generation.path, receipt.base_python)
+        yield Draft(job, generation, receipt, donor)
+    except BaseException:
+        with suppress(OSError, RigError):  # The first error is the one to report.
+            cleanup.delete_unfinished(prefix)
+        raise

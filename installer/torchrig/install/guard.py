@@ -1,0 +1,119 @@
+"""Everything that torchrig itself puts into a generation: the runtime, and the guards around the vendor layer."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from packaging.version import Version
+
+from torchrig import distributions, layers, paths
+from torchrig.distributions import PLACEHOLDER
+from torchrig.install.draft import Draft
+from torchrig.store import fingerprint
+from torchrig.store.receipt import ADOPTED, Receipt
+from torchrig.store.verify import OWN_FILES
+
+_HOOK = "_torchrig_site"
+# Sorts before the .pth files of packages, which may import adopted modules.
+_HOOK_PTH = "00-torchrig.pth"
+
+
+def minimal_metadata(name: str, version: str, headers: str = "") -> dict[str, str]:
+    return {
+        "METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{headers}",
+        "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+    }
+
+
+def write_metadata(site: Path, name: str, version: str, headers: str = "", files: dict[str, str] | None = None) -> Path:
+    """Metadata with no code behind it, which tells pip and uv that a name is installed."""
+    folder = site / f"{name.replace('-', '_')}-{version}.dist-info"
+    folder.mkdir()
+    content = minimal_metadata(name, version, headers) | {"INSTALLER": f"{PLACEHOLDER}\n"} | (files or {})
+    content["RECORD"] = "".join(f"{folder.name}/{filename},,\n" for filename in (*content, "RECORD"))
+    for filename, text in content.items():
+        (folder / filename).write_text(text, encoding="utf-8")
+    return folder
+
+
+def placeholders(receipt: Receipt) -> dict[str, str]:
+    """The names that must look installed although no wheel of that name is, with their versions.
+
+    Each version has a local label, so that no index can offer the same one.
+    """
+    found = {}
+    for package in receipt.layer("vendor"):
+        version = package.version if "+" in package.version else f"{package.version}+vendor"
+        if package.source == ADOPTED and package.name in (*layers.TORCH_FAMILY, *layers.TRITON_NAMES):
+            found[package.name] = str(Version(version))  # uv does not look behind a .pth file.
+        if package.name in layers.TRITON_NAMES and package.name != "triton":
+            found["triton"] = f"{Version(version).base_version}+vendor"
+    return found
+
+
+def write_hook(site: Path, adopted: list[str], untouchable: list[str]) -> None:
+    shutil.copyfile(Path(__file__).with_name("site_hook.py"), site / f"{_HOOK}.py")
+    (site / _HOOK_PTH).write_text(f"import {_HOOK}; {_HOOK}.start({adopted!a}, {untouchable!a})\n", encoding="ascii")
+
+
+def add_own_files(draft: Draft) -> None:
+    """Call this once the packages are in place."""
+    generation, receipt = draft.generation, draft.receipt
+    site = generation.site_packages
+    runtime = paths.runtime_package()
+    shutil.copytree(runtime, site / runtime.name, ignore=shutil.ignore_patterns("__pycache__"), dirs_exist_ok=True)
+    adopted = receipt.adopted or {}
+    write_hook(site, adopted.get("site_folders", []), adopted.get("untouchable", []))
+
+    originals = distributions.installed(generation.site_folders(receipt)[1:])
+    versions = {package.name: package.version for package in receipt.packages if package.layer != "ordinary"}
+    stand_ins = []
+    for name, version in placeholders(receipt).items():
+        # The first metadata of a name hides the second's entry points, and triton finds its backends by them.
+        entry_points = originals[name].text("entry_points.txt") if name in originals else ""
+        stand_ins.append(write_metadata(site, name, version, files={"entry_points.txt": entry_points}).name)
+        versions[name] = version
+    constraints = [f"{name}=={version}" for name, version in versions.items()]
+    # A companion from another source, or a second triton, would not match this build.
+    slots = (*layers.TORCH_FAMILY, *(layers.TRITON_NAMES if "triton" in versions else ()))
+    constraints += [f"{name}<0" for name in slots if name not in versions and not takes_from_index(receipt, name)]
+    generation.constraints.write_text("\n".join(constraints) + "\n", encoding="utf-8")
+
+    owned = {*stand_ins, *(folder for taken in draft.protected().values() for folder in taken.owned())}
+    protected = generation.own_files / "protected.txt"
+    inside = (os.path.relpath(site / folder, generation.path) for folder in sorted(owned))
+    protected.write_text("".join(f"{path}\n" for path in (*inside, *adopted.get("site_folders", ()))), encoding="utf-8")
+
+    own = [path for folder in (runtime.name, *stand_ins) for path in fingerprint.files_under(site, folder)]
+    own += [f"{_HOOK}.py", _HOOK_PTH, *(os.path.relpath(path, site) for path in (generation.constraints, protected))]
+    draft.record(OWN_FILES, fingerprint.take_paths(site, own))
+
+
+def takes_from_index(receipt: Receipt, name: str) -> bool:
+    """Whether a missing companion may come from the ordinary index: only beside that index's own torch."""
+    torch = next(package for package in receipt.layer("vendor") if package.name == "torch")
+    return name in layers.TORCH_FAMILY and "+" not in torch.version and receipt.backend != "rocm"
+
+
+def write_protect(draft: Draft) -> None:
+    """Take the write bit off the vendor's folders. This stops uv without activation, for any user but root."""
+    if sys.platform == "win32":  # There the read-only attribute of a folder protects nothing.
+        return
+    site = draft.generation.site_packages
+    folders, with_sources = set(), set()
+    for taken in draft.protected().values():
+        for path in taken.files:
+            folder = path.rpartition("/")[0]
+            if not path.startswith("..") and folder and fingerprint.owner_of(path) != path:
+                folders.add(folder)
+                if path.endswith(".py"):
+                    with_sources.add(folder)
+    for folder in with_sources:  # Python must still be able to cache bytecode there.
+        os.makedirs(f"{site}/{folder}/__pycache__", exist_ok=True)
+    stand_ins = [dist.folder.name for dist in distributions.scan([site]) if dist.is_placeholder]
+    mode = os.stat(site).st_mode & 0o7555
+    for folder in (*folders, *stand_ins):
+        os.chmod(f"{site}/{folder}", mode)

@@ -1,0 +1,70 @@
+"""What every step of a change to one prefix needs."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from torchrig import console, paths
+from torchrig.errors import Finding
+from torchrig.machine.model import Machine
+from torchrig.settings import Settings
+from torchrig.sources import user_config
+from torchrig.sources.uv import Uv
+from torchrig.store.generation import Generation
+from torchrig.store.prefix import Prefix
+from torchrig.store.receipt import Receipt
+from torchrig.store.verify import Inspection, inspect
+
+if TYPE_CHECKING:
+    from torchrig.sources.wheel_store import WheelStore
+
+
+@dataclass(frozen=True)
+class Donor:
+    """The active generation, as far as a new one can build on it."""
+
+    generation: Generation
+    receipt: Receipt
+    inspection: Inspection
+
+    @classmethod
+    def of(cls, generation: Generation, *, deep: bool = False) -> Donor:
+        receipt = generation.receipt()
+        return cls(generation, receipt, inspect(generation, receipt, deep=deep))
+
+
+@dataclass
+class Job:
+    prefix: Prefix
+    settings: Settings
+    machine: Machine
+    command: str  # As in "add einops"; the receipt and the lock name it.
+    findings: list[Finding] = field(default_factory=list)
+
+    def tell(self, *findings: Finding) -> None:
+        """Show findings now, and keep them for the JSON answer."""
+        for finding in findings:
+            if finding not in self.findings:
+                self.findings.append(finding)
+                console.report(finding)
+
+    @cached_property
+    def cache(self) -> Path:
+        """A cache on the prefix's own filesystem, so that installing is hard-linking."""
+        own = self.prefix.own_files / "cache"
+        devices = {os.stat(paths.nearest_existing(path)).st_dev for path in (paths.home(), self.prefix.path)}
+        return own if own.is_dir() or len(devices) > 1 else paths.home() / "cache"
+
+    @cached_property
+    def uv(self) -> Uv:
+        return Uv(self.cache / "uv", user_config.read())
+
+    @cached_property
+    def store(self) -> WheelStore:
+        from torchrig.sources.wheel_store import WheelStore
+
+        return WheelStore(self.cache / "wheels")

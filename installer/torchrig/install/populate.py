@@ -1,0 +1,169 @@
+"""Puts a receipt's packages into a new generation: linked from the last one where intact, else installed by uv."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+from packaging import tags
+from packaging.utils import InvalidWheelFilename, parse_wheel_filename
+
+from torchrig import console, distributions, pins
+from torchrig.distributions import Distribution
+from torchrig.files import link_or_copy, remove_tree, write_atomic
+from torchrig.install.draft import Draft, link_files
+from torchrig.store import fingerprint
+from torchrig.store.fingerprint import Fingerprint
+from torchrig.store.receipt import ADDED, ADOPTED, BY_HAND, Package
+
+
+def populate(draft: Draft) -> list[Package]:
+    """Returns the additions that could not be linked: they have to be built again, on top of all this."""
+    wanted = [package for package in draft.receipt.packages if package.source not in (ADOPTED, BY_HAND)]
+    absent = [package for package in wanted if package.name not in draft.fingerprints and not _carry(draft, package)]
+    if fresh := [package for package in absent if package.source != ADDED]:
+        with console.step(f"Installing {len(fresh)} package{'s' * (len(fresh) > 1)}"):
+            _install_checked(draft, fresh)
+    return [package for package in absent if package.source == ADDED]
+
+
+def can_carry(draft: Draft, package: Package) -> bool:
+    donor = draft.donor
+    if donor is None or donor.receipt.target.python_minor != draft.receipt.target.python_minor:
+        return False
+    identity = (package.name, package.version, package.sha256)
+    same = any((old.name, old.version, old.sha256) == identity for old in donor.receipt.packages)
+    return same and package.name in donor.inspection.intact
+
+
+def _carry(draft: Draft, package: Package) -> bool:
+    if draft.donor is None or not can_carry(draft, package):
+        return False
+    old, new = draft.donor.generation, draft.generation
+    draft.fingerprints[package.name] = draft.donor.inspection.intact[package.name]
+    link_files(draft.fingerprints[package.name].files, old.site_packages, new.site_packages)
+    fingerprint.location(new, package.name).parent.mkdir(exist_ok=True)
+    link_or_copy(fingerprint.location(old, package.name), fingerprint.location(new, package.name))
+    return True
+
+
+def _install_checked(draft: Draft, packages: list[Package]) -> None:
+    """Install, and do it once more from the wheels for whatever the cache has spoilt."""
+    job = draft.job
+    damaged = set(draft.donor.inspection.damaged_files) if draft.donor else set()
+    if spoilt := [package.name for package in packages if package.name in damaged]:
+        job.uv.require("clear damaged files from the cache", ["cache", "clean", *spoilt])
+    _install(draft, packages)
+    installed = distributions.installed([draft.generation.site_packages])
+    if again := [package for package in packages if not admit(draft, installed[package.name])]:
+        names = [package.name for package in again]
+        console.say(f"The cached files of {', '.join(names)} were edited through a hard link; unpacking them again")
+        job.uv.require("clear damaged files from the cache", ["cache", "clean", *names])
+        for name in names:
+            draft.take_out(installed[name])
+        _install(draft, again)
+        for name in names:
+            admit(draft, installed[name], just_unpacked=True)
+
+
+def _install(draft: Draft, packages: list[Package]) -> None:
+    job, generation = draft.job, draft.generation
+    packages = _with_wheels_in_store(draft, packages)
+    local = _local_wheels(draft)
+    requirements, by_path = [], []
+    for package in packages:
+        wheel = job.store.path(package) if package.filename else local.get((package.name, package.version))
+        if wheel:
+            by_path.append(package.name)
+            hashes = () if package.filename else package.hashes  # The store has checked its own.
+            package = replace(package, requirement=f"{package.name} @ {wheel.as_uri()}", hashes=hashes)
+        requirements.append(package)
+    listing = generation.own_files / "installing.txt"
+    listing.write_text(pins.render(requirements), encoding="utf-8")
+    arguments = ["pip", "install", "--python", str(generation.python), "--no-deps", "-r", str(listing)]
+    # pip searches all of its indexes, and the hashes make that safe.
+    arguments += ["--index-strategy", "unsafe-first-match"]
+    if not job.uv.run([*arguments, "--offline"], user_sources=True).ok:
+        job.uv.require("install the locked packages", arguments, user_sources=True)
+    listing.unlink()
+    installed = distributions.installed([generation.site_packages])
+    for name in by_path:
+        _forget_path(installed[name])
+
+
+def _with_wheels_in_store(draft: Draft, packages: list[Package]) -> list[Package]:
+    """Fetch again any vendor wheel that the store has lost. One built from source may come back with new bytes."""
+    from torchrig.sources import vendor
+
+    job, receipt = draft.job, draft.receipt
+    restored = vendor.restore(
+        [package for package in packages if package.layer == "vendor"],
+        job.store,
+        job.uv,
+        job.settings.vendor_index or receipt.asked.get("vendor_index"),
+        deep=draft.donor is not None and bool(draft.donor.inspection.damage),
+        python=Path(receipt.base_python),
+        build_env=vendor.build_variables(receipt.recipe["vendor"]["build_env"], receipt.arch),
+    )
+    by_name = {package.name: package for package in restored}
+    receipt.packages = [by_name.get(package.name, package) for package in receipt.packages]
+    return [by_name.get(package.name, package) for package in packages]
+
+
+def _local_wheels(draft: Draft) -> dict[tuple[str, str], Path]:
+    """The best wheel for each release in the user's find-links folders. Naming it spares asking any index."""
+    folders = draft.job.uv.sources.wheel_folders()
+    if not folders:
+        return {}
+    version = tuple(map(int, draft.receipt.target.python_minor.split(".")))
+    interpreter = f"cp{version[0]}{version[1]}"
+    supported = [*tags.cpython_tags(version, [interpreter]), *tags.compatible_tags(version, interpreter)]
+    rank = {tag: position for position, tag in enumerate(supported)}
+    found = []
+    for path in (path for folder in folders for path in folder.glob("*.whl")):
+        try:
+            name, release, _, wheel_tags = parse_wheel_filename(path.name)
+        except InvalidWheelFilename:
+            continue
+        if ranks := [rank[tag] for tag in wheel_tags if tag in rank]:
+            found.append((min(ranks), str(name), str(release), path))
+    return {(name, release): path for _, name, release, path in sorted(found, reverse=True)}
+
+
+def _forget_path(distribution: Distribution) -> None:
+    """Make `pip freeze` say name==version, not a path in our cache."""
+    (distribution.folder / "direct_url.json").unlink(missing_ok=True)
+    kept = (line for line in distribution.text("RECORD").splitlines() if ".dist-info/direct_url.json," not in line)
+    (distribution.folder / "RECORD").unlink()
+    (distribution.folder / "RECORD").write_text("\n".join(kept) + "\n", encoding="utf-8")
+
+
+def admit(draft: Draft, distribution: Distribution, *, just_unpacked: bool = False) -> bool:
+    """Fingerprint what uv linked from its cache, unless an edit in some other environment has reached the cache.
+
+    The cache keeps the fingerprint of a wheel's first unpacking, and later ones are compared with it.
+    """
+    taken = fingerprint.take(distribution)
+    payload = Fingerprint({path: entry for path, entry in taken.files.items() if fingerprint.is_payload(path)})
+    first_seen = known_folder(draft, distribution) / "fingerprint.json"
+    try:
+        first = Fingerprint(json.loads(first_seen.read_text(encoding="utf-8"))["files"])
+    except (FileNotFoundError, ValueError):
+        first = None
+    if first is None or any(payload.files.get(path, ())[:2] != tuple(entry[:2]) for path, entry in first.files.items()):
+        if first and not just_unpacked and first.damage(distribution.folder.parent):
+            return False
+        remove_tree(first_seen.parent)  # Its bytecode goes by the old files' times.
+        write_atomic(first_seen, json.dumps({"format": 1, "files": payload.files}))
+    draft.record(distribution.name, taken)
+    return True
+
+
+def known_folder(draft: Draft, distribution: Distribution) -> Path:
+    """Where the cache keeps what it has learnt about this very wheel."""
+    import hashlib
+
+    payload = (line for line in distribution.text("RECORD").splitlines() if fingerprint.is_payload(line))
+    digest = hashlib.sha256("\n".join(payload).encode()).hexdigest()[:12]
+    return draft.job.cache / "known" / f"{distribution.name}-{digest}"

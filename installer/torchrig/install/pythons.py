@@ -1,0 +1,69 @@
+"""The Python that a recipe's environment is made from."""
+
+from __future__ import annotations
+
+import platform
+import sys
+import sysconfig
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from packaging.specifiers import SpecifierSet
+
+from torchrig import process
+from torchrig.errors import RigError
+from torchrig.install.job import Job
+from torchrig.store.receipt import Receipt
+
+if TYPE_CHECKING:
+    from torchrig.recipes.schema import Recipe
+
+
+@dataclass(frozen=True)
+class Python:
+    executable: str
+    version: str
+
+
+def _fits(recipe: Recipe, version: str) -> bool:
+    return SpecifierSet(recipe.python).contains(version)
+
+
+def at_hand(recipe: Recipe, earlier: Receipt | None, prefix: Path, *, shared: bool) -> Python | None:
+    """The Python that the prefix already uses, or the one that runs this tool, if it fits."""
+    if earlier and not earlier.adopted and _fits(recipe, earlier.python_version):
+        base = Path(earlier.base_python)
+        if base.is_file() and (not shared or base.is_relative_to(prefix)):
+            return Python(earlier.base_python, earlier.python_version)
+    # No vendor builds torch for another implementation, for 32 bits, or, as a rule, for a free-threaded Python.
+    usual = sys.implementation.name == "cpython" and sys.maxsize > 2**32
+    usual = usual and not sysconfig.get_config_var("Py_GIL_DISABLED")
+    if usual and not shared and _fits(recipe, platform.python_version()):
+        return Python(getattr(sys, "_base_executable", sys.executable), platform.python_version())
+    return None
+
+
+def provide(
+    job: Job, recipe: Recipe, recipe_file: Path | None, earlier: Receipt | None, *, shared: bool, archives: Path | None
+) -> Python:
+    """One on the machine if it fits, else the conda lock's. A shared prefix always holds its own."""
+    if python := at_hand(recipe, earlier, job.prefix.path, shared=shared):
+        return python
+    if not shared:
+        found = job.uv.run(["python", "find", "--system", "--no-project", f"cpython{recipe.python}"])
+        if found.ok:
+            return _describe(found.stdout.strip())
+    from torchrig.sources import conda
+
+    folder = job.prefix.path / "python" / conda.locked_version(recipe, recipe_file, job.machine.platform)
+    return _describe(str(conda.install_python(recipe, recipe_file, job.machine.platform, folder, archives=archives)))
+
+
+def _describe(executable: str) -> Python:
+    answer = process.run(
+        [executable, "-I", "-B", "-c", "import platform; print(platform.python_version())"], timeout=60
+    )
+    if not answer.ok:
+        raise RigError("no-python", f"{executable} does not run", "repair or remove it", evidence=answer.tail())
+    return Python(executable, answer.stdout.strip())

@@ -1,0 +1,49 @@
+"""Says why uv found no resolution, in terms of this environment's build."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from torchrig import layers
+from torchrig.errors import RigError
+from torchrig.process import Finished
+from torchrig.requirements import cuda_only
+from torchrig.requirements.lines import COMMAND_LINE, Line
+from torchrig.requirements.triage import Ours, meets
+from torchrig.sources import uv
+
+_DEPENDS = re.compile(
+    r"([\w.-]+)(?:\[[^\]]*\])?(?:[=<>!~]=?\S+)? depends? on ([\w.-]+)(?:\{[^}]*\})?((?:,?[=<>!~]=?[\w.*+]+)*)"
+)
+
+
+def mentions(text: str, name: str) -> bool:
+    return re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w-])", text) is not None
+
+
+def explain(finished: Finished, ours: Ours, lines: Sequence[Line]) -> RigError:
+    if "No solution found" not in finished.stderr:
+        return uv.failure("add the packages", finished)
+    text = " ".join(finished.stderr.split())
+    way_out = "choose a version of it that fits, or a recipe with what it needs (`torchrig recipes`)"
+    if any(line.place != COMMAND_LINE and line.name and mentions(text, line.name) for line in lines):
+        way_out += "; --keep-ours goes ahead without the lines that stand in the way"
+
+    def refuse(code: str, message: str, hint: str = way_out) -> RigError:
+        return RigError(code, message, hint, evidence=finished.tail(25))
+
+    for who, name, specifier in _DEPENDS.findall(text):
+        specifier = specifier.rstrip(".")
+        if name in ours.builds and not meets(ours.builds[name], specifier):
+            return refuse("needs-another-torch", f"{who} needs {name}{specifier}, and ours is {ours.builds[name]}")
+        if name in layers.TORCH_FAMILY and name not in ours.builds:
+            hint = f"install the {name} that was built with that torch beside it, then adopt it again; or {way_out}"
+            return refuse("needs-companion", f"{who} needs {name}, which this vendor build does not have", hint)
+        if ours.backend == "rocm" and (name in cuda_only.RUNTIME_WHEELS or name in cuda_only.KNOWN):
+            return refuse("cuda-only", f"{who} is CUDA-only here: it needs {name}, and this torch is a ROCm build")
+    for name, version in (ours.builds | {name: pin[2:] for name, pin in ours.pins.items() if pin[:2] == "=="}).items():
+        if mentions(text, name):
+            return refuse("needs-another-torch" if name in ours.builds else "requirements-conflict",
+                          f"the requirements cannot be met beside {name} {version}")  # fmt: skip
+    return uv.failure("add the packages", finished)

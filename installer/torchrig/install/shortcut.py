@@ -1,0 +1,57 @@
+"""Answers a repeated `install` without planning again, when nothing that the plan depends on has changed."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import sys
+from pathlib import Path
+
+from torchrig import __version__, paths
+from torchrig.errors import RigError
+from torchrig.files import write_atomic
+from torchrig.machine.model import Machine
+from torchrig.plan.order import Order
+from torchrig.settings import Settings, is_recipe_file
+from torchrig.store.prefix import Prefix
+from torchrig.store.receipt import Receipt
+from torchrig.store.verify import inspect
+
+
+def _record(order: Order, settings: Settings, machine: Machine) -> Path | None:
+    """Only shipped recipes qualify: a user's files may include others that no stamp here would see."""
+    own_files = any(is_recipe_file(word) for word in (order.recipe or "", *order.with_))
+    if own_files or order.adopt or order.lines or order.upgrade or order.lock_text:
+        return None
+    stamps = []
+    for folder in (*(paths.data() / name for name in ("recipes", "envs", "vendor")), paths.runtime_package()):
+        for parent, _, names in os.walk(folder):
+            stamps += [os.stat(f"{parent}/{name}")[6:9:2] for name in names if not name.endswith(".pyc")]
+    key = repr((order, settings, machine, __version__, sys.version, os.getcwd() if settings.prefix else "", stamps))
+    return paths.home() / "cache" / "answered" / hashlib.sha256(key.encode()).hexdigest()[:24]
+
+
+def _state(prefix: Prefix) -> str:
+    receipt = prefix.active().receipt_path
+    return f"{receipt.stat().st_mtime_ns} {sorted(os.listdir(prefix.path))!a}\n{prefix.path}"
+
+
+def remember(order: Order, settings: Settings, machine: Machine, prefix: Prefix, receipt: Receipt) -> None:
+    settled = all(state["status"] == "installed" for state in receipt.components.values())
+    own_files = receipt.adopted or is_recipe_file(receipt.asked.get("recipe") or "")
+    if settled and not own_files and (record := _record(order, settings, machine)):
+        write_atomic(record, _state(prefix))
+
+
+def recall(order: Order, settings: Settings, machine: Machine) -> tuple[Prefix, Receipt] | None:
+    """The prefix that answered this order last time, if it is still the same and still whole."""
+    record = _record(order, settings, machine)
+    try:
+        state = record.read_text(encoding="utf-8") if record else ""
+        prefix = Prefix(Path(state.partition("\n")[2]))
+        if not state or state != _state(prefix):
+            return None
+        receipt = prefix.active().receipt()
+    except (OSError, RigError):
+        return None
+    return None if inspect(prefix.active(), receipt).damage else (prefix, receipt)

@@ -1,0 +1,62 @@
+"""The last screen: what was proven, on what, and the one line to type next."""
+
+from __future__ import annotations
+
+from torchrig import console
+from torchrig.activate.files import next_line
+from torchrig.install.job import Job
+from torchrig.process import tool_command
+from torchrig.result import Result
+from torchrig.store.receipt import Receipt
+
+
+def summarize(job: Job, receipt: Receipt, *, changed: bool) -> Result:
+    prefix, generation = job.prefix, job.prefix.active()
+    versions, smoke, policy = receipt.versions(), receipt.smoke or {}, receipt.policy
+    build = f"torch {receipt.torch}"
+    device = f"the {receipt.gpu['name']}" if receipt.gpu else "the CPU"
+    if receipt.status == "proven":
+        verdict = f"Proven: {build} {'trains' if changed else 'trained'} on {device}."
+    else:
+        verdict = f"Unproven: {build} is installed and passed its checks on the CPU. It has not run on a GPU."
+    transformers = versions.get("transformers", "absent")
+    rows = [["Recipe", f"{receipt.recipe_name}, Python {receipt.python_version}, transformers {transformers}"]]
+    if losses := smoke.get("losses"):
+        rows.append(["Loss", f"{losses[0]:.2f} to {losses[-1]:.2f} in {len(losses)} steps"])
+    for status, title in (("pass", "Passed"), ("skip", "Skipped"), ("fail", "Failed")):
+        if names := [check["name"] for check in smoke.get("checks", ()) if check["status"] == status]:
+            rows.append([title, ", ".join(names)])
+    if policy:
+        mode = "compiled" if policy["compile"] else "eager"
+        rows.append(["Policy", f"{policy['dtype']}, {policy['attention']}, {mode}, {policy['tier']} tier"])
+    rows += [["Component", f"{name}: {state['status']}"] for name, state in receipt.components.items()]
+    if receipt.added:
+        rows.append(["Added", ", ".join(receipt.added[:12]) + (", ..." if len(receipt.added) > 12 else "")])
+    rows.append(["Prefix", f"{prefix.path} (generation {generation.number})"])
+    lines = [verdict if changed else f"Nothing to do. {verdict}", console.table([[f"  {a}", b] for a, b in rows])]
+
+    prove = None
+    if receipt.status == "unproven":
+        prove = tool_command("check-cluster" if job.machine.slurm else "smoke", "--prefix", prefix.path)
+        lines.append(f"\nTo prove it{'' if job.machine.slurm else ', on a machine with its GPU'}:\n  {prove}")
+    for command in dict.fromkeys(state["command"] for state in receipt.components.values() if state.get("command")):
+        lines.append(f"\nTo finish a pending component:\n  {command}")
+    lines.append(f"\nTo use it:\n  {next_line(prefix)}")
+    data = {
+        "recipe": receipt.recipe_name,
+        "status": receipt.status,
+        "changed": changed,
+        "prefix": str(prefix.path),
+        "generation": generation.number,
+        "python": str(generation.python),
+        "python_version": receipt.python_version,
+        "packages": versions,
+        "added": receipt.added,
+        "components": receipt.components,
+        "policy": policy,
+        **({"smoke": smoke} if changed else {}),
+        "activate": next_line(prefix),
+        "prove": prove,
+        "findings": [finding.to_json() for finding in job.findings],
+    }
+    return Result(data, "\n".join(lines))

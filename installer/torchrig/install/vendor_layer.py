@@ -1,0 +1,94 @@
+"""Gets a recipe's vendor wheels into the wheel store, with room for them checked first."""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from packaging.requirements import Requirement
+
+from torchrig import distributions, layers, paths, torch_build
+from torchrig.errors import RigError
+from torchrig.install.job import Donor, Job
+from torchrig.store.receipt import Package, Receipt
+
+if TYPE_CHECKING:
+    from torchrig.recipes.schema import Vendor
+    from torchrig.sources.vendor import VendorLayer
+
+# A wheel is kept and unpacked too. The CPU torch wheel unpacks to 3.7 times its size; GPU wheels, whose kernels are
+# compressed already, to about twice.
+_SPACE_PER_WHEEL_BYTE = 3
+
+
+def acquire(job: Job, vendor: Vendor, receipt: Receipt, index: str | None) -> VendorLayer:
+    from torchrig.sources import vendor as source
+
+    layer = source.acquire(
+        vendor,
+        receipt.target,
+        receipt.arch,
+        index=index,
+        uv=job.uv,
+        store=job.store,
+        python=Path(receipt.base_python),
+        before_download=partial(check_space, job.cache),
+    )
+    job.tell(*layer.findings)
+    return layer
+
+
+def companions(job: Job, receipt: Receipt, wanted: dict[str, str]) -> list[Package]:
+    """Companions from the source that torch came from."""
+    from torchrig.recipes.schema import Vendor
+
+    vendor = Vendor.model_validate(receipt.recipe["vendor"])
+    vendor = vendor.model_copy(update={"packages": vendor.packages | wanted, "pypi_fallback": False})
+    return acquire(job, vendor, receipt, job.settings.vendor_index or receipt.asked.get("vendor_index")).packages
+
+
+def requirements_of(donor: Donor) -> list[str]:
+    """What an installed vendor layer needs of the ordinary one."""
+    installed = distributions.installed([donor.generation.site_packages])
+    names = {package.name for package in donor.receipt.layer("vendor")}
+    markers = donor.receipt.target.markers()
+    requirements = (
+        Requirement(text) for name in sorted(names & installed.keys()) for text in installed[name].requires()
+    )
+    return [
+        f"{each.name}{each.specifier}"
+        for each in requirements
+        if layers.normalize(each.name) not in names and (each.marker is None or each.marker.evaluate(markers))
+    ]
+
+
+def unmet(requirements: Iterable[str], locked: Iterable[Package]) -> list[str]:
+    versions = {package.name: package.version for package in locked}
+    named = ((text, Requirement(text)) for text in requirements)
+    return [
+        text
+        for text, each in named
+        if (version := versions.get(layers.normalize(each.name))) is None
+        or not each.specifier.contains(version, prereleases=True)
+    ]
+
+
+def full_torch_version(receipt: Receipt, site: Path) -> str:
+    """The default index's torch says 2.13.0 in its metadata and 2.13.0+cu130 in its files."""
+    version = next(package.version for package in receipt.packages if package.name == "torch")
+    build = torch_build.read(site)
+    return build.version if build and "+" not in version and build.version.startswith(f"{version}+") else version
+
+
+def check_space(folder: Path, download_bytes: int) -> None:
+    existing = paths.nearest_existing(folder)
+    needed, free = download_bytes * _SPACE_PER_WHEEL_BYTE, shutil.disk_usage(existing).free
+    if needed > free:
+        raise RigError(
+            "disk-full",
+            f"the vendor wheels need at least {needed / 1e6:,.0f} MB, and {existing} has {free / 1e6:,.0f} MB free",
+            "free some space (`torchrig gc`), or choose a --prefix on a larger disk",
+        )

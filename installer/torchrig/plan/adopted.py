@@ -1,0 +1,78 @@
+"""The recipe for an adopted torch: made from the build itself, since no shipped one describes it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from packaging.version import Version
+
+from torchrig import layers
+from torchrig.errors import Finding, InputError
+from torchrig.install.adopt import Installation
+from torchrig.machine.model import Machine
+from torchrig.plan import fit
+from torchrig.plan.choice import Choice
+from torchrig.process import tool_command
+from torchrig.recipes import load
+from torchrig.recipes.schema import Recipe
+
+NAME = "adopted"
+# The shared pin fails at its first model import on torch 2.5 and 2.6; 5.18.0 runs there, and 4.46.3 goes further back.
+_TRANSFORMERS_BELOW_TORCH = (((2, 5), "4.46.3"), ((2, 7), "5.18.0"))
+
+
+def fitting_transformers(installation: Installation) -> str:
+    older = (version for limit, version in _TRANSFORMERS_BELOW_TORCH if installation.build.release < limit)
+    return next(older, load.shared_pins()["transformers"])
+
+
+def choose_for(installation: Installation, machine: Machine, named: Recipe | None, *, force: bool) -> Choice:
+    build = installation.build
+    backend = "mps" if machine.os == "macos" and machine.gpus and build.backend == "cpu" else build.backend
+    if backend not in ("cpu", "cuda", "rocm", "mps") or (named and named.backend != backend):
+        wanted = f"`{named.name}` is for {named.backend}" if named else "torchrig proves cpu, cuda, rocm and mps builds"
+        raise InputError("recipe-mismatch", f"that torch is a {backend} build, and {wanted}", "adopt another Python")
+    gpu = None if backend == "cpu" else fit.best_gpu(machine, backend)
+    findings = [
+        replace(problem, severity="warning") if problem.severity == "error" else problem for problem in machine.problems
+    ]
+    other = next(filter(None, (fit.best_gpu(machine, each) for each in ("cuda", "rocm"))), None)
+    if gpu is None and other:
+        message = f"torch {build.version} is a {backend} build, which cannot use the {other.label}"
+        hint = f"`{tool_command('install')}` installs a build that can"
+        if backend != "cpu" and not (force or machine.login_node):
+            raise InputError("recipe-mismatch", message, f"{hint}; --force adopts this one anyway, unproven")
+        findings.append(Finding("gpu-unused", "warning", message, hint))
+
+    # The variables and known faults of the recipe for this GPU hold for any build that runs on it.
+    serving = [
+        each for each in load.shipped() if gpu and each.backend == backend and machine.platform in each.platforms
+    ]
+    serving = [each for each in serving if gpu and fit.has_kernels(each, gpu)]
+    model = named or max(serving, key=lambda each: each.hardware.priority, default=None)
+    kept = model.model_dump(include={"env", "job_env", "known_faults", "hardware"}) if model else {}
+    recipe = Recipe.model_validate(
+        {
+            **kept,
+            "name": named.name if named else NAME,
+            "backend": backend,
+            "platforms": [installation.target.platform],
+            "python": installation.python_version,
+            "vendor": {"index": str(build.folder.parent), "packages": {"torch": str(Version(build.version))}},
+            "packages": _packages(installation, named),
+            "requirements": named.requirements if named else (),
+        }
+    )
+    reason = f"torch {build.version} is adopted from {installation.python}"
+    return Choice(
+        recipe, reason, installation.target.platform, gpu.arch if gpu else None, gpu, findings=tuple(findings)
+    )
+
+
+def _packages(installation: Installation, named: Recipe | None) -> dict[str, str]:
+    """The transformers that is there already, unless a recipe was named for its own."""
+    present = installation.installed().get("transformers")
+    packages = dict(named.packages) if named else dict.fromkeys(load.shared_pins(), "")
+    if not named or "transformers" not in named.reasons:
+        packages["transformers"] = present.version if present else fitting_transformers(installation)
+    return {name: pin for name, pin in packages.items() if not layers.is_vendor(name)}

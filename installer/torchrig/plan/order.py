@@ -1,0 +1,51 @@
+"""What the user asked `install` for."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from torchrig.store.receipt import Receipt
+
+if TYPE_CHECKING:
+    from torchrig.requirements.lines import Line
+
+
+@dataclass(frozen=True)
+class Order:
+    recipe: str | None = None  # A name, or a file's full path.
+    adopt: str | None = None
+    vendor_index: str | None = None
+    channel: str | None = None
+    with_: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    shared: bool = False
+    force: bool = False
+    upgrade: bool = False
+    lines: tuple[Line, ...] = ()
+    keep_ours: bool = False
+    configured: bool = False  # A config file was given.
+    python_archives: Path | None = None  # Conda packages at hand, in place of the network.
+    lock_text: str | None = None  # The ordinary lock, in place of the recipe's.
+
+    def lasting(self) -> dict[str, Any]:
+        """The options that a prefix remembers."""
+        sources = {"recipe": self.recipe, "adopt": self.adopt, "vendor_index": self.vendor_index}
+        return {**sources, "channel": self.channel, "with": list(self.with_), "without": list(self.without)}
+
+    def continuing(self, earlier: Receipt) -> Order:
+        """Fill in what was asked before. A plain `install` on a login node must not turn a GPU prefix into `cpu`."""
+        asked, order = earlier.asked, replace(self, shared=self.shared or earlier.shared)
+        if not (self.recipe or self.adopt):
+            order = replace(order, recipe=asked.get("recipe"), adopt=asked.get("adopt"))
+        if (order.recipe, order.adopt) != (
+            asked.get("recipe"),
+            asked.get("adopt"),
+        ) and order.recipe != earlier.recipe_name:
+            return order
+        if not (self.with_ or self.without):
+            order = replace(order, with_=tuple(asked.get("with", ())), without=tuple(asked.get("without", ())))
+        if self.channel not in (None, asked.get("channel")):
+            return order  # The old mirror was the old channel's.
+        return replace(order, vendor_index=self.vendor_index or asked.get("vendor_index"), channel=asked.get("channel"))

@@ -1,0 +1,1 @@
+"""What users bring: reading their dependency files, and judging each line against the vendor build."""

@@ -1,0 +1,166 @@
+"""Judges each line against our build, before anything is resolved or changed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from packaging.markers import Marker
+from packaging.specifiers import SpecifierSet
+from packaging.version import Version
+
+from torchrig import layers
+from torchrig.errors import Finding, InputError, RigError
+from torchrig.requirements import cuda_only
+from torchrig.requirements.lines import COMMAND_LINE, Line, bad_line
+from torchrig.target import Target
+
+_TORCH_INDEX = re.compile(
+    r"pytorch\.org|pytorch-wheels|[./](amd|radeon|nvidia)\.com|/(cu\d{2,3}|rocm[\d.]*|xpu|whl/cpu)(/|$)|\+cu\d{2,3}"
+)
+_BUILD_CHOICE = "it chooses a torch build"
+
+
+@dataclass(frozen=True)
+class Ours:
+    """What a line may not change."""
+
+    target: Target
+    backend: str
+    builds: dict[str, str]  # The vendor layer, the companions that its source offers, and the components.
+    pins: dict[str, str]  # The recipe's specifiers for ordinary packages.
+
+    @property
+    def triton(self) -> str | None:
+        return next((self.builds[name] for name in layers.TRITON_NAMES if name in self.builds), None)
+
+
+@dataclass
+class Triage:
+    wanted: list[Line] = field(default_factory=list)
+    set_aside: list[tuple[Line, str]] = field(default_factory=list)
+    conflicts: list[tuple[Line, str]] = field(default_factory=list)
+    missing: list[tuple[Line, str]] = field(default_factory=list)
+
+
+def as_release(version: str) -> str:
+    """A vendor's pre-release counts as its release: 2.12.0a0+rocm7.13 becomes 2.12.0+rocm7.13."""
+    parsed = Version(version)
+    release = parsed.base_version + (f".post{parsed.post}" if parsed.post is not None else "")
+    return f"{release}+{parsed.local}" if parsed.local else release
+
+
+def meets(version: str, specifier: str) -> bool:
+    """Whether a vendor build meets a specifier, whichever build of that version the specifier names."""
+    wanted = SpecifierSet(re.sub(r"\+[\w.]+", "", specifier))
+    return any(wanted.contains(candidate, prereleases=True) for candidate in (version, as_release(version)))
+
+
+def judge(lines: Iterable[Line], ours: Ours) -> Triage:
+    triage = Triage()
+    markers = ours.target.markers()
+    for line in lines:
+        try:
+            if not line.marker or Marker(line.marker).evaluate(markers):
+                _judge_line(line, ours, triage)
+        except ValueError as error:
+            raise bad_line(line.place, f"cannot read `{line.text}`: {str(error).splitlines()[0]}") from error
+    if any(line.name == "torch" for line, _ in triage.conflicts):
+        for line in [line for line in triage.wanted if line.name in cuda_only.TIED_TO_ONE_TORCH]:
+            if line.specifier.startswith("=="):
+                triage.wanted.remove(line)
+                triage.conflicts.append((line, "that release is built for the file's torch, not ours"))
+    return triage
+
+
+def _judge_line(line: Line, ours: Ours, triage: Triage) -> None:
+    name = line.name
+    if line.kind == "missing":
+        triage.missing.append((line, line.why))
+    elif line.kind == "aside":
+        triage.set_aside.append((line, line.why))
+    elif line.kind == "python":
+        _judge_python(line, ours, triage)
+    elif line.kind == "option":
+        if _TORCH_INDEX.search(line.url):
+            triage.set_aside.append((line, _BUILD_CHOICE))
+        else:
+            triage.wanted.append(line)
+    elif name in layers.TRITON_NAMES and ours.triton:
+        if line.url or not meets(ours.triton, line.specifier):
+            where = triage.conflicts if line.place == COMMAND_LINE else triage.set_aside
+            where.append((line, f"the vendor's triton {ours.triton} stays"))
+    elif layers.is_cuda_runtime(name) or layers.is_rocm_runtime(name):
+        where = triage.conflicts if line.place == COMMAND_LINE and ours.backend == "rocm" else triage.set_aside
+        where.append((line, "GPU runtime wheels come with the vendor build"))
+    elif name in ours.builds:
+        _judge_build(line, ours.builds[name], triage)
+    elif ours.backend == "rocm" and line.kind == "requirement" and _is_cuda_only(line):
+        triage.conflicts.append((line, "CUDA-only: it would install on ROCm and then fail"))
+    elif (pin := ours.pins.get(name, "")).startswith("==") and (line.url or not meets(pin[2:], line.specifier)):
+        triage.conflicts.append((line, f"ours is {name} {pin[2:]}"))
+    else:
+        triage.wanted.append(line)
+        if line.why:
+            triage.set_aside.append((line, line.why))
+
+
+def _judge_python(line: Line, ours: Ours, triage: Triage) -> None:
+    version = ours.target.python_version
+    if SpecifierSet(line.specifier).contains(version):
+        return
+    same_minor = line.specifier.startswith(f"=={ours.target.python_minor}.")
+    (triage.set_aside if same_minor else triage.conflicts).append((line, f"ours is Python {version}"))
+
+
+def _judge_build(line: Line, version: str, triage: Triage) -> None:
+    other_build = bool(line.url) or ("+" in line.specifier and not line.specifier.endswith(version))
+    if not meets(version, line.specifier) or (other_build and line.place == COMMAND_LINE):
+        triage.conflicts.append((line, f"ours is {line.name} {version}"))
+        return
+    if other_build:
+        triage.set_aside.append((line, f"{_BUILD_CHOICE}; ours is {version}"))
+    # Met already, but a companion that is not installed yet still has to be fetched.
+    triage.wanted.append(Line(line.kind, line.text, line.place, line.name))
+
+
+def _is_cuda_only(line: Line) -> bool:
+    if line.url:  # The user's own build may well be for ROCm.
+        return re.search(r"\+cu\d", line.specifier) is not None
+    first = cuda_only.KNOWN.get(line.name)
+    caps = [item.version.rstrip(".*") for item in SpecifierSet(line.specifier) if item.operator in ("==", "<=", "<")]
+    return cuda_only.always(line.name) or (first is not None and any(Version(cap) < Version(first) for cap in caps))
+
+
+def listing(entries: Iterable[tuple[Line, str]]) -> str:
+    return "\n".join(f"{line.place}: {line.text}: {why}" for line, why in entries)
+
+
+def as_json(entries: Iterable[tuple[Line, str]]) -> list[dict[str, str]]:
+    return [{"place": line.place, "line": line.text, "why": why} for line, why in entries]
+
+
+def settle(triage: Triage, *, keep_ours: bool) -> list[Finding]:
+    """Raise one error for everything that stands in the way; else say what is left out."""
+    refused = [entry for entry in triage.conflicts if not keep_ours or entry[0].place == COMMAND_LINE]
+    data = {"set_aside": as_json(triage.set_aside), "conflicts": as_json(refused), "missing": as_json(triage.missing)}
+    evidence = listing([*refused, *triage.missing])
+    if triage.set_aside:
+        evidence += f"\nand these would be set aside:\n{listing(triage.set_aside)}"
+    if refused:
+        names = ", ".join(dict.fromkeys(line.name or "python" for line, _ in refused))
+        hint = "choose a recipe with those versions (`torchrig recipes`), or write one that extends this one"
+        if all(line.place != COMMAND_LINE for line, _ in refused):
+            hint = f"add --keep-ours to go ahead on our versions, without those lines; or {hint}"
+        message = f"the requirements conflict with this environment's build: {names}"
+        raise RigError("requirements-conflict", message, hint, evidence=evidence, data=data)
+    if triage.missing:
+        line, why = triage.missing[0]
+        hint = "fetch what is missing (`git submodule update --init`?), or take the line out"
+        raise InputError("missing-path", f"{line.place}: `{line.text}`: {why}", hint, evidence=evidence, data=data)
+    triage.set_aside += triage.conflicts
+    triage.conflicts = []
+    if not triage.set_aside:
+        return []
+    return [Finding("set-aside", "note", "these lines are set aside:", evidence=listing(triage.set_aside))]
