@@ -6,13 +6,14 @@ consistent.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from torchrig import pins
 from torchrig.files import read_user_text
+from torchrig.install.needs import name_of
 from torchrig.locks import find, header, make
 from torchrig.locks.resolver import Resolver
 from torchrig.store.receipt import Package
@@ -70,10 +71,17 @@ def locked(recipe: Recipe, recipe_file: Path | None, manifests: Sequence[Manifes
 
 
 def resolve(
-    resolver: Resolver, manifests: Sequence[Manifest], targets: Iterable[Target], earlier: str
+    resolver: Resolver,
+    manifests: Sequence[Manifest],
+    targets: Iterable[Target],
+    earlier: str,
+    others: Collection[str] = (),
 ) -> tuple[str, str]:
-    """The component lock, and the ordinary lock that agrees with it. `earlier` has the versions to prefer."""
-    supplied = {manifest.package for manifest in manifests}
+    """The component lock, and the ordinary lock that agrees with it.
+
+    `earlier` has the versions to prefer. No index is asked for the components' own packages, or for `others`.
+    """
+    supplied = {*others, *(manifest.package for manifest in manifests)}
     groups = {_key(each, "needs"): each.spec.requirements for each in manifests}
     builds = {_key(each, "builds with"): each.spec.build.requirements for each in manifests}
     everything = [line for lines in (groups | builds).values() for line in lines]
@@ -87,14 +95,7 @@ def resolve(
         for key, lines in (groups | builds).items():
             share = resolver.resolve(target, more=lines, hold=whole[target], without=supplied) if lines else []
             names[key] |= {package.name for package in share} - in_core
-            if key in builds:  # The build may need another version of a core package than the core has by itself.
-                names[key] |= {package.name for package in share if package.name in map(_name, lines)}
+            # A build gets the tools that it names itself, since the core may lack them where it is adopted.
+            names[key] |= {package.name for package in share if key in builds and package.name in map(name_of, lines)}
     notes = {key: " ".join(sorted(found)) or "-" for key, found in names.items()}
     return make.render(resolver, whole, notes), make.render(resolver, core)
-
-
-def _name(requirement: str) -> str:
-    from packaging.requirements import Requirement
-    from packaging.utils import canonicalize_name
-
-    return canonicalize_name(Requirement(requirement).name)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,7 +22,7 @@ def stale(recipe: Recipe, recipe_file: Path | None) -> dict[str, str]:
     """Each lock file that is missing or does not fit the recipe, and why. Needs no network."""
     folder = find.own_folder(recipe, recipe_file)
     manifests = Catalogue(recipe, recipe_file).lockable()
-    tests = {
+    tests: dict[str, tuple[Callable[[Path], bool], str]] = {
         find.ORDINARY: (lambda path: find.fits(path, recipe), "packages, torch, platforms or Pythons"),
         find.CONDA: (lambda path: _conda_fits(path, recipe), "Python or platforms"),
     }

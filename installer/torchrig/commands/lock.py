@@ -1,0 +1,44 @@
+"""`torchrig lock`: remake the locks of the shipped recipes or of a site's, or check that they are fresh."""
+
+from __future__ import annotations
+
+import argparse
+from typing import Any
+
+from torchrig import console, paths, process
+from torchrig.errors import RigError
+from torchrig.locks import find, remake
+from torchrig.recipes import load
+from torchrig.result import Result
+from torchrig.settings import Settings
+from torchrig.sources import user_config
+from torchrig.sources.uv import Uv
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("names", nargs="*", metavar="NAME|FILE", help="the recipes (default: every shipped one)")
+    parser.add_argument("--recipe", metavar="NAME|FILE", help="one recipe; a site's locks go in envs/ beside its file")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--check", action="store_true", help="change nothing, and fail if a lock is stale")
+    mode.add_argument("--upgrade", action="store_true", help="take the newest versions, not those already locked")
+
+
+def run(args: argparse.Namespace, settings: Settings) -> Result:
+    named = [*args.names, *filter(None, [args.recipe if args.names else settings.recipe])]
+    recipes = [(load.load(reference), load.locate(reference)) for reference in named or load.shipped_names()]
+    if not args.check:
+        console.start_log(paths.home() / "logs", "lock")
+    uv = Uv(paths.home() / "cache" / "uv", user_config.read())
+    reports: dict[str, dict[str, Any]] = {}
+    for recipe, file in recipes:
+        changed = [] if args.check else remake.remake(recipe, file, uv, upgrade=args.upgrade)
+        folder = str(find.own_folder(recipe, file))
+        reports[recipe.name] = {"folder": folder, "changed": changed, "stale": remake.stale(recipe, file)}
+    if faults := [f"{name}: {file} {why}" for name, each in reports.items() for file, why in each["stale"].items()]:
+        hint = f"run `{process.tool_command('lock', *named)}`"
+        raise RigError("stale-lock", "a lock is stale", hint, evidence="\n".join(faults), data={"locks": reports})
+    rows = [
+        [name, each["folder"], f"changed {', '.join(each['changed'])}" if each["changed"] else "up to date"]
+        for name, each in reports.items()
+    ]
+    return Result({"locks": reports}, console.table(rows))

@@ -1,0 +1,67 @@
+"""The pins that components need in one environment: from a lock where one fits, else resolved now."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from torchrig import console, distributions, pins
+from torchrig.components.manifest import Manifest
+from torchrig.locks import components as lock
+from torchrig.locks import find, header
+from torchrig.locks.components import StackPins
+from torchrig.locks.resolver import Resolver
+from torchrig.sources.uv import Uv
+from torchrig.store.generation import Generation
+from torchrig.store.receipt import Package, Receipt
+
+if TYPE_CHECKING:
+    from torchrig.recipes.schema import Recipe
+
+
+@dataclass
+class Requirements:
+    recipe: Recipe
+    recipe_file: Path | None
+    generation: Generation
+    receipt: Receipt
+    uv: Uv
+    chosen: Sequence[Manifest]
+    _found: dict[frozenset[str], StackPins] = field(default_factory=dict)
+
+    def to_build(self, manifest: Manifest) -> list[Package]:
+        return self._pins([manifest]).to_build(manifest) if manifest.spec.build.requirements else []
+
+    def to_run(self, manifest: Manifest, together: Sequence[Manifest]) -> list[Package]:
+        """Its own needs and the core's, at versions that suit all of `together`."""
+        if not any(each.spec.requirements for each in together):
+            return []
+        return self._pins(together).to_run([manifest])
+
+    def _pins(self, manifests: Sequence[Manifest]) -> StackPins:
+        key = frozenset(manifest.package for manifest in manifests)
+        if key not in self._found:
+            self._found[key] = self._locked(manifests) or self._resolved(manifests)
+        return self._found[key]
+
+    def _locked(self, manifests: Sequence[Manifest]) -> StackPins | None:
+        """A lock is for the recipe's torch, which an adopted or nightly one need not be."""
+        if self.receipt.adopted or self.receipt.torch.partition("+")[0] != header.public_versions(self.recipe)["torch"]:
+            return None
+        return lock.locked(self.recipe, self.recipe_file, manifests, self.receipt.target)
+
+    def _resolved(self, manifests: Sequence[Manifest]) -> StackPins:
+        target, vendor = self.receipt.target, self.receipt.layer("vendor")
+        installed = distributions.installed(self.generation.site_folders(self.receipt))
+        needs = [line for package in vendor if package.name in installed for line in installed[package.name].requires()]
+        as_installed = self.recipe.vendor.model_copy(update={"packages": {each.name: each.version for each in vendor}})
+        resolver = Resolver(self.recipe.model_copy(update={"vendor": as_installed}), self.uv, needs)
+        nearest = pins.parse(find.nearest_lock(self.recipe, self.recipe_file, find.COMPONENTS), target)
+        preferred = {package.name: package for package in (*nearest, *self.receipt.layer("ordinary"))}
+        earlier = "".join(f"{package.name}=={package.version}\n" for package in preferred.values())
+        names = ", ".join(manifest.name for manifest in manifests)
+        with console.step(f"No lock has the requirements of {names} for this environment; resolving them now"):
+            supplied = {manifest.package for manifest in self.chosen}
+            return StackPins.parse(lock.resolve(resolver, manifests, [target], earlier, supplied)[0], target)
