@@ -11,7 +11,7 @@ from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
 from torchrig import console, distributions, pins
 from torchrig.distributions import Distribution
-from torchrig.files import link_or_copy, remove_tree, write_atomic
+from torchrig.files import link_or_copy, remove_tree, sha256_of, write_atomic
 from torchrig.install.draft import Draft, link_files
 from torchrig.store import fingerprint
 from torchrig.store.fingerprint import Fingerprint
@@ -74,10 +74,10 @@ def _install(draft: Draft, packages: list[Package]) -> None:
     requirements, by_path = [], []
     for package in packages:
         wheel = job.store.path(package) if package.filename else local.get((package.name, package.version))
-        if wheel:
+        # uv wants a file that is named by path to match every hash, so we check it; the store has checked its own.
+        if wheel and (package.filename or not package.hashes or sha256_of(wheel) in package.hashes):
             by_path.append(package.name)
-            hashes = () if package.filename else package.hashes  # The store has checked its own.
-            package = replace(package, requirement=f"{package.name} @ {wheel.as_uri()}", hashes=hashes)
+            package = replace(package, requirement=f"{package.name} @ {wheel.as_uri()}", hashes=())
         requirements.append(package)
     listing = generation.own_files / "installing.txt"
     listing.write_text(pins.render(requirements), encoding="utf-8")
