@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from torchrig import distributions, paths, torch_build
 from torchrig.distributions import Distribution
-from torchrig.doctor import probe
+from torchrig.doctor import probe, probe_script
 from torchrig.errors import InputError, RigError
 from torchrig.layers import normalize
 from torchrig.store import prefix as prefixes
@@ -158,6 +158,8 @@ def inspect(python: Path, chosen_by: str, variables: Mapping[str, str], timeout:
     if not answer.passed("layout"):
         if not python.name.lower().startswith("python"):
             raise InputError("no-such-python", f"{python} does not answer as Python does", "check --python")
+        if "SyntaxError" in answer.finished.stderr and probe_script.__file__ in answer.finished.stderr:
+            raise InputError("no-such-python", f"{python} is older than Python 3.6", "name a newer one with --python")
         failure = answer.failure("layout") or answer.finished.tail(6) or answer.ending
         return Environment(python, chosen_by, failure=failure)
     layout = answer.facts["layout"]

@@ -1,9 +1,7 @@
-"""Runs inside the environment under examination, which may be as old as Python 3.7 and has none of torchrig.
+"""Runs inside the environment under examination, which may be as old as Python 3.6 and has none of torchrig.
 
 It answers line by line, so that a crash or a hang still tells how far it came.
 """
-
-from __future__ import annotations
 
 import sys
 
@@ -18,20 +16,17 @@ import json
 import os
 import site
 import traceback
+from collections.abc import Callable
 
 MARK = "torchrig-probe:"
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
 
 
-def answer(**facts: Any) -> None:
+def answer(**facts: object) -> None:
     sys.stdout.write("\n" + MARK + json.dumps(facts) + "\n")
     sys.stdout.flush()
 
 
-def attempt(name: str, step: Callable[..., Any], *arguments: str) -> bool:
+def attempt(name: str, step: "Callable[..., object]", *arguments: str) -> bool:
     answer(running=name)
     try:
         result = step(*arguments)
@@ -42,12 +37,12 @@ def attempt(name: str, step: Callable[..., Any], *arguments: str) -> bool:
     return True
 
 
-def origin(module: str) -> str | None:
+def origin(module: str) -> "str | None":
     spec = importlib.util.find_spec(module)
     return spec.origin if spec and spec.has_location else None
 
 
-def layout(*modules: str) -> dict[str, Any]:
+def layout(*modules: str) -> "dict[str, object]":
     return {
         "version": ".".join(map(str, sys.version_info[:3])),
         "prefix": sys.prefix,
@@ -61,7 +56,7 @@ def import_torch() -> str:
     return str(importlib.import_module("torch").__version__)
 
 
-def archs() -> list[str]:
+def archs() -> "list[str]":
     torch = sys.modules["torch"]
     try:  # An older get_arch_list() is empty on a machine without a GPU.
         return list(torch.cuda.get_arch_list() or torch._C._cuda_getArchFlags().split())

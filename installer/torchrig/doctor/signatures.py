@@ -62,11 +62,12 @@ class Phrase:
         for position, piece in enumerate(self._pieces):
             if position % 2 == 0:
                 parts.append(_SPACE.join(map(re.escape, piece.lower().split(" "))))
+                if piece.rpartition(" ")[2].isdigit():
+                    parts.append(r"(?!\d)")  # "error 126" must not match error 1260.
             else:
                 name = piece.strip("{}")
                 parts.append(_GAP if piece == "..." else f"(?P<{name}>{self.fields.get(name, _FIELD)})")
-        # "error 126" must not match error 1260.
-        return re.compile(("".join(parts) + (r"(?!\d)" if self.text[-1].isdigit() else "")).encode())
+        return re.compile("".join(parts).encode())
 
     def may_be_in(self, text_outline: bytes) -> bool:
         return all(piece in text_outline for piece in self.outlines)
