@@ -110,9 +110,15 @@ def link_or_copy(source: str | Path, destination: str | Path) -> None:
     except (FileExistsError, FileNotFoundError):
         raise
     except OSError:
-        import shutil
+        copy_file(source, destination)
 
-        shutil.copy2(source, destination)
+
+def copy_file(source: str | Path, destination: str | Path) -> None:
+    """shutil.copy2 without Windows' CopyFile2, which wine lacks."""
+    import shutil
+
+    shutil.copyfile(source, destination)
+    shutil.copystat(source, destination)
 
 
 def sha256_of(path: str | Path) -> str:
