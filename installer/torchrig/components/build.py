@@ -153,7 +153,7 @@ class Build:
             what = f"install what the build of {self.manifest.name} needs"
             self.uv.require(what, ["venv", "--quiet", "--no-project", "--python", self.receipt.base_python, tools.path])
             if requirements:
-                arguments = ["pip", "install", "--no-deps", "--index-strategy", "unsafe-first-match"]
+                arguments = ["pip", "install", "--no-deps", "--index-strategy", "unsafe-best-match"]
                 self.uv.require(what, [*arguments, "--python", tools.python, "-r", listing], user_sources=True)
             ready.touch()
         # The build sees the generation's torch, and its own tools stay out of the generation.

@@ -59,8 +59,9 @@ def _on_index(manifest: Manifest, filename: str, uv: Uv) -> str:
         (folder / "pyproject.toml").write_text(settings, encoding="utf-8")
         (folder / "wanted.in").write_text(f"{name}=={version}\n", encoding="utf-8")
         arguments: list[str | Path] = ["pip", "compile", folder / "wanted.in", "--project", folder, "--no-deps"]
-        arguments += ["--universal", "--python", sys.executable, "--index-strategy", "unsafe-first-match"]
+        arguments += ["--universal", "--python", sys.executable, "--index-strategy", "unsafe-best-match"]
         arguments += ["--format", "pylock.toml", "--output-file", folder / "pylock.toml", "--quiet"]
+        arguments += ["--only-binary" if manifest.prebuilt else "--no-binary", name]
         uv.require(f"find {filename} on the package index", arguments, user_sources=True)
         release = tomllib.loads((folder / "pylock.toml").read_text(encoding="utf-8"))["packages"][0]
         for file in filter(None, (release.get("sdist"), *release.get("wheels", ()))):

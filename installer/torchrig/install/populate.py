@@ -82,8 +82,8 @@ def _install(draft: Draft, packages: list[Package]) -> None:
     listing = generation.own_files / "installing.txt"
     listing.write_text(pins.render(requirements), encoding="utf-8")
     arguments = ["pip", "install", "--python", str(generation.python), "--no-deps", "-r", str(listing)]
-    # pip searches all of its indexes, and the hashes make that safe.
-    arguments += ["--index-strategy", "unsafe-first-match"]
+    # Like pip, look on past an index that has the version for another Python only. The hashes make that safe.
+    arguments += ["--index-strategy", "unsafe-best-match"]
     if not job.uv.run([*arguments, "--offline"], user_sources=True).ok:
         job.uv.require("install the locked packages", arguments, user_sources=True)
     listing.unlink()

@@ -47,6 +47,14 @@ class StackPins:
         """What its build needs beyond torch."""
         return self._named(_key(manifest, "builds with"))
 
+    def notes_for(self, same: Iterable[tuple[Manifest, Manifest]]) -> dict[str, str]:
+        """The header of a lock for each pair's second manifest, which needs no more than the first."""
+        notes = {_CORE: self.head.notes[_CORE]}
+        for old, new in same:
+            notes[_key(new, "needs")] = self.head.notes[_key(old, "needs")]
+            notes[_key(new, "builds with")] = "-" if new.prebuilt else self.head.notes[_key(old, "builds with")]
+        return notes
+
     def _named(self, *keys: str) -> list[Package]:
         names = {name for key in keys for name in self.head.notes[key].split()} - {"-"}
         return [package for package in self.packages if package.name in names]

@@ -111,7 +111,7 @@ class Resolver:
         arguments += ["--project", request.folder]
         arguments += ["--python", sys.executable, "--python-version", request.target.python_version]
         arguments += ["--python-platform", PLATFORMS[request.target.platform][0]]
-        arguments += ["--index-strategy", "unsafe-first-match", "--only-binary", ":all:"]
+        arguments += ["--index-strategy", "unsafe-best-match", "--only-binary", ":all:"]
         arguments += [f"--no-binary={name}" for name in sorted(self.source_only)]
         arguments += [f"--no-emit-package={name}" for name in self.recipe.vendor.packages]
         # A package that asks for triton gets the vendor's, under whichever name that has.

@@ -144,12 +144,17 @@ def _link(packages: Sequence[CondaPackage], platform: str, archives: Path, folde
 
 def _solve(recipe: Recipe, platform: str) -> list[CondaPackage]:
     """For a site recipe that asks for a Python which no lock holds."""
-    import asyncio
-
-    rattler = extras.require("rattler")
     spec = lock.match_spec(recipe)
     pin_it = process.tool_command("lock", "--recipe", "FILE")
     console.say(f"note: no conda lock holds `{spec}` for {platform}, so it is resolved now; `{pin_it}` pins it")
+    return [CondaPackage.at(each.url, each.sha256.hex(), each.md5.hex()) for each in solve([spec], platform)]
+
+
+def solve(specs: list[str], platform: str) -> list[Any]:
+    """py-rattler's records for these specs, on the oldest system that the locks support."""
+    import asyncio
+
+    rattler = extras.require("rattler")
     system = {"linux": {"__unix": "0", "__linux": "4.18", "__glibc": "2.28"}, "windows": {"__win": "10"}}.get(
         platform.partition("-")[0], {"__unix": "0", "__osx": "14.0"}
     )
@@ -160,14 +165,13 @@ def _solve(recipe: Recipe, platform: str) -> list[CondaPackage]:
     with tempfile.TemporaryDirectory(prefix="torchrig-conda-", ignore_cleanup_errors=True) as cache:
         solving = rattler.solve(
             _mirrors(lock.CHANNEL)[:1],
-            [spec],
+            specs,
             gateway=rattler.Gateway(cache_dir=cache),
             platforms=[PLATFORMS[platform][1], "noarch"],
             virtual_packages=virtual,
         )
         try:
-            records = asyncio.run(solving)
+            return list(asyncio.run(solving))
         except Exception as error:  # As above.
-            message = f"could not find `{spec}` for {platform} in {lock.CHANNEL}"
+            message = f"could not find `{', '.join(specs)}` for {platform} in {lock.CHANNEL}"
             raise RigError("no-python", message, _NO_NETWORK, evidence=str(error)) from error
-    return [CondaPackage.at(record.url, record.sha256.hex(), record.md5.hex()) for record in records]
