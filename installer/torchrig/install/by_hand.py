@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 import os
-import shutil
 from pathlib import Path
 
 from torchrig import distributions
 from torchrig.distributions import Distribution
 from torchrig.errors import Finding
+from torchrig.files import copy_file
 from torchrig.install.draft import Draft, link_files
 from torchrig.install.job import Donor
 from torchrig.process import tool_command
@@ -80,7 +80,7 @@ def carry(draft: Draft) -> None:
 def _copy_pointing_at(source: Path, destination: Path, old_scripts: Path, new_scripts: Path) -> None:
     """pip writes its Python's full path into each script."""
     destination.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copy2(source, destination)
+    copy_file(source, destination)
     if destination.parent == new_scripts:
         content = source.read_bytes()
         for spelling in (old_scripts, old_scripts.parents[2] / "current" / old_scripts.name):

@@ -11,6 +11,7 @@ from packaging.version import Version
 
 from torchrig import distributions, layers, paths
 from torchrig.distributions import PLACEHOLDER
+from torchrig.files import copy_file
 from torchrig.install.draft import Draft
 from torchrig.store import fingerprint
 from torchrig.store.receipt import ADOPTED, Receipt
@@ -64,7 +65,13 @@ def add_own_files(draft: Draft) -> None:
     generation, receipt = draft.generation, draft.receipt
     site = generation.site_packages
     runtime = paths.runtime_package()
-    shutil.copytree(runtime, site / runtime.name, ignore=shutil.ignore_patterns("__pycache__"), dirs_exist_ok=True)
+    shutil.copytree(
+        runtime,
+        site / runtime.name,
+        ignore=shutil.ignore_patterns("__pycache__"),
+        dirs_exist_ok=True,
+        copy_function=copy_file,
+    )
     adopted = receipt.adopted or {}
     write_hook(site, adopted.get("site_folders", []), adopted.get("untouchable", []))
 
