@@ -11,7 +11,7 @@ GIB = 2**30
 REPORTED_SHARE = 0.9
 # The rest is for the driver's context, the desktop and the allocator's gaps.
 _TENSOR_SHARE = 0.75
-_HEAD_SIZE = 64
+HEAD_SIZE = 128
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Tier:
     @property
     def shape(self) -> Shape:
         width = 64 * self.depth
-        return Shape(self.depth, width, width // _HEAD_SIZE, self.sequence)
+        return Shape(self.depth, width, width // HEAD_SIZE, self.sequence)
 
     @property
     def rows_per_step(self) -> int:

@@ -11,6 +11,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.functional import scaled_dot_product_attention
 
 from torchrig_runtime import timing
+from torchrig_runtime.tiers import HEAD_SIZE
 
 FUSED_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION]
 
@@ -47,7 +48,7 @@ def has_fused_attention(device: str, dtype: torch.dtype) -> bool:
     """Without a fused kernel, attention needs memory for every pair of tokens."""
     if device == "mps":
         return False
-    query = torch.ones(1, 2, 128, 64, device=device, dtype=dtype, requires_grad=True)
+    query = torch.ones(1, 2, 256, HEAD_SIZE, device=device, dtype=dtype, requires_grad=True)
     try:
         with warnings.catch_warnings(), sdpa_kernel(FUSED_KERNELS):
             warnings.simplefilter("ignore")

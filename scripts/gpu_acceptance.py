@@ -1,0 +1,149 @@
+"""Measure the figures of docs/bench.md on a real GPU, through an environment adopted from a Python that has torch.
+
+    python scripts/gpu_acceptance.py --python PYTHON --out DIR
+
+It writes figures.json and freshly calibrated thresholds to DIR, and exits 1 if a claim does not hold.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[1]
+# What the smallest card of each tier leaves for tensors, in GiB: 90% of its nominal size.
+CAPS = {"high": 36, "mid-high": 14.4, "mid": 7.2, "low": 0.9}
+
+_SETUP = "import time, torch\na, b = torch.randn(2, 8192, 8192, device='cuda', dtype=torch.bfloat16)\n"
+PLAIN_LOOP = f"""{_SETUP}
+for _ in range(3): a @ b
+torch.cuda.synchronize(); started = time.perf_counter()
+for _ in range(10): a @ b
+torch.cuda.synchronize(); print(10 * 2 * 8192**3 / (time.perf_counter() - started) / 1e12)
+"""
+RIVAL = f"""{_SETUP}
+print(flush=True)
+while True: (a @ b).sum().item()
+"""
+
+
+class Acceptance:
+    def __init__(self, work: Path, out: Path) -> None:
+        self.environment = os.environ | {"TORCHRIG_HOME": str(work / "home")}
+        self.prefix = work / "env"
+        self.out = out
+        self.python = ""
+        self.figures: dict[str, Any] = {"claims": {}}
+
+    def run(self, *command: object, **variables: str) -> Any:
+        words = [str(word) for word in command]
+        print("$", *(word.strip().partition("\n")[0] for word in words), flush=True)
+        done = subprocess.run(words, env=self.environment | variables, stdout=subprocess.PIPE, encoding="utf-8")
+        return json.loads(done.stdout or "{}")
+
+    def tool(self, command: str, *arguments: object) -> Any:
+        return self.run(sys.executable, ROOT / "install.py", command, "--prefix", self.prefix, "--json", *arguments)
+
+    def train(self, *arguments: object) -> Any:
+        return self.run(self.python, "-m", "torchrig_runtime.train", "--json", *arguments)
+
+    def claim(self, name: str, holds: bool, **figures: object) -> None:
+        self.figures["claims"][name] = holds
+        self.figures[name] = figures
+        (self.out / "figures.json").write_text(json.dumps(self.figures, indent=1), encoding="utf-8")
+        print("HOLDS" if holds else "FAILS", name, flush=True)
+
+    def install(self, python: str) -> None:
+        started = time.monotonic()
+        answer = self.tool("install", "--adopt", python)
+        self.claim("proven", answer.get("status") == "proven", seconds=time.monotonic() - started, answer=answer)
+        self.python = answer["python"]
+
+    def thresholds(self) -> None:
+        self.tool("calibrate", "-o", self.out / "thresholds")
+        self.tool("calibrate", "-o", self.out / "thresholds", "--no-compile", "--only", "training")
+        started = time.monotonic()
+        healthy = self.tool("bench", "--no-compile", "--thresholds", self.out / "thresholds")
+        seconds = time.monotonic() - started
+        self.claim(
+            "healthy bench passes in a minute", healthy["status"] == "pass" and seconds < 60, seconds=seconds, **healthy
+        )
+        with self.rival():
+            slowed = self.tool("bench", "--no-compile", "--thresholds", self.out / "thresholds")
+        self.claim("slowed bench fails", slowed["status"] == "fail", **slowed)
+
+    @contextmanager
+    def rival(self) -> Iterator[None]:
+        """Another process that keeps the GPU busy."""
+        with subprocess.Popen([self.python, "-c", RIVAL], stdout=subprocess.PIPE) as process:
+            try:
+                assert process.stdout is not None
+                process.stdout.readline()
+                yield
+            finally:
+                process.kill()
+
+    def matmul(self) -> None:
+        plain, ours = [], []
+        for _ in range(3):
+            plain.append(self.run(self.python, "-c", PLAIN_LOOP))
+            ours.append(_value(self.tool("bench", "--no-compile", "--only", "matmul"), "matmul_bfloat16"))
+        ratio = statistics.median(ours) / statistics.median(plain)
+        self.claim("matmul within 5% of a plain loop", abs(ratio - 1) <= 0.05, plain=plain, bench=ours)
+
+    def speed_up(self) -> None:
+        ways = {"policy": [], "eager": ["--no-compile"], "fp32 eager": ["--no-compile", "--dtype", "float32"]}
+        runs = {name: self.tool("bench", "--only", "training", *options) for name, options in ways.items()}
+        speeds = {name: _value(answer, "training_speed") for name, answer in runs.items()}
+        peaks = {name: _value(answer, "training_memory") for name, answer in runs.items()}
+        self.claim("8 times fp32 eager", speeds["policy"] >= 8 * speeds["fp32 eager"], speeds=speeds, peaks=peaks)
+
+    def tiers(self) -> None:
+        for tier, cap in CAPS.items():
+            # Eager takes the most memory. The two lower tiers are those of Pascal cards, so they run as there.
+            dtype = "float16" if tier in ("mid", "low") else "bfloat16"
+            answer = self.train("--memory-gb", cap, "--no-compile", "--dtype", dtype, "--steps", 8)
+            losses = answer.get("losses", [0, 0])
+            self.claim(
+                f"{tier} trains in {cap} GiB", losses[-1] < losses[0] and answer["policy"]["tier"] == tier, **answer
+            )
+
+    def other_dtypes(self) -> None:
+        for dtype in ("float16", "float32"):
+            answer = self.tool("smoke", "--require-gpu", "--dtype", dtype)
+            self.claim(f"smoke passes in {dtype}", answer.get("status") == "proven", **answer)
+
+
+def _value(answer: dict[str, Any], metric: str) -> float:
+    return float(next(item["value"] for item in answer["measurements"] if item["metric"] == metric))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--python", default=sys.executable, help="the Python whose torch is adopted")
+    parser.add_argument("--out", type=Path, required=True)
+    args = parser.parse_args()
+    args.out.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as work:
+        acceptance = Acceptance(Path(work), args.out.resolve())
+        acceptance.install(args.python)
+        acceptance.matmul()
+        acceptance.thresholds()
+        acceptance.speed_up()
+        acceptance.other_dtypes()
+        acceptance.tiers()
+    return 0 if all(acceptance.figures["claims"].values()) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
