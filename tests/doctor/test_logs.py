@@ -12,6 +12,8 @@ from support.needs import shared
 from torchrig.doctor import log_scan
 from torchrig.doctor.logs import explain, explain_stream
 from torchrig.doctor.signatures import signatures
+from torchrig.process import Finished
+from torchrig.sources import uv
 
 OUT_OF_MEMORY = "torch.OutOfMemoryError: HIP out of memory. Tried to allocate 2.00 GiB"
 PEER_LOST = "RuntimeError: [gloo/transport/tcp/pair.cc:534] Connection closed by peer [10.0.0.2]:4021"
@@ -205,3 +207,10 @@ def test_evidence_holds_no_credentials():
 def test_any_bytes_around_a_cause(before, after):
     raw = before + b"\n" + OUT_OF_MEMORY.encode() + b"\n" + after
     assert "gpu-out-of-memory" in [finding.code for finding in explain_stream(io.BytesIO(raw)).findings]
+
+
+def test_our_own_failed_build_is_explained():
+    said = "error: Failed to build `deepspeed`\n  MissingCUDAException: CUDA_HOME does not exist, unable to compile"
+    finding = uv.failure("add the packages", Finished(1, "", said)).finding
+    assert finding.code == "build-failed"
+    assert "needs the CUDA compiler" in finding.message

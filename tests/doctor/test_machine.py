@@ -96,6 +96,8 @@ def test_r30_the_temporary_folder_is_full_while_the_disk_has_room(tmp_path, full
     assert (finding.code, finding.severity) == ("disk-full", "error")
     assert "TMPDIR" in finding.hint
     assert "cache" not in finding.message
+    before_install = preflight(NODE, choose(NODE, load("cpu")), {"TMPDIR": str(tmp_path)}, host)
+    assert codes(before_install, "warning") == ["disk-full"]
 
 
 def test_space_is_read_for_a_folder_that_is_not_there_yet(tmp_path):

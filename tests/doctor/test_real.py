@@ -12,6 +12,7 @@ import pytest
 from support import needs
 from support.patient import codes, plant
 from support.wheels import make_wheel
+from support.world import snapshot
 from torchrig.doctor.logs import explain
 
 pytestmark = pytest.mark.heavy
@@ -124,3 +125,21 @@ dist.barrier()
     assert "ChildFailedError" in said
     assert finding.code == "cpu-build-on-gpu"
     assert "[rank1]: AssertionError" in finding.evidence
+
+
+def test_r01_a_torchrig_environment_healthy_and_then_overwritten(world):
+    world.install()
+    arguments = ("--machine", plant(world.folder / "machine", {"machine.json": "{}"}), "--json")
+    before = snapshot(world.prefix.path)
+    findings = world("doctor", *arguments).json["findings"]
+    assert [finding for finding in findings if finding["severity"] != "note"] == []
+    assert snapshot(world.prefix.path) == before
+
+    version_file = world.site / "torch/version.py"
+    version_file.chmod(0o644)
+    version_file.write_text("__version__ = '2.9.1+cu128'\ncuda = '12.8'\nhip = None\n", encoding="utf-8")
+    findings = world("doctor", *arguments, code=1).json["findings"]
+    assert [finding["code"] for finding in findings[:2]] == ["torch-replaced", "vendor-damaged"]
+    assert all("repair --prefix" in finding["hint"] for finding in findings[:2])
+    world("repair")
+    world("doctor", *arguments)

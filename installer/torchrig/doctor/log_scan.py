@@ -15,11 +15,11 @@ from typing import BinaryIO
 
 from torchrig.doctor.signatures import Phrase, Signature, fold, outline, signatures
 
-WINDOW_BYTES = 2**20
-_CONTEXT_BYTES = 2**14  # Carried into the next window, for the traceback above a match.
+WINDOW_BYTES = 2**18
+_CONTEXT_BYTES = 2**13  # Carried into the next window, for the traceback above a match.
 _LINE_REACH = 600  # How much of a very long line counts on each side of a match.
 _MATCHES_PER_WINDOW = 200
-_EXCEPTIONS_EXAMINED = 200_000
+_EXCEPTIONS_EXAMINED = 50_000  # In search of one without a signature.
 # Colours, cursor moves, titles and links.
 _TERMINAL_CODE = re.compile(rb"\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\][^\x07\x1b\n]{0,400}(?:\x07|\x1b\\))")
 # A traceback quotes the line that raises, and rich quotes its neighbours, which never ran.
@@ -54,12 +54,12 @@ class _Window:
         return self.text.lower()
 
     @cached_property
-    def words(self) -> list[bytes]:
-        return b" ".join(dict.fromkeys(fold(self.text).split(b"\n"))).split()
+    def distinct(self) -> bytes:
+        return b" ".join(dict.fromkeys(fold(self.text).split(b"\n")))
 
     @cached_property
     def outline(self) -> bytes:
-        return b" ".join(self.words)
+        return self.distinct.translate(None, b" ")
 
     def line_at(self, match: re.Match[bytes]) -> bytes:
         before = self.text[max(0, match.start() - _LINE_REACH) : match.start()]
@@ -120,7 +120,7 @@ def scan(stream: BinaryIO) -> Scan:
     exceptions_left = _EXCEPTIONS_EXAMINED
     window = _Window(b"", 1)
     for window in _windows(stream):
-        _note_signatures(found, window, vocabulary.intersection(window.words))
+        _note_signatures(found, window, vocabulary.intersection(window.distinct.split()))
         if found.unknown_error is None and exceptions_left:
             exceptions_left -= _note_unknown_error(found, window, exceptions_left)
     found.lines = window.first_line - 1 + window.text.count(b"\n") + (window.text[-1:] not in b"\n")
@@ -134,26 +134,28 @@ def _note_signatures(found: Scan, window: _Window, words: set[bytes]) -> None:
     for signature in signatures():
         if signature in found.ruled_out:
             continue
-        if any(phrase.pattern.search(window.lowered) for phrase in possible(signature.unless)):
+        if signature.unless and any(phrase.pattern.search(window.lowered) for phrase in possible(signature.unless)):
             found.ruled_out.add(signature)
-        elif signature not in found.sightings and (
-            sighting := _first_sighting(signature, possible(signature.says), window)
-        ):
-            found.sightings[signature] = sighting
+        elif signature not in found.sightings:
+            phrases = possible(signature.says)
+            if phrases and (sighting := _first_sighting(signature, phrases, window)):
+                found.sightings[signature] = sighting
 
 
 def _note_unknown_error(found: Scan, window: _Window, limit: int) -> int:
     """Returns how many exceptions it looked at."""
     if b"rror: " not in window.text and b"xception: " not in window.text:
         return 0
-    examined, seen = 0, set()
+    # Nearly all are other ranks repeating what has been seen, which is quickly told.
+    repeated = [phrase.pattern for signature in found.sightings for phrase in signature.says]
+    examined = 0
     for match in islice(_EXCEPTION.finditer(window.text), limit):
         examined += 1
         line = window.line_at(match)
-        if fold(line) in seen:
+        lowered = line.lower()
+        if any(pattern.search(lowered) for pattern in repeated) or _HANDLED.search(line[: line.find(match[0])]):
             continue
-        seen.add(fold(line))
-        if not _HANDLED.search(line[: line.find(match[0])]) and not _SOURCE_CODE.search(line) and not _owner(line):
+        if not _SOURCE_CODE.search(line) and not _owner(line):
             found.unknown_error = window.sighting(match)
             break
     return examined

@@ -23,7 +23,7 @@ _FOR_GPU_BUILDS = (
     system.locked_memory,
     system.shared_memory,
 )
-_FOR_ALL = (windows.runtime_dlls, windows.page_file, variables.hf_home)
+_FOR_ALL = (windows.runtime_dlls, windows.page_file, system.disk_space, variables.hf_home)
 
 
 def preflight(

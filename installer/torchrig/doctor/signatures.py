@@ -29,7 +29,8 @@ def fold(text: bytes) -> bytes:
 
 
 def outline(text: bytes) -> bytes:
-    return b" ".join(fold(text).split())
+    """Only the letters, which survive any wrapping."""
+    return fold(text).translate(None, b" \n")
 
 
 @dataclass(frozen=True)
@@ -48,8 +49,9 @@ class Phrase:
     def words(self) -> frozenset[bytes]:
         """Whole words that any matching text holds."""
         words = b"*".join(fold(piece.encode()) for piece in self._pieces[::2]).split()
-        # Interleaved output may run into the first word, and a gap or a field may continue one.
-        return frozenset(word for word in words[1:] or words if b"*" not in word)
+        whole = [word for word in words if b"*" not in word]  # A gap or a field may continue a word.
+        # Interleaved output may run into the first word, which a long phrase can spare.
+        return frozenset(whole[1:] if len(whole) > 3 else whole)
 
     @cached_property
     def outlines(self) -> list[bytes]:

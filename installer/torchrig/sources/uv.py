@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from torchrig import process
@@ -34,6 +34,11 @@ class Uv:
         self, arguments: process.Command, *, user_sources: bool = False, env: Mapping[str, str] | None = None
     ) -> process.Finished:
         """Run uv. Only with `user_sources` does it see the user's indexes and find-links folders."""
+        upgrading = any(str(word).startswith("--upgrade") for word in arguments)
+        if user_sources and self.sources.index_last and not (self.sources.no_index or upgrading):
+            nearby = Uv(self.cache, replace(self.sources, no_index=True)).run(arguments, user_sources=True, env=env)
+            if nearby.ok or "No solution found" not in nearby.stderr:
+                return nearby
         self.cache.mkdir(parents=True, exist_ok=True)
         command = [find_binary(), *arguments]
         if user_sources and self.sources.no_index:
@@ -105,7 +110,11 @@ _CAUSES = (
 
 
 def failure(what: str, finished: process.Finished) -> RigError:
-    for words, code, cause, hint in _CAUSES:
-        if any(word in finished.stderr for word in words):
-            return RigError(code, f"could not {what}: {cause}", hint, evidence=finished.tail())
-    return RigError("uv-failed", f"could not {what}", f"mend what uv reports above, {_AGAIN}", evidence=finished.tail())
+    from torchrig.doctor.logs import explain
+
+    matching = (entry[1:] for entry in _CAUSES if any(word in finished.stderr for word in entry[0]))
+    code, cause, hint = next(matching, ("uv-failed", "", f"mend what uv reports above, {_AGAIN}"))
+    if code in ("build-failed", "uv-failed"):  # Only the output says why.
+        known = (finding for finding in explain(finished.stderr) if finding.severity == "error")
+        cause, hint = next(((finding.message, finding.hint) for finding in known), (cause, hint))
+    return RigError(code, f"could not {what}{f': {cause}' if cause else ''}", hint, evidence=finished.tail())

@@ -173,6 +173,8 @@ def arch_override(case: Case) -> Iterator[Finding]:
 
 def build_archs(case: Case) -> Iterator[Finding]:
     """Variables that make extensions compile for another GPU."""
+    if case.machine.login_node:
+        return  # Extensions are built here for the compute nodes' GPUs.
     amd, nvidia = ([gpu.arch for gpu in case.gpus(vendor) if gpu.arch] for vendor in ("amd", "nvidia"))
     cuda_list = case.variables.get("TORCH_CUDA_ARCH_LIST", "")
     named = re.findall(r"(\d{1,2})\.(\d)[af]?(\+PTX)?", cuda_list)

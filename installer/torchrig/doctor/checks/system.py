@@ -115,6 +115,8 @@ def disk_space(case: Case) -> Iterator[Finding]:
     }
     if case.examined and case.examined.prefix:
         places["the environment"] = (case.examined.prefix, "")
+    if case.planned:  # An install has a cache of its own, beside the prefix, and checks the space there.
+        places = {"the temporary folder": places["the temporary folder"]}
     full: dict[int, list[str]] = {}
     spaces = {}
     for what, (path, _) in places.items():

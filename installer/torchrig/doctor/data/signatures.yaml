@@ -343,8 +343,8 @@ signatures:
       a CUDA or ROCm library of another version was loaded in place of the wheel's own, usually from a toolkit on
       LD_LIBRARY_PATH
     cure: >-
-      `{tool} doctor` in that shell names the entry and tries without it; drop only that entry, as some installations
-      need the others
+      take the toolkit's entry off LD_LIBRARY_PATH, as `module unload cuda` would, and keep the others;
+      `{tool} doctor` in that shell names the entry
   - code: extension-mismatch
     says:
       - "undefined symbol: _ZN3c10..."
@@ -486,8 +486,8 @@ signatures:
       - signed certificate in certificate chain
     cause: the server's certificate is not trusted, as on a network with a root certificate of its own
     cure: >-
-      set `UV_NATIVE_TLS=1` to use the system's roots, or point SSL_CERT_FILE and REQUESTS_CA_BUNDLE at your
-      organisation's bundle; do not turn verification off
+      set `UV_SYSTEM_CERTS=1` (an older uv: UV_NATIVE_TLS) to use the system's roots, or point SSL_CERT_FILE and
+      REQUESTS_CA_BUNDLE at your organisation's bundle; do not turn verification off
     explains: &not-found [no-wheel, nightly-expired, no-network]
   - code: proxy-refused
     says: [Proxy Authentication Required, Cannot connect to proxy, Unable to connect to proxy, Tunnel connection failed]
@@ -526,7 +526,10 @@ signatures:
     says:
       - Could not find a version that satisfies the requirement {package}
       - No matching distribution found for {package}
-      - Because {package} ...has no wheels with a matching
+      - Because {package}...has no wheels with a matching
+      - Because all versions of {package} have no wheels with a matching
+      - we only found wheels for `{package}`
+      - Wheels are available for `{package}` ...with the following
       - Distribution `{package}...doesn't have a source distribution or wheel
       - "ERROR: {package}...is not a supported wheel on this platform"
     where: {package: '(?:py)?torch[\w-]{0,40}|triton[\w-]{0,20}|rocm[\w-]{0,40}|amd-torch[\w-]{0,40}'}
