@@ -1,0 +1,75 @@
+"""`export`: write the environment in another tool's format."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+from pathlib import Path
+
+from torchrig import console, paths
+from torchrig.commands.options import add_prefix
+from torchrig.errors import InputError
+from torchrig.files import write_atomic
+from torchrig.result import Result
+from torchrig.settings import Settings
+from torchrig.store import prefix as prefixes
+
+# format: (module, function, the file name that its tool expects)
+FORMATS = {
+    "requirements": ("pip_formats", "requirements", "requirements.txt"),
+    "pylock": ("lock_formats", "pylock", "pylock.toml"),
+    "conda": ("pip_formats", "conda", "environment.yml"),
+    "conda-lock": ("lock_formats", "conda_lock", "conda-lock.yml"),
+    "uv": ("uv_project", "uv_project", "pyproject.toml"),
+    "dockerfile": ("pip_formats", "dockerfile", "Dockerfile"),
+    "apptainer": ("pip_formats", "apptainer", "apptainer.def"),
+    "recipe": ("frozen_recipe", "frozen_recipe", "recipe.yaml"),
+}
+_OUR_MARK = b"# Exported by torchrig "
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("kind", metavar="FORMAT", type=str.lower, choices=FORMATS, help=", ".join(FORMATS))
+    add_prefix(parser)
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", type=paths.absolute, help="a file or folder to write to (default: stdout)"
+    )
+    parser.add_argument("--force", action="store_true", help="replace a file that is not an earlier export")
+    parser.add_argument(
+        "--vendor-index", metavar="URL|DIR", help="name this index for the vendor's wheels, not where they came from"
+    )
+
+
+def run(args: argparse.Namespace, settings: Settings) -> Result:
+    from torchrig.export.snapshot import Snapshot
+    from torchrig.install.job import Job
+    from torchrig.machine.model import Machine
+
+    module, function, filename = FORMATS[args.kind]
+    output = args.output / filename if args.output and args.output.is_dir() else args.output
+    if output and output.exists():
+        _check_replaceable(output, args.kind, args.force)
+    prefix = prefixes.find(settings.prefix)
+    receipt = prefix.active().receipt()
+    job = Job(prefix, settings, Machine(receipt.target.os), "export")
+    # Only the flag: a site's mirror in the config file is no use to someone elsewhere.
+    snapshot = Snapshot(receipt, job.uv, job.store, args.vendor_index)
+    text: str = getattr(importlib.import_module(f"torchrig.export.{module}"), function)(snapshot)
+    job.tell(*snapshot.findings)
+    if output:
+        write_atomic(output, text)
+        console.say(f"wrote {output}")
+    findings = [finding.to_json() for finding in snapshot.findings]
+    data = {"format": args.kind, "file": output and str(output), "text": text, "findings": findings}
+    return Result(data, "" if output else text.rstrip("\n"))
+
+
+def _check_replaceable(output: Path, kind: str, force: bool) -> None:
+    if not output.is_file():
+        raise InputError("usage", f"{output} is not a regular file", "leave out -o to write to stdout")
+    with output.open("rb") as existing:
+        start = existing.read(len(_OUR_MARK))
+    # A pyproject.toml is there to be edited, so even one that began as an export holds the user's work.
+    if start and not force and (start != _OUR_MARK or kind == "uv"):
+        message = f"{output} exists and may hold your own work"
+        raise InputError("export-would-overwrite", message, "choose another file, or pass --force")

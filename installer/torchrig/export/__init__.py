@@ -1,0 +1,1 @@
+"""An environment in other tools' formats, and the tool itself in shells and Jupyter."""

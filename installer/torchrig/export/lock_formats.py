@@ -1,0 +1,111 @@
+"""The lock formats that name every file by URL: pylock.toml (PEP 751) and conda-lock.yml."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from typing import Any
+from urllib.parse import unquote
+
+import yaml
+
+from torchrig import console
+from torchrig.errors import InputError
+from torchrig.export import locate, toml_text
+from torchrig.export.direct import Direct
+from torchrig.export.pip_formats import before_installing, header
+from torchrig.export.snapshot import Entry, Snapshot
+from torchrig.locks.conda import CHANNEL
+from torchrig.redact import redact
+from torchrig.target import PLATFORMS
+
+
+def pylock(snapshot: Snapshot) -> str:
+    snapshot.refuse_if_adopted()
+    target = snapshot.receipt.target
+    markers = target.markers()
+    lock = {
+        "lock-version": "1.0",
+        "created-by": "torchrig",
+        "requires-python": f"=={target.python_minor}.*",
+        "environments": [" and ".join(f"{key} == '{markers[key]}'" for key in ("sys_platform", "platform_machine"))],
+    }
+    packages = (toml_text.table("[[packages]]", _package(snapshot, entry)) for entry in locate.with_files(snapshot))
+    usage = (*before_installing(snapshot), "Save it as pylock.toml; then: uv pip install -r pylock.toml")
+    return header(snapshot, *usage) + "\n".join([toml_text.table("", lock), *packages])
+
+
+def _package(snapshot: Snapshot, entry: Entry) -> dict[str, object]:
+    direct = Direct.parse(entry.url)
+    if direct.vcs:
+        return {
+            "name": entry.name,
+            "vcs": {"type": direct.vcs, "url": direct.url, "commit-id": direct.commit, **direct.inner},
+        }
+    place = {"path": str(entry.path)} if entry.path else {"url": direct.url}
+    if not entry.is_file:
+        return {"name": entry.name, "directory": {**place, "editable": entry.editable, **direct.inner}}
+    filename = unquote(direct.url.partition("?")[0].rpartition("/")[2])
+    file = {**place, "hashes": {"sha256": entry.hashes[0]}}
+    package: dict[str, object] = {"name": entry.name, "version": entry.version}
+    if entry.vendor and "://" in snapshot.index:
+        package["index"] = snapshot.index
+    if filename.endswith(".whl"):
+        return package | {"wheels": [{"name": filename, **file}]}
+    if filename.endswith(f"-{entry.version}.tar.gz") and not direct.subdirectory:
+        return package | {"sdist": {"name": filename, **file}}
+    return package | {"archive": file | direct.inner}
+
+
+def conda_lock(snapshot: Snapshot) -> str:
+    from torchrig.sources import conda
+
+    snapshot.refuse_if_adopted()
+    platform = snapshot.receipt.platform
+    subdir = PLATFORMS[platform][1]
+    from_pip = [_pip_package(entry) for entry in locate.with_files(snapshot)]
+    specs = [f"python {snapshot.python}.*", "pip"]
+    with console.step(f"Resolving Python {snapshot.python} in {CHANNEL}"):
+        from_conda = sorted(map(_conda_package, conda.solve(specs, platform)), key=lambda package: str(package["name"]))
+    common = {"platform": subdir, "category": "main", "optional": False}
+    content = {
+        "version": 1,
+        "metadata": {
+            "content_hash": {subdir: hashlib.sha256(json.dumps([specs, from_pip]).encode()).hexdigest()},
+            "channels": [{"url": CHANNEL, "used_env_vars": []}],
+            "platforms": [subdir],
+            "sources": [],
+        },
+        "package": [package | common for package in (*from_conda, *from_pip)],
+    }
+    usage = (*before_installing(snapshot), "Save it as conda-lock.yml; then: conda-lock install -n NAME conda-lock.yml")
+    return header(snapshot, *usage) + yaml.safe_dump(content, sort_keys=False, width=2**30)
+
+
+def _conda_package(record: Any) -> dict[str, object]:
+    depends = (re.split(r"(?=[^\w.-])", spec + " ", maxsplit=1) for spec in record.depends)
+    return {
+        "name": record.name.normalized,
+        "version": str(record.version),
+        "manager": "conda",
+        "dependencies": {name: versions.strip() for name, versions in depends},
+        "url": redact(record.url),
+        "hash": {"md5": record.md5.hex(), "sha256": record.sha256.hex()},
+    }
+
+
+def _pip_package(entry: Entry) -> dict[str, object]:
+    direct = Direct.parse(entry.url)
+    if direct.subdirectory or not (entry.is_file or direct.vcs):
+        message = f"conda-lock.yml cannot name {entry.name}, which was installed from a folder"
+        raise InputError("export-folder", message, "add it as a wheel, or use `export conda`")
+    package: dict[str, object] = {
+        "name": entry.name,
+        "version": entry.version,
+        "manager": "pip",
+        "dependencies": {},
+        "url": entry.url,
+        "hash": {"sha256": direct.commit or entry.hashes[0]},
+    }
+    return package | ({"source": {"type": "url", "url": entry.url}} if direct.vcs else {})
