@@ -76,7 +76,7 @@ def order_from(args: argparse.Namespace, settings: Settings) -> Order:
 
 def carry_out(order: Order, settings: Settings, machine: Machine, *, dry_run: bool, wait: bool) -> Result:
     from torchrig.install.job import Job
-    from torchrig.plan import describe
+    from torchrig.plan import describe, existing_torch
     from torchrig.plan.plan import make
 
     asked = order
@@ -85,7 +85,10 @@ def carry_out(order: Order, settings: Settings, machine: Machine, *, dry_run: bo
     plan = make(order, settings, machine)
     if not settings.prefix and (order := _continuing(order, plan.prefix)) != asked:
         plan = make(order, replace(settings, prefix=str(plan.prefix.path)), machine)
-    job = Job(plan.prefix, settings, machine, options.command_line())
+    if not (plan.adoption or machine.recorded or plan.prefix.active_or_none()):
+        found = existing_torch.notice(plan.recipe.backend, *(("--prefix", settings.prefix) if settings.prefix else ()))
+        plan = replace(plan, choice=replace(plan.choice, findings=(*plan.choice.findings, *found)))
+    job = Job(plan.prefix, settings, machine, options.command_line(), installing=order.recipe or plan.recipe.name)
     if dry_run:
         job.tell(*plan.choice.findings)
         plan.prefix.check_usable(writing=False)

@@ -115,12 +115,13 @@ def _from_default_index(request: Request, walker: Walker, cause: RigError) -> Ve
     pins = request.vendor.packages.items()
     roots = [requirement(name, Version(version).public, operator="===") for name, version in pins]
     key = request.key("", roots)
+    cost = "; it brings gigabytes of CUDA libraries" if request.target.os == "linux" else ""
     finding = Finding(
         "pypi-fallback",
         "warning",
         f"taking PyPI's torch {Version(request.vendor.packages['torch']).public} in place of "
-        f"{request.vendor.packages['torch']}, which cannot be had; on Linux it brings gigabytes of CUDA libraries",
-        "for the small build, put its wheel in pip's find-links folder or name a mirror with --vendor-index",
+        f"{request.vendor.packages['torch']}, which cannot be had{cost}",
+        "for the recipe's own build, put its wheel in pip's find-links folder or name a mirror with --vendor-index",
         cause.finding.message,
     )
     if not (layer := _recall(walker.files.store, key)):
@@ -131,7 +132,7 @@ def _from_default_index(request: Request, walker: Walker, cause: RigError) -> Ve
             found = cause.finding
             evidence = f"PyPI's torch cannot stand in: {error.finding.message}\n{error.finding.evidence}"
             raise RigError(found.code, found.message, found.hint, evidence=evidence.strip()) from error
-        console.say(f"The recipe's own torch cannot be had ({cause.finding.message}); taking PyPI's")
+        console.say("Taking PyPI's torch, since the recipe's own build cannot be had")
         layer = _store(walker, graph, "", key)
     return replace(layer, findings=[finding])
 
