@@ -25,6 +25,7 @@ def _lock(name: str, source: str | Path, requirement: str, options: list[str]) -
 
 def main(options: list[str]) -> None:
     _lock("requirements.txt", ROOT / "pyproject.toml", "", options)
+    _lock("dev.txt", ROOT / "pyproject.toml", "", ["--group", f"{ROOT / 'pyproject.toml'}:dev", *options])
     for name, requirement in _EXTRAS.items():
         _lock(name, "-", requirement, options)
 

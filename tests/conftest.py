@@ -15,3 +15,11 @@ def private_home(tmp_path, monkeypatch):
 @pytest.fixture
 def tool(tmp_path):
     return Tool(tmp_path / "home")
+
+
+@pytest.fixture
+def world(tmp_path):
+    from support.world import World
+
+    with World(tmp_path) as made:
+        yield made
