@@ -51,7 +51,7 @@ def _meet(device: str) -> None:
 def _neighbour_pairs(ranks_by_node: list[int], timeout: timedelta) -> list[tuple[list[int], Any]]:
     """This node with the one before it and with the one after it.
 
-    One slow link slows the all-reduce of the whole job for everyone alike. Here only its own node is slow in both pairs.
+    One slow link slows the whole job's all-reduce for everyone alike. Here only its own node is slow in both pairs.
     """
     count = len(ranks_by_node)
     starts = [0, *itertools.accumulate(ranks_by_node)]

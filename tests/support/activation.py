@@ -20,7 +20,7 @@ from torchrig.store.receipt import Receipt
 from torchrig.target import host_platform
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
-HOSTILE = "a b'c\"d$HOME`id`$(id);&|<>*?[x]{y}!z\\n#é’%PATH%"
+HOSTILE = "a b'c\"d$HOME`id`$(id);&|<>*?[x]{y}!z\\n#é\u2019%PATH%"
 
 
 def add_generation(path, recipe="cpu", *, real_torch=False, switch=True, **receipt_fields):

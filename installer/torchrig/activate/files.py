@@ -49,8 +49,7 @@ def write(prefix: Prefix, generation: Generation, receipt: Receipt) -> None:
         texts |= {
             own / "slurm.sh": render.script(job, "bash"),
             own / render.TASK_PROLOG: render.template(render.TASK_PROLOG, block=job),
-            own / "module.lua": render.template("variables", block=everyday, language="lua"),
-            own / "module.tcl": render.template("variables", block=everyday, language="tcl"),
+            own / "module.tsv": _module_table(everyday),
             prefix.own_files / render.CSH_DEACTIVATE: render.template(render.CSH_DEACTIVATE),
             prefix.path / "slurm.sh": render.template("dispatch", name="slurm.sh", prefix=prefix),
             prefix.path / "job.sbatch": sbatch.example_job(prefix, receipt),
@@ -59,6 +58,17 @@ def write(prefix: Prefix, generation: Generation, receipt: Receipt) -> None:
         }
     for path, text in texts.items():
         _write_if_changed(path, text.replace("\n", "\r\n") if path.suffix == ".bat" else text)
+
+
+def _module_table(made: block.Block) -> str:
+    """What the two modulefiles read: Lmod's sandbox cannot load a second Lua file. `@` marks a placeholder's field."""
+    rows = [["format", "1"], *(["module", name] for name in made.modules)]
+    for section in made.sections:
+        rows.append(["section", *section.unless])
+        for setting in section.settings:
+            parts = [f"={part}" if isinstance(part, str) else f"@{part.value}" for part in setting.value]
+            rows.append([setting.mode, setting.name, *parts])
+    return "".join("\t".join(row) + "\n" for row in rows)
 
 
 def _write_if_changed(path: Path, text: str) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import shlex
+import string
 from collections.abc import Callable
 
 from torchrig.activate.model import Placeholder, Value
@@ -11,10 +12,10 @@ from torchrig.activate.model import Placeholder, Value
 Text = str | Value
 
 
-def _join(value: Text, quote: Callable[[str], str], placeholder: str, glue: str = "") -> str:
+def _join(value: Text, quote: Callable[[str], str], placeholder: str) -> str:
     """`placeholder` is how the language spells one, with `NAME` for its name."""
     parts = (value,) if isinstance(value, str) else value or ("",)
-    return glue.join(
+    return "".join(
         placeholder.replace("NAME", part.value) if isinstance(part, Placeholder) else quote(part) for part in parts
     )
 
@@ -58,12 +59,14 @@ def cmd(value: Text) -> str:
     return _join(value, lambda text: re.sub(r'[%"^&|<>()]', escape, text), "%_torchrig_NAME%")
 
 
-def lua(value: Text) -> str:
-    return _join(value, lambda text: '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"', "NAME", " .. ")
+def lua(text: str) -> str:
+    return '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"'
 
 
-def tcl(value: Text) -> str:
-    return '"' + _join(value, lambda text: re.sub(r'[][{}$"\\]', r"\\\g<0>", text), "${NAME}") + '"'
+def tcl(text: str) -> str:
+    """The text's UTF-8 bytes, for `encoding convertfrom`: module systems differ in how they decode a file."""
+    plain = frozenset(f"{string.ascii_letters}{string.digits}/._- ".encode())
+    return '"' + "".join(chr(byte) if byte in plain else f"\\{byte:03o}" for byte in text.encode("utf-8")) + '"'
 
 
 def sbatch(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from torchrig.activate import render
@@ -13,10 +13,13 @@ from torchrig.store.receipt import Receipt
 def site_options(slurm: Mapping[str, Any], backend: str) -> list[list[str]]:
     """Each option as its words. A GPU job that names no count takes one GPU on each node."""
     extra = [words(option) for option in slurm.get("options", ())]
-    asks_for_gpus = any(option[0].startswith(("--gres", "--gpus", "-G")) for option in extra)
-    gpus = slurm.get("gpus_per_node", 0 if backend == "cpu" or asks_for_gpus else 1)
+    gpus = slurm.get("gpus_per_node", 0 if backend == "cpu" or asks_for_gpus(slurm.get("options", ())) else 1)
     named = {"partition": slurm.get("partition"), "account": slurm.get("account"), "gpus-per-node": gpus}
     return [[f"--{name}={value}"] for name, value in named.items() if value] + extra
+
+
+def asks_for_gpus(options: Iterable[str]) -> bool:
+    return any(option.startswith(("--gres", "--gpus", "-G")) for option in options)
 
 
 def words(option: str) -> list[str]:
@@ -26,6 +29,8 @@ def words(option: str) -> list[str]:
 
 
 def example_job(prefix: Prefix, receipt: Receipt) -> str:
+    slurm = receipt.site.get("slurm", {})
     own = ["--job-name=torchrig-train", "--nodes=2", "--ntasks-per-node=1", "--time=15"]
-    options = [[option] for option in own] + site_options(receipt.site.get("slurm", {}), receipt.backend)
+    own.append(f"--cpus-per-task={slurm.get('gpus_per_node') or 1}")
+    options = [[option] for option in own] + site_options(slurm, receipt.backend)
     return render.template("job.sbatch", prefix=prefix, options=options)

@@ -1,0 +1,134 @@
+"""Runs the job of `check-cluster`, and turns its results into an answer."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from torchrig import console, paths, process
+from torchrig.activate import block, render
+from torchrig.cluster import assess, hostlist, report
+from torchrig.errors import Finding, InputError, RigError
+from torchrig.files import write_atomic
+from torchrig.prove import child
+from torchrig.prove.record import record_proof
+from torchrig.result import Result
+from torchrig.store.generation import Generation
+from torchrig.store.prefix import Prefix
+from torchrig.store.receipt import Receipt
+from torchrig.thresholds.record import Record
+from torchrig_runtime import cluster_files
+from torchrig_runtime.cluster_files import SMOKE, Plan
+from torchrig_runtime.smoke import OPTIONAL_PACKAGES
+
+SCRIPT, LOG = "job.sh", "job.log"
+_NEVER_EXCUSED = ("build", "device", "training")
+
+
+def make_plan(
+    generation: Generation, receipt: Receipt, *, on_cpu: bool, timeout: float, srun_options: list[str]
+) -> Plan:
+    faults = receipt.recipe.get("known_faults", {})
+    return Plan(
+        generation=str(generation.path),
+        recipe=receipt.recipe_name,
+        torch=receipt.torch,
+        backend=receipt.backend,
+        on_cpu=on_cpu or receipt.backend == "cpu",
+        timeout=timeout,
+        packages=[name for name in OPTIONAL_PACKAGES if name in receipt.versions()],
+        known_faults={check: fault["signature"] for check, fault in faults.items() if check not in _NEVER_EXCUSED},
+        srun_options=srun_options,
+        created=receipt.created,
+    )
+
+
+def script(generation: Generation, receipt: Receipt, site: Mapping[str, Any], folder: Path) -> str:
+    """It holds the block that users' jobs get, so that is proven too."""
+    made = block.make(receipt.recipe, site, receipt.target.os, generation=generation, slurm=True)
+    return render.template("check.sbatch", block=render.script(made, "bash"), folder=folder, generation=generation)
+
+
+def new_folder(chosen: Path | None) -> Path:
+    if chosen is None:
+        (parent := paths.home() / "cluster-checks").mkdir(parents=True, exist_ok=True)
+        return Path(tempfile.mkdtemp(prefix=time.strftime("%Y%m%d-%H%M%S-"), dir=parent))
+    if chosen.exists() and (not chosen.is_dir() or any(chosen.iterdir())):
+        hint = "name a new folder that every node can write to; --report reads an earlier job's results"
+        raise InputError("results-not-empty", f"{chosen} is not an empty folder", hint)
+    chosen.mkdir(parents=True, exist_ok=True)
+    return chosen
+
+
+def run_in_allocation(folder: Path) -> None:
+    with console.step(f"Checking the nodes of job {os.environ['SLURM_JOB_ID']}"):
+        finished = process.run(["/bin/bash", folder / SCRIPT], cwd=folder)
+    write_atomic(folder / LOG, finished.stdout + finished.stderr)
+
+
+def read(folder: Path, records: Sequence[Record], slow_ratio: float | None) -> assess.Assessment:
+    try:
+        Plan.read(folder)
+        if cluster_files.steps_begun(folder) and any((folder / SMOKE / "nodes").glob("*.json")):
+            return assess.assess(folder, records, slow_ratio)
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, IndexError, ZeroDivisionError) as error:
+        message = f"{folder} does not hold the results of check-cluster: {type(error).__name__}: {error}"
+        raise InputError("bad-results", message, "name the folder that check-cluster printed") from error
+    log = (folder / LOG).read_text(encoding="utf-8", errors="replace") if (folder / LOG).is_file() else ""
+    hint = "if the job has ended, check that the nodes reach the environment and that folder; --results names another"
+    raise RigError("cluster-failed", f"no node has answered in {folder}", hint, evidence=child.evidence(log))
+
+
+def answer(result: assess.Assessment, folder: Path) -> Result:
+    data = report.to_json(result) | {"results": str(folder), "status": _settle_status(result)}
+    lines = [report.table(result, every_node=console.verbose), "", *report.summary(result), f"results: {folder}"]
+    if result.plan.on_cpu and result.plan.backend != "cpu":
+        lines.append("No GPU was used, so this proves nothing about the GPUs.")
+    elif result.passed and data["status"] == "proven":
+        lines.append(f"The {result.plan.recipe} environment is proven.")
+    if not result.passed:
+        failure = _failure(result, folder)
+        console.report(failure)
+        data["error"] = failure.to_json()
+    lines.append(f"--exclude={data['exclude']}" if result.excluded else "No node needs to be excluded.")
+    return Result(data, "\n".join(lines), 0 if result.passed else 1)
+
+
+def _failure(result: assess.Assessment, folder: Path) -> Finding:
+    faults = [node.fault for node in result.nodes if node.fault] + ([result.fault] if result.fault else [])
+    text = next((f"{fault.reason}\n{fault.evidence}" for fault in faults if fault.evidence), "")
+    if result.excluded:
+        names = hostlist.compress(result.excluded)
+        message = f"at fault: {names if len(names) < 200 else f'{len(result.excluded)} nodes'}"
+        hint = f"keep jobs off them with the --exclude list; each rank's output is in {folder}"
+    else:
+        message = f"the nodes do not work together: {faults[0].reason}"
+        hint = "check the fabric's --profile and NCCL_SOCKET_IFNAME; NCCL_DEBUG=INFO shows the network that is chosen"
+    if text and (cause := child.known_cause(text)) and cause.code not in ("peer-lost", "process-crashed"):
+        message, hint = f"{message}\ncause: {cause.message}", cause.hint or hint
+    return Finding("cluster-failed", "error", message, hint, child.evidence(text))
+
+
+def _settle_status(result: assess.Assessment) -> str | None:
+    """Record a proof on real GPUs, and return the generation's status. None: the generation is gone."""
+    generation = Generation(Path(result.plan.generation))
+    if not generation.complete or (receipt := generation.receipt()).created != result.plan.created:
+        return None
+    if receipt.status == "proven" or not result.passed or result.plan.on_cpu or result.smoke is None:
+        return receipt.status
+    policy = result.smoke["policy"]
+    gpu = {"vendor": "amd" if receipt.backend == "rocm" else "nvidia"}
+    gpu |= {key: policy.get(key) for key in ("arch", "name", "unified")}
+    gpu |= {"memory_mib": round(result.together[0].ranks[0]["hardware"]["memory_gb"] * 1024)}
+    smoke = result.smoke | {"nodes": len(result.nodes), "gpus": sum(node.gpus for node in result.nodes)}
+    # The ranks skip the trial of torch.compile, so on that point the planned policy knows better.
+    policy = policy | {key: value for key, value in receipt.policy.items() if key.startswith("compile")}
+    prefix = Prefix(generation.path.parents[1])
+    if note := record_proof(prefix, generation, smoke=smoke, policy=policy, gpu=gpu, command="check-cluster"):
+        console.report(note)
+        return receipt.status
+    return "proven"

@@ -1,0 +1,84 @@
+"""What `check-cluster` asks Slurm for: unless told otherwise, every GPU of every node that is up."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from torchrig import console
+from torchrig.cluster import hostlist, sbatch, slurm
+from torchrig.errors import Finding, InputError, suggestion
+from torchrig_runtime.cluster_files import COLLECTIVE_ROUNDS, Plan
+from torchrig_runtime.cluster_job import GRACE_SECONDS
+
+
+@dataclass(frozen=True)
+class Selection:
+    count: int | None = None
+    nodelist: str | None = None
+    exclude: str | None = None
+    options: tuple[str, ...] = ()  # Further words for sbatch.
+
+
+def options(plan: Plan, site: Mapping[str, Any], selection: Selection) -> list[str]:
+    """The sbatch options. The site's come last, since the last of two wins."""
+    given = [option[0] for option in map(sbatch.words, site.get("options", ()))] + list(selection.options)
+    candidates = _candidates(
+        site.get("partition"), selection, needs_gpus=not plan.on_cpu or bool(site.get("gpus_per_node"))
+    )
+    minutes = math.ceil((1 + len(COLLECTIVE_ROUNDS)) * (plan.timeout + GRACE_SECONDS) / 60) + 1
+    own = ["--job-name=torchrig-check", "--ntasks-per-node=1", "--no-kill", "--no-requeue", f"--time={minutes}"]
+    site = {"partition": candidates[0].partition, **site}
+    if not any(option.startswith(("--nodes", "-N", "--nodelist", "-w")) for option in given):
+        own.append(f"--nodes={selection.count or len(candidates)}")
+        if selection.nodelist or not selection.count:
+            own.append(f"--nodelist={hostlist.compress(node.name for node in candidates)}")
+    if selection.exclude:
+        own.append(f"--exclude={selection.exclude}")
+    if "gpus_per_node" in site or sbatch.asks_for_gpus(given):
+        own.append(f"--cpus-per-task={site.get('gpus_per_node') or 1}")
+    elif not plan.on_cpu:
+        site = {**site, "gpus_per_node": _gpus_on_each(candidates)}
+        own.append("--exclusive")  # Whole nodes, so that no other job's load makes one look slow.
+    return own + [word for option in sbatch.site_options(site, "cpu") for word in option] + list(selection.options)
+
+
+def _candidates(partition: str | None, selection: Selection, *, needs_gpus: bool) -> list[slurm.Node]:
+    everything = slurm.nodes()
+    partitions = sorted({node.partition for node in everything})
+    for name in set(partition.split(",") if partition else ()) - set(partitions):
+        raise InputError("no-nodes", f"there is no partition named `{name}`", suggestion(name, partitions))
+    listed = set(slurm.expand(selection.nodelist)) if selection.nodelist else None
+    if unknown := (listed or set()) - {node.name for node in everything}:
+        raise InputError("no-nodes", f"Slurm knows no node {hostlist.compress(unknown)}", "`sinfo -N` lists the nodes")
+    excluded = set(slurm.expand(selection.exclude)) if selection.exclude else set()
+    wanted = [node for node in everything if node.name not in excluded and (listed is None or node.name in listed)]
+    fitting = [node for node in wanted if node.gpus or not needs_gpus]
+    offered = sorted({node.partition for node in fitting})
+    default = next((node.partition for node in fitting if node.in_default_partition), None)
+    chosen = partition.split(",") if partition else [default] if default else offered if len(offered) == 1 else []
+    found = list({node.name: node for node in fitting if node.partition in chosen}.values())
+    usable = [node for node in found if node.usable]
+    if not usable:
+        place = f"partition {partition or default}" if chosen else "the default partition"
+        hint = (
+            f"name a --partition ({', '.join(offered)}), or see `sinfo`"
+            if offered
+            else "`sinfo -N -o '%N %G %T'` shows the nodes and their GPUs"
+        )
+        raise InputError("no-nodes", f"{place} has no such node{' with a GPU' if needs_gpus else ''} that is up", hint)
+    if not selection.count and (down := [node.name for node in found if not node.usable]):
+        message = f"not checked, since Slurm would start no job there: {hostlist.compress(down)}"
+        console.report(Finding("nodes-unavailable", "warning", message, "`sinfo -R` says why"))
+    return usable
+
+
+def _gpus_on_each(nodes: list[slurm.Node]) -> int:
+    fewest = min(node.gpus for node in nodes)
+    if larger := [node.name for node in nodes if node.gpus > fewest]:
+        message = f"the job takes {fewest} GPUs on each node, and some have more"
+        hint = f"check those apart with --nodelist={hostlist.compress(larger)}"
+        console.report(Finding("uneven-nodes", "warning", message, hint))
+    return fewest

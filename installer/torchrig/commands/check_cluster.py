@@ -1,0 +1,120 @@
+"""`check-cluster`: prove every node with one Slurm job."""
+
+from __future__ import annotations
+
+import argparse
+import math
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from torchrig import console, paths, process
+from torchrig.activate import profiles, site
+from torchrig.cluster import assess, check, request, slurm
+from torchrig.commands.options import add_prefix
+from torchrig.errors import InputError
+from torchrig.files import write_atomic
+from torchrig.result import Result
+from torchrig.settings import Settings
+from torchrig.store import prefix as prefixes
+from torchrig.thresholds import store as thresholds
+
+_PLACEMENT = ("partition", "account", "nodes", "nodelist", "exclude", "sbatch", "no_wait")
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError(f"`{text}` is not a whole number above 0")
+    return int(text)
+
+
+def _ratio(text: str) -> float:
+    try:
+        ratio = float(text)
+    except ValueError:
+        ratio = math.nan
+    if not 0 <= ratio < 1:
+        raise argparse.ArgumentTypeError(f"`{text}` is not a share from 0 to below 1, such as 0.8")
+    return ratio
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_prefix(parser)
+    parser.add_argument("-p", "--partition", help="default: the config file's, else Slurm's")
+    parser.add_argument("-A", "--account", help="default: the config file's, else Slurm's")
+    parser.add_argument("-N", "--nodes", type=_count, metavar="N", help="default: all the partition's that are up")
+    parser.add_argument("-w", "--nodelist", metavar="LIST", help="check these nodes, as in gpu[01-04]")
+    parser.add_argument("-x", "--exclude", metavar="LIST", help="leave these nodes out")
+    parser.add_argument("--gpus-per-node", type=_count, metavar="N", help="default: all, on whole nodes")
+    parser.add_argument("--profile", metavar="P", help=f"the fabric: {', '.join(profiles.names())}")
+    parser.add_argument("--timeout", type=_count, default=300, metavar="SECONDS", help="for each step (default: 300)")
+    parser.add_argument(
+        "--slow-ratio", type=_ratio, metavar="R",
+        help=f"slow is below this share of the peers (default: {assess.SLOW_RATIO_GPU}; CPUs {assess.SLOW_RATIO_CPU})",
+    )  # fmt: skip
+    parser.add_argument("--cpu", action="store_true", help="rehearse on the CPUs, over gloo; proves no GPU")
+    parser.add_argument(
+        "--results", metavar="DIR", type=paths.absolute, help="a new folder that every node can write to"
+    )
+    parser.add_argument("--no-wait", action="store_true", help="submit the job and leave; --report reads it later")
+    parser.add_argument("--report", metavar="DIR", type=paths.absolute, help="report on an earlier job's results")
+    parser.add_argument("--calibrate", action="store_true", help="after a pass, record the all-reduce as a threshold")
+    parser.add_argument("--dry-run", action="store_true", help="show the request and submit nothing")
+    parser.add_argument(
+        "sbatch", nargs="*", metavar="-- OPTION", help="further options for sbatch, as in `-- --qos=high`"
+    )
+
+
+def run(args: argparse.Namespace, settings: Settings) -> Result:
+    records = thresholds.load(replace(settings, thresholds=None) if args.calibrate else settings)
+    folder = args.report or _run_job(args, settings)
+    if isinstance(folder, Result):
+        return folder
+    if args.calibrate:  # The record that is being replaced must not fail the run.
+        records = [record for record in records if record.metric != "all_reduce"]
+    result = check.read(folder, records, args.slow_ratio)
+    if args.calibrate and result.passed and (measurement := assess.all_reduce_measurement(result)):
+        new = thresholds.from_runs([[measurement]], result.together[0].ranks[0])
+        console.say(f"Recorded the all-reduce in {thresholds.save(new, thresholds.site_location(settings))}")
+    return check.answer(result, folder)
+
+
+def _run_job(args: argparse.Namespace, settings: Settings) -> Path | Result:
+    """The results' folder once the job has ended, or the answer if nothing is waited for."""
+    generation = prefixes.find(settings.prefix).active()
+    receipt = generation.receipt()
+    in_job = "SLURM_JOB_ID" in os.environ
+    slurm.require("srun" if in_job else "sbatch")
+    if in_job and (given := [name for name in _PLACEMENT if getattr(args, name)]):
+        message = f"this runs on the nodes of job {os.environ['SLURM_JOB_ID']}, so `{given[0]}` cannot be chosen"
+        raise InputError("usage", message, "leave it out, or run the command outside the allocation")
+    chosen = _with_flags(site.overlaid(receipt.site, site.site_settings(settings)), args)
+    srun_options = [f"--gpus-per-node={args.gpus_per_node}"] if in_job and args.gpus_per_node else []
+    plan = check.make_plan(generation, receipt, on_cpu=args.cpu, timeout=args.timeout, srun_options=srun_options)
+    selection = request.Selection(args.nodes, args.nodelist, args.exclude, tuple(args.sbatch))
+    options = [] if in_job else request.options(plan, chosen["slurm"], selection)
+    if args.dry_run:
+        text = "would run in this allocation" if in_job else process.pasteable(["sbatch", *options, check.SCRIPT])
+        return Result({"recipe": plan.recipe, "status": "planned", "sbatch": options}, text)
+
+    folder = check.new_folder(args.results)
+    plan.write(folder)
+    write_atomic(folder / check.SCRIPT, check.script(generation, receipt, chosen, folder))
+    if in_job:
+        check.run_in_allocation(folder)
+        return folder
+    places = [f"--chdir={folder}", f"--output={check.LOG}", str(folder / check.SCRIPT)]
+    job = slurm.submit(["sbatch", "--parsable", *options, *places])
+    if args.no_wait:
+        later = process.tool_command("check-cluster", "--report", folder)
+        return Result({"job": job, "results": str(folder)}, f"Submitted job {job}. When it has ended: {later}")
+    slurm.wait_for(job)
+    return folder
+
+
+def _with_flags(stored: dict[str, Any], args: argparse.Namespace) -> dict[str, Any]:
+    flags = {name: getattr(args, name) for name in ("partition", "account", "gpus_per_node") if getattr(args, name)}
+    merged = site.overlaid(stored, {"slurm": flags})
+    site.check_slurm(merged["slurm"])
+    return merged

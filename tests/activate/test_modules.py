@@ -1,0 +1,115 @@
+"""The modulefiles, in real Lmod and Environment Modules, and the site's own `module load` lines."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from support.activation import HOSTILE, SNAPSHOT, Shell, add_generation, posix_only
+from support.needs import RIGS, program, rig_missing
+
+pytestmark = [posix_only, pytest.mark.heavy]
+LMOD = Path("/usr/share/lmod/lmod/init")
+SITE = {"env": {"SITE_TEXT": HOSTILE, "SITE_DATA": "{home}/{user}", "MINE": "site"}, "modules": ["rocm/6.2"]}
+
+
+def without_bookkeeping(snapshot):
+    theirs = ("_ModuleTable", "LMOD_", "__LMOD", "__MODULES", "MODULES_", "LOADEDMODULES", "_LMFILES_", "MODULEPATH")
+    return {name: value for name, value in snapshot.items() if not name.startswith(theirs)}
+
+
+def lmod(shell):
+    return shell.source(LMOD / shell.name) if LMOD.is_dir() else rig_missing("Lmod is not installed")
+
+
+@pytest.fixture
+def site_modules(tmp_path):
+    (tmp_path / "site" / "rocm").mkdir(parents=True)
+    (tmp_path / "site" / "rocm" / "6.2").write_text("#%Module\nsetenv ROCM_PATH /opt/rocm-6.2\n", encoding="utf-8")
+    return {"MODULEPATH": str(tmp_path / "site"), "LMOD_IGNORE_CACHE": "1"}
+
+
+@pytest.fixture(params=["lmod-lua", "lmod-tcl", "environment-modules"])
+def run(request, tmp_path, site_modules):
+    """Runs lines in a bash that has the module command, with the prefix's modulefiles in use."""
+    shell = Shell("bash", tmp_path)
+    add_generation(tmp_path / "my env's é", "pascal", site=SITE)
+    shutil.copytree(tmp_path / "my env's é" / "modulefiles", tmp_path / "modulefiles")
+    if request.param == "lmod-tcl":
+        next((tmp_path / "modulefiles").rglob("*.lua")).unlink()
+    if request.param == "environment-modules":
+        command = next(RIGS.glob("envmod/usr/lib/**/modulecmd.tcl"), None) or rig_missing("no Environment Modules")
+        start = f'module() {{ eval "$({program("tclsh")} {command} bash "$@")"; }}'
+    else:
+        start = lmod(shell)
+
+    def run(*lines, env=None, code=0):
+        use = f"module use {tmp_path / 'modulefiles'}"
+        session = shell.run("set +u", start, use, *lines, env=site_modules | (env or {}), code=code)
+        session.snapshots = [without_bookkeeping(snapshot) for snapshot in session.snapshots]
+        return session
+
+    return run
+
+
+@pytest.mark.parametrize("users", [{}, {"MINE": "mine", "UV_CONSTRAINT": "a.txt b.txt", "VIRTUAL_ENV": "/other"}])
+def test_load_and_unload(run, tmp_path, users):
+    generation = tmp_path / "my env's é" / "generations" / "1"
+    lines = (SNAPSHOT, "module show torchrig", "module load torchrig", SNAPSHOT, "module unload torchrig", SNAPSHOT)
+    before, inside, after = run(*lines, env=users).snapshots
+    assert inside["VIRTUAL_ENV"] == inside["TORCHRIG_GENERATION"] == str(generation)
+    assert inside["PATH"] == f"{generation / 'bin'}:{before['PATH']}"
+    guard = (generation / "torchrig" / "constraints.txt").as_uri()
+    assert inside["UV_CONSTRAINT"].split() == [guard, *users.get("UV_CONSTRAINT", "").split()]
+    assert (inside["SITE_TEXT"], inside["SITE_DATA"]) == (HOSTILE, f"{tmp_path}/ada")
+    assert (inside["MINE"], inside["ROCM_PATH"]) == (users.get("MINE", "site"), "/opt/rocm-6.2")
+    assert (generation / "torchrig" / "used").exists()
+    assert after == before
+
+
+def test_unload_works_after_a_switch_and_after_the_generation_is_gone(run, tmp_path):
+    prefix = tmp_path / "my env's é"
+    second = add_generation(prefix, "cpu", switch=False)
+    switch = f'echo 2 > "{prefix}/active"; rm -r "{prefix}/generations/1"'
+    lines = (SNAPSHOT, "module load torchrig", switch, "module unload torchrig", SNAPSHOT, "module load torchrig")
+    before, after, again = run(*lines, SNAPSHOT).snapshots
+    assert after == before
+    assert again["VIRTUAL_ENV"] == str(second.path)
+
+
+def test_a_module_and_an_env_file_replace_each_other(run, tmp_path):
+    other = add_generation(tmp_path / "other")
+    lines = (". other/env.sh", SNAPSHOT, "module load torchrig", SNAPSHOT, ". other/env.sh", SNAPSHOT)
+    first, module, again = run(*lines).snapshots
+    assert not [name for name, value in module.items() if str(other.path) in value]
+    assert again == first
+
+
+def test_a_prefix_with_no_generation_fails_to_load(run, tmp_path):
+    (tmp_path / "my env's é" / "active").unlink()
+    assert "has no active generation" in " ".join(run("module load torchrig", code=1).stderr.split())
+
+
+@pytest.mark.parametrize("name", ["bash", "zsh", "tcsh", "fish"])
+def test_env_files_load_the_sites_modules_and_unload_only_their_own(name, tmp_path, site_modules):
+    shell = Shell(name, tmp_path)
+    add_generation(tmp_path / "prefix", site=SITE)
+    start = ("set +eu", lmod(shell), "set -eu") if shell.language == "sh" else (lmod(shell),)
+    visit = (shell.enter(tmp_path / "prefix"), SNAPSHOT, "deactivate", SNAPSHOT)
+    session = shell.run(*start, *visit, "module load rocm/6.2", *visit, env=site_modules)
+    assert ["ROCM_PATH" in snapshot for snapshot in session.snapshots] == [True, False, True, True]
+
+
+def test_a_missing_module_stops_a_strict_job_and_a_missing_command_is_said(tmp_path, site_modules):
+    shell = Shell("bash", tmp_path)
+    add_generation(tmp_path / "prefix", site={"modules": ["rocm/9.9"]})
+    enter = shell.enter(tmp_path / "prefix")
+    assert "rocm/9.9" in shell.run("set +u", lmod(shell), "set -u", enter, env=site_modules, code=1).stderr
+    assert "no module command" in shell.run(enter).stderr
+
+
+def test_run_loads_the_sites_modules(tool, tmp_path, site_modules):
+    add_generation(tmp_path / "prefix", site=SITE)
+    command = LMOD.parent / "libexec" / "lmod"
+    env = site_modules | {"LMOD_CMD": command if command.exists() else rig_missing("Lmod is not installed")}
+    assert tool("run", "--prefix", tmp_path / "prefix", "printenv", "ROCM_PATH", env=env).stdout == "/opt/rocm-6.2\n"

@@ -1,0 +1,124 @@
+"""job.sbatch and check-cluster, training real torch over gloo on a real two-node Slurm."""
+
+import json
+import re
+import sys
+
+import pytest
+
+from support import slurm
+from support.activation import add_generation
+from support.needs import ROOT
+
+pytestmark = pytest.mark.heavy
+# Other tests share the cores, so only a planted slowness may count.
+CHECK = ("check-cluster", "--slow-ratio", "0.1")
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with slurm.cluster() as rig:
+        rig.prefix = rig.folder / "shared env"
+        add_generation(rig.prefix, real_torch=True, site={"slurm": {"account": "lab", "options": ["--comment=a b"]}})
+        yield rig
+
+
+@pytest.fixture
+def tool(cluster, tmp_path):
+    tool = cluster.tool(tmp_path / "home")
+    tool.env = tool.env | {"TORCHRIG_PREFIX": cluster.prefix}
+    return tool
+
+
+def plant(tmp_path, node, step, code):
+    """Variables under which the ranks of one node run `code` as they start that step."""
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, signal, sys, time\n"
+        f"if os.environ.get('SLURMD_NODENAME') == {node!r} and 'torchrig_runtime.cluster_rank' in sys.orig_argv"
+        f" and sys.orig_argv[-1] == {step!r}:\n" + "".join(f"    {line}\n" for line in code.splitlines()),
+        encoding="utf-8",
+    )
+    return {"PYTHONPATH": f"{tmp_path}:{ROOT / 'installer'}"}
+
+
+def test_job_sbatch_trains_on_two_nodes_as_it_stands(cluster):
+    output = cluster.batch(cluster.prefix / "job.sbatch")
+    assert re.search(r"2 rank", output), output
+    losses = [float(loss) for loss in re.findall(r"loss ([\d.]+)", output)]
+    assert losses[-1] < losses[0], output
+
+
+def test_a_healthy_cluster_passes_with_a_rank_for_each_gpu(tool, cluster):
+    answer = tool(*CHECK, "--gpus-per-node", "2", "--json").json
+    assert [(node["name"], node["status"], node["gpus"]) for node in answer["nodes"]] == [
+        (name, "pass", 2) for name in cluster.nodes
+    ]
+    assert answer["all_reduce"]["value"] > 0
+    assert answer["all_reduce"]["workload"].endswith("4 ranks on 2 nodes")
+    assert (answer["exclude"], answer["device"]) == ("", "cpu")
+    job = cluster.run("scontrol", "show", "job", "--oneliner").splitlines()[-1]
+    assert "Account=lab" in job and "Comment=a b" in job
+    text = tool(*CHECK, "--report", answer["results"]).stdout
+    assert "all 4 ranks hold the same weights" in text
+
+
+def test_a_dead_rank_is_named_and_its_peer_is_proven_without_it(tool, tmp_path):
+    die = "import torch.distributed as d\nd.all_reduce = lambda *_, **__: os.kill(os.getpid(), signal.SIGKILL)"
+    run = tool(*CHECK, env=plant(tmp_path, "127.0.0.2", "collective-1", die), code=1)
+    assert re.search(r"127\.0\.0\.1 +pass", run.stdout)
+    assert re.search(r"127\.0\.0\.2 +failed .* rank 0: died in rendezvous \(Killed\)", run.stdout)
+    assert run.stdout.splitlines()[-1] == "--exclude=127.0.0.2"
+
+
+def test_a_slow_rank_is_named_inside_an_allocation_of_single_gpu_tasks(tool, cluster, tmp_path):
+    slow = (
+        "import torch\n"
+        "for owner, name in (torch, 'matmul'), (torch, 'mm'), (torch.Tensor, '__matmul__'):\n"
+        "    setattr(owner, name, lambda *a, real=getattr(owner, name), **k: [real(*a, **k) for _ in range(20)][0])"
+    )
+    command = [sys.executable, "-m", "torchrig", "check-cluster", "--json", "--slow-ratio", "0.3"]
+    allocation = ["salloc", "--quiet", "-N2", "--ntasks-per-node=1", "--gpus-per-task=1"]
+    env = tool.env | {"TORCHRIG_HOME": tool.home} | plant(tmp_path, "127.0.0.1", "collective-1", slow)
+    answer = json.loads(cluster.run(*allocation, *command, env=env, code=1))
+    assert [(node["status"], node["gpus"]) for node in answer["nodes"]] == [("slow", 1), ("pass", 1)]
+    assert answer["exclude"] == "127.0.0.1"
+
+
+def test_a_hang_ends_at_the_time_limit(tool, tmp_path):
+    hang = plant(tmp_path, "127.0.0.2", "smoke", "os.kill(os.getpid(), signal.SIGSTOP)")
+    answer = tool(*CHECK, "--json", "--nodelist", "127.0.0.2", "--timeout", "1", env=hang, code=1).json
+    assert [(node["status"], node["reason"]) for node in answer["nodes"]] == [("hung", "hung in start-up")]
+
+
+def test_a_gpu_recipe_whose_torch_finds_no_gpu_fails_and_stays_unproven(tool, tmp_path):
+    generation = add_generation(tmp_path / "mi300", "mi300", real_torch=True)
+    arguments = (*CHECK, "--prefix", generation.path.parents[1], "--json")
+    assert "--gpus-per-node=4" in tool(*arguments, "--dry-run").json["sbatch"]
+    answer = tool(*arguments, "-N1", "--gpus-per-node=1", code=1).json
+    assert answer["nodes"][0]["status"] == "failed"
+    assert answer["status"] == generation.receipt().status == "unproven"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--partition", "gpus"], "did you mean `gpu`"),
+        (["--gpus-per-node", "5"], "Requested node configuration is not available"),
+        (["--nodelist", "127.0.0.[2-3]"], "knows no node 127.0.0.3"),
+        (["--exclude", "127.0.0.[1-2]"], "no such node"),
+        (["--", "--no-such-option"], "Slurm refused the job"),
+    ],
+)
+def test_a_request_that_slurm_cannot_meet_is_explained(tool, cluster, arguments, words):
+    assert words in tool("check-cluster", *arguments, code=2).stderr
+    assert cluster.run("squeue", "-h") == ""
+
+
+def test_a_drained_node_is_named_and_left_out(tool, cluster):
+    cluster.run("scontrol", "update", "NodeName=127.0.0.1", "State=drain", "Reason=test")
+    try:
+        run = tool("check-cluster", "--dry-run", "-A", "other")
+    finally:
+        cluster.run("scontrol", "update", "NodeName=127.0.0.1", "State=undrain")
+    assert "no job there: 127.0.0.1" in run.stderr
+    assert "--nodes=1 --nodelist=127.0.0.2" in run.stdout and "--account=other" in run.stdout
