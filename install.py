@@ -180,6 +180,7 @@ def uv_pages(pip: "dict[str, str]") -> "list[str]":
     offline = pip.get("no-index", "").lower() in ("1", "true", "yes", "on")
     indexes = [] if offline else [*several("extra-index-url"), main]
     links = [*several("find-links"), *filter(None, os.environ.get("UV_FIND_LINKS", "").split(","))]
+    links[:0] = filter(os.path.isdir, [os.path.join(HERE, "tool-wheels")])  # A bundle brings its own.
     return links + [index.rstrip("/") + "/uv/" for index in indexes]
 
 
@@ -417,6 +418,20 @@ def hand_over_to_newer_python() -> int:
     return child.wait()
 
 
+def named_bundle() -> str:
+    words = [part for word in sys.argv for part in (word.split("=", 1) if word.startswith("--bundle=") else [word])]
+    words = words[: words.index("--") if "--" in words else None]
+    return words[words.index("--bundle") + 1] if "--bundle" in words[:-1] else ""
+
+
+def hand_over_to_bundle() -> int:
+    """With no network, only the bundle has what the tool needs: a Python, and its dependencies."""
+    sys.path.insert(0, SOURCE)
+    from torchrig.bundle import start
+
+    return start.from_bundle(named_bundle(), sys.argv[1:])
+
+
 def prepare_imports() -> None:
     lock = read_lock()
     sys.path[:] = [entry for entry in sys.path if os.path.realpath(entry) != HERE]
@@ -431,6 +446,8 @@ def prepare_imports() -> None:
         sys.path.insert(0, SOURCE)
     if not os.path.isdir(private[0]) and dependencies_import(outside):
         return
+    if not os.path.isdir(private[0]) and named_bundle() and not PACKAGED:
+        sys.exit(hand_over_to_bundle())
     sys.path[:0] = private
     ensure_uv(uv_entry)
     if not (os.path.isdir(private[0]) and dependencies_import(private)):
@@ -456,7 +473,7 @@ def install_dependencies(lock: str, private: "list[str]") -> None:
 def main() -> int:
     try:
         if sys.version_info[:2] < OLDEST_PYTHON:
-            return hand_over_to_newer_python()
+            return hand_over_to_bundle() if named_bundle() else hand_over_to_newer_python()
         prepare_imports()
         from torchrig import cli
     except StartError as error:

@@ -13,6 +13,7 @@ import tempfile
 import time
 import zlib
 from contextlib import suppress
+from dataclasses import replace
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 from types import ModuleType
@@ -21,6 +22,7 @@ from torchrig import console, distributions, paths
 from torchrig.errors import RigError
 from torchrig.files import remove_tree, retry_while_busy
 from torchrig.sources import user_config
+from torchrig.sources.user_config import UserSources
 from torchrig.sources.uv import Uv
 
 # module: (distribution, lock under envs/tool/)
@@ -28,7 +30,7 @@ _EXTRAS = {"rattler": ("py-rattler", "rattler.txt"), "conda_lock": ("conda-lock"
 _ABANDONED_SECONDS = 24 * 3600
 
 
-def require(module: str) -> ModuleType:
+def require(module: str, sources: UserSources | None = None) -> ModuleType:
     """Import "rattler" or "conda_lock", installing the locked release first unless this Python has its like."""
     name, lock_name = _EXTRAS[module]
     lock = (paths.data() / "envs" / "tool" / lock_name).read_text(encoding="utf-8")
@@ -37,7 +39,7 @@ def require(module: str) -> ModuleType:
         key = zlib.crc32((lock + EXTENSION_SUFFIXES[0] + EXTENSION_SUFFIXES[1]).encode())
         folder = paths.home() / "tool" / f"{module}-{key:08x}"
         if not folder.is_dir():
-            install(lock, folder, name)
+            install(lock, folder, name, sources)
         sys.path.insert(0, str(folder))
     try:
         return importlib.import_module(module)
@@ -46,7 +48,7 @@ def require(module: str) -> ModuleType:
         raise RigError("tool-damaged", f"{name} is installed but does not import: {error}", hint) from error
 
 
-def install(lock: str, folder: Path, what: str) -> None:
+def install(lock: str, folder: Path, what: str, sources: UserSources | None = None) -> None:
     """Install a hashed lock as `folder`, which appears whole or not at all. Of two that race, either may win."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     for abandoned in folder.parent.glob("draft-*"):
@@ -58,13 +60,19 @@ def install(lock: str, folder: Path, what: str) -> None:
         (draft / "lock.txt").write_text(lock, encoding="utf-8")
         arguments: list[str | Path] = ["pip", "install", "--requirements", draft / "lock.txt", "--require-hashes"]
         arguments += ["--target", draft / "site", "--python", sys.executable, "--no-deps", "--only-binary", ":all:"]
-        arguments += ["--index-strategy", "unsafe-first-match"]
+        arguments += ["--index-strategy", "unsafe-best-match"]
         console.say(f"Installing {what} in {folder.parent} (once)")
-        Uv(draft / "cache", user_config.read()).require(f"install {what}", arguments, user_sources=True)
+        Uv(draft / "cache", sources or _own_sources()).require(f"install {what}", arguments, user_sources=True)
         retry_while_busy(lambda: _publish(draft / "site", folder), folder)
     finally:
         remove_tree(draft)
     importlib.invalidate_caches()
+
+
+def _own_sources() -> UserSources:
+    """A torchrig that came in a bundle has its wheels with it."""
+    users, packed = user_config.read(), paths.data() / "tool-wheels"
+    return replace(users, find_links=(str(packed),), index_last=True) if packed.is_dir() else users
 
 
 def _publish(site: Path, folder: Path) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import time
 
+from torchrig.bundle import unpacked
 from torchrig.commands import changing
 from torchrig.files import remove_tree
 from torchrig.result import Result
@@ -31,6 +32,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
             for generation in doomed:
                 cleanup.delete(prefix, generation)
             remove_tree(prefix.own_files / "trash")
+            unpacked.delete_unused(prefix)
     lines = [f"Keeping generation {number}: {why}." for number, why in kept.items()]
     lines += [f"{'Would delete' if args.dry_run else 'Deleted'} generation {each.number}." for each in doomed]
     data = {

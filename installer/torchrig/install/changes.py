@@ -105,7 +105,7 @@ def repair(job: Job) -> bool:
         recipe = Recipe.model_validate(receipt.recipe)
         # The same minor version, which the stored wheels were built for.
         recipe = recipe.model_copy(update={"python": f"{recipe.python},=={receipt.target.python_minor}.*".lstrip(",")})
-        python = pythons.provide(job, recipe, None, None, shared=receipt.shared, archives=None)
+        python = pythons.provide(job, recipe, None, None, shared=receipt.shared)
         receipt.base_python, receipt.python_version = python.executable, python.version
     build.build(job, receipt, donor, Change(repairing=True))
     return True

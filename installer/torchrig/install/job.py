@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from torchrig import console, paths
+from torchrig.bundle import unpacked
 from torchrig.errors import Finding
 from torchrig.machine.model import Machine
 from torchrig.settings import Settings
@@ -44,6 +45,7 @@ class Job:
     machine: Machine
     command: str  # As in "add einops"; the receipt and the lock name it.
     findings: list[Finding] = field(default_factory=list)
+    installing: str | None = None  # In an install: the recipe's name or file.
 
     def tell(self, *findings: Finding) -> None:
         """Show findings now, and keep them for the JSON answer."""
@@ -60,8 +62,16 @@ class Job:
         return own if own.is_dir() or len(devices) > 1 else paths.home() / "cache"
 
     @cached_property
+    def bundle(self) -> Path | None:
+        """The unpacked bundle that the recipe came in."""
+        return unpacked.holding(self.installing) if self.installing else unpacked.in_use(self.prefix)
+
+    @cached_property
     def uv(self) -> Uv:
-        return Uv(self.cache / "uv", user_config.read())
+        sources = user_config.read()
+        if self.bundle:
+            sources = unpacked.sources(self.bundle, sources, alone=self.installing is not None)
+        return Uv(self.cache / "uv", sources)
 
     @cached_property
     def store(self) -> WheelStore:

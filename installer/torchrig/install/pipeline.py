@@ -30,7 +30,7 @@ from torchrig.target import host_platform
 
 def install(job: Job, plan: Plan, *, wait: bool) -> bool:
     """Returns whether there was anything to do."""
-    _check_before_writing(job, plan)
+    check_before_writing(job, plan)
     with _prefix_held(job, wait=wait):
         before = job.prefix.active_or_none()
         _install_core(job, plan)
@@ -39,7 +39,7 @@ def install(job: Job, plan: Plan, *, wait: bool) -> bool:
         return job.prefix.active() != before
 
 
-def _check_before_writing(job: Job, plan: Plan) -> None:
+def check_before_writing(job: Job, plan: Plan) -> None:
     if plan.choice.platform != host_platform():
         hint = "--dry-run plans it here, and `torchrig bundle` packs it for that machine"
         raise InputError(
@@ -113,15 +113,11 @@ def _install_core(job: Job, plan: Plan) -> None:
     if plan.adoption:
         python = pythons.Python(str(plan.adoption.python), plan.adoption.python_version)
     else:
-        python = pythons.provide(
-            job, plan.recipe, plan.recipe_file, earlier, shared=order.shared, archives=order.python_archives
-        )
+        python = pythons.provide(job, plan.recipe, plan.recipe_file, earlier, shared=order.shared)
     receipt = plan.blank_receipt(python)
     if earlier and not plan.order.configured:  # A config file is the whole truth; without one, the old stands.
         receipt.site = overlaid(earlier.site, plan.site)
-    lock_text = (
-        None if plan.adoption else order.lock_text or find.ordinary_lock(plan.recipe, plan.recipe_file, receipt.target)
-    )
+    lock_text = None if plan.adoption else find.ordinary_lock(plan.recipe, plan.recipe_file, receipt.target)
     place = f"the recipe {plan.recipe.name}"
     folder = plan.recipe_file.parent if plan.recipe_file else Path()
     lines = [

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from packaging.specifiers import SpecifierSet
 
 from torchrig import process
+from torchrig.bundle import unpacked
 from torchrig.errors import RigError
 from torchrig.install.job import Job
 from torchrig.store.receipt import Receipt
@@ -39,14 +40,13 @@ def at_hand(recipe: Recipe, earlier: Receipt | None, prefix: Path, *, shared: bo
     # No vendor builds torch for another implementation, for 32 bits, or, as a rule, for a free-threaded Python.
     usual = sys.implementation.name == "cpython" and sys.maxsize > 2**32
     usual = usual and not sysconfig.get_config_var("Py_GIL_DISABLED")
+    usual = usual and not Path(sys.base_prefix, unpacked.TOOL_ONLY).exists()
     if usual and not shared and _fits(recipe, platform.python_version()):
         return Python(getattr(sys, "_base_executable", sys.executable), platform.python_version())
     return None
 
 
-def provide(
-    job: Job, recipe: Recipe, recipe_file: Path | None, earlier: Receipt | None, *, shared: bool, archives: Path | None
-) -> Python:
+def provide(job: Job, recipe: Recipe, recipe_file: Path | None, earlier: Receipt | None, *, shared: bool) -> Python:
     """One on the machine if it fits, else the conda lock's. A shared prefix always holds its own."""
     if python := at_hand(recipe, earlier, job.prefix.path, shared=shared):
         return python
@@ -56,6 +56,7 @@ def provide(
             return _describe(found.stdout.strip())
     from torchrig.sources import conda
 
+    archives = unpacked.python_archives(job.bundle, job.uv.sources) if job.bundle else None
     folder = job.prefix.path / "python" / conda.locked_version(recipe, recipe_file, job.machine.platform)
     return _describe(str(conda.install_python(recipe, recipe_file, job.machine.platform, folder, archives=archives)))
 

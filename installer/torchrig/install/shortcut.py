@@ -21,7 +21,7 @@ from torchrig.store.verify import inspect
 def _record(order: Order, settings: Settings, machine: Machine) -> Path | None:
     """Only shipped recipes qualify: a user's files may include others that no stamp here would see."""
     own_files = any(is_recipe_file(word) for word in (order.recipe or "", *order.with_))
-    if own_files or order.adopt or order.lines or order.upgrade or order.lock_text:
+    if own_files or order.adopt or order.lines or order.upgrade:
         return None
     stamps = []
     for folder in (*(paths.data() / name for name in ("recipes", "envs", "vendor")), paths.runtime_package()):

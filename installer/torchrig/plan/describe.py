@@ -50,13 +50,14 @@ def dry_run(job: Job, plan: Plan) -> Result:
     else:
         from torchrig.sources import vendor
 
+        packed = "the bundle" if job.bundle else ""
         sources = vendor.describe(recipe.vendor, choice.arch, plan.order.vendor_index, job.uv.sources, receipt.target)
-        rows += [["Vendor", f"{name} {version} from {where}"] for name, version, where in sources]
-        lock = plan.order.lock_text or find.ordinary_lock(recipe, plan.recipe_file, receipt.target)
+        rows += [["Vendor", f"{name} {version} from {packed or where}"] for name, version, where in sources]
+        lock = find.ordinary_lock(recipe, plan.recipe_file, receipt.target)
         locked = {package.name: package.version for package in pins.parse(lock or "", receipt.target)}
         packages = recipe.vendor.packages | {name: pin[2:] for name, pin in recipe.packages.items() if pin[:2] == "=="}
         packages |= locked
-        index = job.uv.sources.index or "the default package index"
+        index = packed or job.uv.sources.index or "the default package index"
         how = f"{len(locked)} packages locked with hashes" if lock else "no lock fits, so resolved at install time"
         rows.append(["Ordinary", f"transformers {packages.get('transformers', '')}; {how}, from {index}"])
     rows += [["Component", line] for line in stack.describe(plan.components)]

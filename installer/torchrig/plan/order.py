@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from torchrig.store.receipt import Receipt
@@ -26,8 +25,6 @@ class Order:
     lines: tuple[Line, ...] = ()
     keep_ours: bool = False
     configured: bool = False  # A config file was given.
-    python_archives: Path | None = None  # Conda packages at hand, in place of the network.
-    lock_text: str | None = None  # The ordinary lock, in place of the recipe's.
 
     def lasting(self) -> dict[str, Any]:
         """The options that a prefix remembers."""

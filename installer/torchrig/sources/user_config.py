@@ -28,6 +28,7 @@ class UserSources:
     cert: str | None = None
     client_cert: str | None = None
     timeout: str | None = None
+    index_last: bool = False  # Ask an index only if the find-links folders will not do: there may be no network.
 
     def wheel_folders(self) -> list[Path]:
         return [folder for location in self.find_links if (folder := local_path(location)) and folder.is_dir()]

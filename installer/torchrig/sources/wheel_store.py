@@ -18,7 +18,7 @@ from typing import Any
 
 from torchrig import console
 from torchrig.errors import RigError
-from torchrig.files import retry_while_busy, sha256_of, write_atomic
+from torchrig.files import link_or_copy, retry_while_busy, sha256_of, write_atomic
 from torchrig.redact import redact
 from torchrig.sources.links import Link
 from torchrig.sources.transfer import copy, download, is_sound
@@ -101,6 +101,13 @@ class WheelStore:
         path.parent.mkdir(parents=True, exist_ok=True)
         retry_while_busy(lambda: os.replace(source, path), path)
         write_atomic(path.with_name("verified"), stamp(path))
+
+    def link_in(self, path: Path, sha256: str) -> None:
+        """Take a file of ours with this hash without copying it. It stays where it is."""
+        spare = path.with_name(f".{os.urandom(4).hex()}.spare")
+        link_or_copy(path, spare)
+        self.add(spare, path.name, sha256)
+        self.write("origins", str(path), {"origin": str(path), "stamp": stamp(path), "sha256": sha256})
 
     def read(self, kind: str, key: str) -> dict[str, Any]:
         """A record; empty if there is none."""

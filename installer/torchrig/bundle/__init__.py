@@ -1,0 +1,1 @@
+"""One file that installs a recipe on a machine with no network."""

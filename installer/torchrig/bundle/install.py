@@ -1,0 +1,107 @@
+"""`install --bundle FILE`: check it, plan from it, unpack it into the prefix, and install its recipe."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from torchrig import console
+from torchrig.bundle import start, unpacked
+from torchrig.bundle.reader import Bundle, Refusal
+from torchrig.commands import options
+from torchrig.commands.install import carry_out, order_from
+from torchrig.errors import Finding, InputError, RigError
+from torchrig.files import write_atomic
+from torchrig.install import pipeline, vendor_layer
+from torchrig.install.job import Job
+from torchrig.machine.detect import detect
+from torchrig.plan import plan as plans
+from torchrig.plan.order import Order
+from torchrig.result import Result
+from torchrig.settings import Settings, is_recipe_file
+from torchrig.store import lock
+
+_FIXED_BY_THE_BUNDLE = ("adopt", "vendor_index", "channel", "upgrade")
+
+
+class _QuietJob(Job):
+    """For checks that the install itself makes again."""
+
+    def tell(self, *findings: Finding) -> None:
+        pass
+
+
+def install_from(args: argparse.Namespace, settings: Settings) -> Result:
+    try:
+        with Bundle(str(args.bundle)) as bundle:
+            result = _install(bundle, args, replace(settings, recipe=None, vendor_index=None, channel=None))
+    except Refusal as refusal:
+        kind = InputError if refusal.exit_code == InputError.exit_code else RigError
+        raise kind(refusal.code, refusal.message, refusal.hint) from refusal
+    return replace(result, data=result.data | {"bundle": bundle.path})
+
+
+def _install(bundle: Bundle, args: argparse.Namespace, settings: Settings) -> Result:
+    _check_options(bundle, args)
+    order, machine = order_from(args, settings), detect(args.machine)
+    bundle.check_platform(machine.platform)
+    if os.environ.pop(start.CHECKED, "") != bundle.identity:
+        with console.step(f"Checking {bundle.path}") as progress:
+            bundle.verify(progress)
+
+    # Whatever refuses this machine or this prefix does so before gigabytes are unpacked into it.
+    with tempfile.TemporaryDirectory(prefix="torchrig-bundle-") as scratch:
+        trial = _unpack(bundle, unpacked.PLAN, Path(scratch), order)
+        plan = plans.make(trial, settings, machine)
+        _check_components(bundle, plan)
+        if args.dry_run:
+            return carry_out(trial, settings, machine, dry_run=True, wait=False)
+        job = _QuietJob(plan.prefix, settings, machine, options.command_line())
+        pipeline.check_before_writing(job, plan)
+    if order.shared and not bundle.names([unpacked.CONDA]):
+        message = "a shared prefix holds its own Python, and this bundle was made with --no-python"
+        raise InputError("no-python", message, "leave out --shared, or make the bundle again with its Python")
+
+    prefix, folder = plan.prefix, unpacked.location(plan.prefix, bundle.identity)
+    if not folder.is_dir():
+        vendor_layer.check_space(prefix.path, bundle.size(bundle.names([unpacked.WHEELS])))
+    prefix.create()
+    with lock.hold(prefix, job.command, args.wait):
+        with console.step("Unpacking the bundle"):
+            order = _unpack(bundle, unpacked.PAYLOAD, folder, order)
+        # As a link, the wheel store's copy of a vendor wheel takes no room.
+        for name in bundle.manifest.get("vendor_wheels", ()):
+            if (entry := f"{unpacked.WHEELS}/{name}") in bundle.files:
+                job.store.link_in(folder / entry, bundle.files[entry]["sha256"])
+    return carry_out(order, replace(settings, prefix=str(prefix.path)), machine, dry_run=False, wait=args.wait)
+
+
+def _check_options(bundle: Bundle, args: argparse.Namespace) -> None:
+    given = [f"--{name.replace('_', '-')}" for name in _FIXED_BY_THE_BUNDLE if getattr(args, name)]
+    name = bundle.manifest["recipe"]
+    if args.recipe and args.recipe.lower() != name.lower():
+        given.append("--recipe")
+    if given:
+        message = f"{given[0]} does not go with a bundle, which holds one build of the recipe `{name}`"
+        raise InputError("usage", message, f"leave it out, or make another bundle with `torchrig bundle {given[0]}`")
+
+
+def _check_components(bundle: Bundle, plan: plans.Plan) -> None:
+    """A manifest that the user names by its path brings its own source."""
+    assert plan.recipe_file is not None
+    by_name = not any(map(is_recipe_file, plan.order.with_))
+    for manifest in plan.components:
+        if by_name and not manifest.folder.is_relative_to(plan.recipe_file.parent):
+            hint = f"make the bundle again with `--with {manifest.name}`"
+            raise InputError("not-in-bundle", f"{bundle.path} does not hold the component {manifest.name}", hint)
+
+
+def _unpack(bundle: Bundle, part: tuple[str, ...], folder: Path, order: Order) -> Order:
+    """Returns the order for the recipe that now lies in `folder`."""
+    bundle.unpack(bundle.names(part), str(folder))
+    write_atomic(folder / unpacked.MANIFEST, json.dumps(bundle.manifest, indent=1) + "\n")
+    return replace(order, recipe=str(folder / unpacked.RECIPE))
