@@ -34,7 +34,7 @@ def plant(tmp_path, node, step, code):
     """Variables under which the ranks of one node run `code` as they start that step."""
     (tmp_path / "sitecustomize.py").write_text(
         "import os, signal, sys, time\n"
-        f"if os.environ.get('SLURMD_NODENAME') == {node!r} and 'torchrig_runtime.cluster_rank' in sys.orig_argv"
+        f"if os.environ.get('SLURMD_NODENAME') == {node!r} and 'torchrig_runtime.cluster.rank' in sys.orig_argv"
         f" and sys.orig_argv[-1] == {step!r}:\n" + "".join(f"    {line}\n" for line in code.splitlines()),
         encoding="utf-8",
     )

@@ -76,7 +76,7 @@ def sbatch(text: str) -> str:
 
 def comment(text: str) -> str:
     """One line of plain ASCII that cannot run on into the next, as a last backslash does in csh and Tcl."""
-    return " ".join(text.encode("ascii", "replace").decode().split()).rstrip("\\^")
+    return " ".join(text.encode("ascii", "replace").decode().split()).rstrip("\\^ ")
 
 
 FILTERS = {quote.__name__: quote for quote in (sh, csh, fish, powershell, cmd, lua, tcl, sbatch, comment)}

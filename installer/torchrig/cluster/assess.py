@@ -10,9 +10,9 @@ from typing import Any
 
 from torchrig.thresholds.judge import Verdict, figure, judge
 from torchrig.thresholds.record import Record
-from torchrig_runtime import cluster_blame, cluster_files
-from torchrig_runtime.cluster_blame import Fault
-from torchrig_runtime.cluster_files import SMOKE, Plan, Rank
+from torchrig_runtime.cluster import blame, results
+from torchrig_runtime.cluster.blame import Fault
+from torchrig_runtime.cluster.results import SMOKE, Plan, Rank
 
 # A policy, not a measurement: how far below its peers a node must be. CPUs and shared networks vary more than GPUs.
 SLOW_RATIO_GPU, SLOW_RATIO_CPU, SLOW_RATIO_LINK = 0.75, 0.4, 0.5
@@ -56,14 +56,14 @@ class Assessment:
 
 def assess(folder: Path, records: Sequence[Record], slow_ratio: float | None = None) -> Assessment:
     plan = Plan.read(folder)
-    smoke = cluster_files.read_step(folder, SMOKE)
-    faults = cluster_blame.after_smoke(smoke)
+    smoke = results.read_step(folder, SMOKE)
+    faults = blame.after_smoke(smoke)
     nodes = {name: Node(name, len(ranks or ()), faults.get(name)) for name, ranks in smoke.items()}
     result = Assessment(plan, list(nodes.values()))
     result.smoke = next((rank["smoke"] for ranks in smoke.values() for rank in ranks or () if "smoke" in rank), None)
-    for step in cluster_files.steps_begun(folder)[1:]:
-        answers = cluster_files.read_step(folder, step)
-        faults, result.fault = cluster_blame.after_collective(answers)
+    for step in results.steps_begun(folder)[1:]:
+        answers = results.read_step(folder, step)
+        faults, result.fault = blame.after_collective(answers)
         for name, fault in faults.items():
             nodes[name].fault = fault
         if not faults and not result.fault:

@@ -21,8 +21,8 @@ from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix
 from torchrig.store.receipt import Receipt
 from torchrig.thresholds.record import Record
-from torchrig_runtime import cluster_files
-from torchrig_runtime.cluster_files import SMOKE, Plan
+from torchrig_runtime.cluster import results
+from torchrig_runtime.cluster.results import SMOKE, Plan
 from torchrig_runtime.smoke import OPTIONAL_PACKAGES
 
 SCRIPT, LOG = "job.sh", "job.log"
@@ -73,7 +73,7 @@ def run_in_allocation(folder: Path) -> None:
 def read(folder: Path, records: Sequence[Record], slow_ratio: float | None) -> assess.Assessment:
     try:
         Plan.read(folder)
-        if cluster_files.steps_begun(folder) and any((folder / SMOKE / "nodes").glob("*.json")):
+        if results.steps_begun(folder) and any((folder / SMOKE / "nodes").glob("*.json")):
             return assess.assess(folder, records, slow_ratio)
     except (OSError, ValueError, KeyError, TypeError, AttributeError, IndexError, ZeroDivisionError) as error:
         message = f"{folder} does not hold the results of check-cluster: {type(error).__name__}: {error}"

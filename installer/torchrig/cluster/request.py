@@ -10,8 +10,8 @@ from typing import Any
 from torchrig import console
 from torchrig.cluster import hostlist, sbatch, slurm
 from torchrig.errors import Finding, InputError, suggestion
-from torchrig_runtime.cluster_files import COLLECTIVE_ROUNDS, Plan
-from torchrig_runtime.cluster_job import GRACE_SECONDS
+from torchrig_runtime.cluster.job import GRACE_SECONDS
+from torchrig_runtime.cluster.results import COLLECTIVE_ROUNDS, Plan
 
 
 @dataclass(frozen=True)

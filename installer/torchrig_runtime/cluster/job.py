@@ -8,8 +8,8 @@ import sys
 import time
 from pathlib import Path
 
-from torchrig_runtime import cluster_blame, cluster_files
-from torchrig_runtime.cluster_files import COLLECTIVE_ROUNDS, SMOKE, Plan, Step
+from torchrig_runtime.cluster import blame, results
+from torchrig_runtime.cluster.results import COLLECTIVE_ROUNDS, SMOKE, Plan, Step
 
 # Beyond the plan's limit, for srun to start a step and for the nodes to write their answers.
 GRACE_SECONDS = 60
@@ -27,14 +27,14 @@ _TASK_LAYOUT = (
 
 
 def _run_step(folder: Path, plan: Plan, step: str, members: dict[str, int]) -> Step:
-    cluster_files.write_members(folder, step, members)
+    results.write_members(folder, step, members)
     # srun reads the list from a file if its name has a slash; a thousand names may not fit an argument.
     (folder / step / "nodelist").write_text("\n".join(members) + "\n", encoding="utf-8")
     command = [
         *("srun", "--overlap", "--whole", "--cpu-bind=none", "--no-kill", "--kill-on-bad-exit=0", "--wait=0"),
         *(f"--nodes={len(members)}", f"--ntasks={len(members)}", "--ntasks-per-node=1", "--export=ALL"),
         *(f"--nodelist=./{step}/nodelist", f"--job-name={step}", *plan.srun_options),
-        *(sys.executable, "-m", "torchrig_runtime.cluster_node", str(folder), step),
+        *(sys.executable, "-m", "torchrig_runtime.cluster.node", str(folder), step),
     ]
     environ = {name: value for name, value in os.environ.items() if not name.startswith(_TASK_LAYOUT)}
     print(f"{step}: {len(members)} nodes", flush=True)
@@ -46,7 +46,7 @@ def _run_step(folder: Path, plan: Plan, step: str, members: dict[str, int]) -> S
     finally:
         srun.terminate()  # srun then kills the step.
     deadline = time.monotonic() + (GRACE_SECONDS if srun.returncode == 0 else 0)
-    while None in (answers := cluster_files.read_step(folder, step)).values() and time.monotonic() < deadline:
+    while None in (answers := results.read_step(folder, step)).values() and time.monotonic() < deadline:
         time.sleep(1)  # Every node has written its answer, and a network filesystem is late in showing it.
     return answers
 
@@ -56,14 +56,14 @@ def main(folder: Path) -> None:
     listing = ["scontrol", "show", "hostnames", os.environ["SLURM_JOB_NODELIST"]]
     nodes = subprocess.run(listing, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout.split()
     smoke = _run_step(folder, plan, SMOKE, dict.fromkeys(nodes, 0))
-    faults = cluster_blame.after_smoke(smoke)
+    faults = blame.after_smoke(smoke)
     members = {node: len(ranks or ()) for node, ranks in smoke.items()}
     # A node that breaks a collective must not cost the others their proof, so they try again without it.
     for step in COLLECTIVE_ROUNDS:
         members = {node: count for node, count in members.items() if node not in faults}
         if not members:
             return
-        faults, _ = cluster_blame.after_collective(_run_step(folder, plan, step, members))
+        faults, _ = blame.after_collective(_run_step(folder, plan, step, members))
         if not faults:
             return
 

@@ -10,8 +10,9 @@ import sys
 import traceback
 from pathlib import Path
 
-from torchrig_runtime import cluster_files, events, preferences
-from torchrig_runtime.cluster_files import SMOKE, Plan
+from torchrig_runtime import events, preferences
+from torchrig_runtime.cluster import results
+from torchrig_runtime.cluster.results import SMOKE, Plan
 from torchrig_runtime.smoke.runner import Expectation, Run
 
 _ERROR_LENGTH = 400
@@ -46,10 +47,10 @@ def main(folder: Path, step: str) -> int:
             from torchrig_runtime import detect
 
             policy = detect(device, dtype="float32" if plan.on_cpu else None, compile=False)
-            from torchrig_runtime.cluster_collective import check_together
+            from torchrig_runtime.cluster.collective import check_together
 
             # Half, so that a rank gives up on a hung peer before its node gives up on it.
-            check_together(policy, list(cluster_files.read_members(folder, step).values()), plan.timeout / 2)
+            check_together(policy, list(results.read_members(folder, step).values()), plan.timeout / 2)
         elif not _smoke(plan, device):
             return 1
     except Exception as error:

@@ -11,8 +11,9 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO
 
-from torchrig_runtime import cluster_blame, cluster_files, events
-from torchrig_runtime.cluster_files import COLLECTIVE_ROUNDS, SMOKE, Plan, Rank
+from torchrig_runtime import events
+from torchrig_runtime.cluster import blame, results
+from torchrig_runtime.cluster.results import COLLECTIVE_ROUNDS, SMOKE, Plan, Rank
 
 _OUTPUT_KEPT = 4000
 
@@ -21,7 +22,7 @@ def _rank_variables(folder: Path, plan: Plan, step: str, node: str) -> list[dict
     if step == SMOKE:
         count = int(os.environ.get("SLURM_GPUS_ON_NODE") or 0) or int(plan.on_cpu)
         return [{"LOCAL_RANK": str(index)} for index in range(count)]
-    members = cluster_files.read_members(folder, step)
+    members = results.read_members(folder, step)
     first_rank = sum(list(members.values())[: list(members).index(node)])
     meeting = {
         "MASTER_ADDR": next(iter(members)),
@@ -39,13 +40,13 @@ def _outcome(child: subprocess.Popen[bytes], output: IO[str], deadline: float) -
     output.seek(0)
     told, rest = events.parse(output.read())
     rank = {key: value for event in told for key, value in event.items()} | {"exit": child.returncode}
-    return rank if cluster_blame.finished(rank) else rank | {"output": rest[-_OUTPUT_KEPT:]}
+    return rank if blame.finished(rank) else rank | {"output": rest[-_OUTPUT_KEPT:]}
 
 
 def main(folder: Path, step: str) -> None:
     plan, node = Plan.read(folder), os.environ["SLURMD_NODENAME"]
     deadline = time.monotonic() + plan.timeout
-    command = [sys.executable, "-m", "torchrig_runtime.cluster_rank", str(folder), step]
+    command = [sys.executable, "-m", "torchrig_runtime.cluster.rank", str(folder), step]
     with ExitStack() as stack:
         running = []
         for variables in _rank_variables(folder, plan, step, node):
@@ -53,7 +54,7 @@ def main(folder: Path, step: str) -> None:
             child = subprocess.Popen(command, env=os.environ | variables, stdout=output, stderr=output)
             stack.callback(child.kill)  # With no wait: one that is stuck in the driver may never die.
             running.append((child, output))
-        cluster_files.write_node(folder, step, node, [_outcome(*rank, deadline) for rank in running])
+        results.write_node(folder, step, node, [_outcome(*rank, deadline) for rank in running])
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from torchrig_runtime.cluster_files import Rank, Step
+from torchrig_runtime.cluster.results import Rank, Step
 
 # What a rank reports as it goes, in order.
 STAGES = ("start-up", "rendezvous", "matmul", "waiting for its peers", "link test", "all-reduce", "DDP step", "done")

@@ -1,0 +1,1 @@
+"""What `check-cluster` runs inside its Slurm job: a coordinator, an agent on each node, and a rank on each GPU."""
