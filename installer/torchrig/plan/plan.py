@@ -78,7 +78,7 @@ def make(order: Order, settings: Settings, machine: Machine) -> Plan:
         choice = adopted.choose_for(adoption, machine, named, force=order.force)
     else:
         choice = choose(machine, named, force=order.force)
-        choice = replace(choice, recipe=_on_channel(choice.recipe, order))
+        choice = replace(choice, recipe=on_channel(choice.recipe, order))
     prefix = Prefix(paths.absolute(settings.prefix)) if settings.prefix else default_prefix(choice.recipe.name)
     check_prefix_path(prefix.path)
     if adoption and (
@@ -89,7 +89,7 @@ def make(order: Order, settings: Settings, machine: Machine) -> Plan:
     return Plan(order, machine, choice, prefix, recipe_file, manifests, adoption, site_settings(settings))
 
 
-def _on_channel(recipe: Recipe, order: Order) -> Recipe:
+def on_channel(recipe: Recipe, order: Order) -> Recipe:
     if order.channel in (None, recipe.vendor.channel):
         return recipe
     if order.channel not in ("stable", "nightly"):

@@ -1,0 +1,92 @@
+"""What a bundle is for: one recipe, on one platform and Python, and for one GPU where the wheels depend on it."""
+
+from __future__ import annotations
+
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from packaging.specifiers import SpecifierSet
+
+from torchrig.errors import InputError, suggestion
+from torchrig.locks import conda as conda_lock
+from torchrig.locks import header
+from torchrig.machine.model import Machine
+from torchrig.plan import fit
+from torchrig.plan.choose import choose
+from torchrig.plan.order import Order
+from torchrig.plan.plan import on_channel
+from torchrig.recipes import load
+from torchrig.recipes.schema import Recipe
+from torchrig.settings import is_recipe_file
+from torchrig.target import PLATFORMS, host_platform, platform_name
+
+
+@dataclass(frozen=True)
+class Aim:
+    recipe: Recipe  # Narrowed to the platform and the Python.
+    recipe_file: Path | None
+    platform: str
+    arch: str | None
+
+
+def take(order: Order, machine: Machine, *, platform: str | None, python: str | None, arch: str | None) -> Aim:
+    """What is not named follows `machine`."""
+    platform = _platform_named(platform) if platform is not None else None
+    if order.recipe is None and (arch or platform not in (None, machine.platform)):
+        hint = "name it with --recipe (`torchrig recipes` lists them), or pass a recording of the target as --machine"
+        raise InputError("usage", "this machine's GPU does not say which recipe another machine needs", hint)
+    named = load.load(order.recipe) if order.recipe else None
+    recipe = named if named and not machine.recorded else choose(machine, named).recipe
+    recipe_file = load.locate(order.recipe) if order.recipe and is_recipe_file(order.recipe) else None
+
+    platform = platform or (machine.platform if machine.platform in recipe.platforms else recipe.platforms[0])
+    if platform not in recipe.platforms:
+        message = f"`{recipe.name}` is for {', '.join(recipe.platforms)}, not {platform}"
+        raise InputError("other-platform", message, "choose another --platform or --recipe")
+    arch = _arch(recipe, machine, arch)
+    recipe = on_channel(recipe, order).model_copy(update={"python": _python(recipe, recipe_file, platform, python)})
+    return Aim(recipe.model_copy(update={"platforms": (platform,)}), recipe_file, platform, arch)
+
+
+def _platform_named(word: str) -> str:
+    """Also takes a bare OS, and conda's name for a platform."""
+    os_name, _, cpu = word.lower().partition("-")
+    for name, (_, subdir) in PLATFORMS.items():
+        if word.lower() in (name.partition("-")[0], subdir) or platform_name(os_name, cpu) == name:
+            return name
+    raise InputError("usage", f"there is no platform `{word}`", suggestion(word, list(PLATFORMS)))
+
+
+def _python(recipe: Recipe, recipe_file: Path | None, platform: str, asked: str | None) -> str:
+    """The recipe's specifier, held to one minor version: wheels are built for one."""
+    admitted = [version.rpartition(".")[0] for version in header.python_versions(recipe.python)]
+    if asked is None:
+        # For a machine like this one, the Python that `install` would take here, whose wheels are the ones at hand.
+        asked = "{}.{}".format(*sys.version_info)
+        if platform != host_platform() or asked not in admitted:
+            locked = conda_lock.locked_packages(recipe, recipe_file, platform)
+            version = conda_lock.python_version(locked) if locked else conda_lock.wanted_version(recipe)
+            asked = ".".join(version.split(".")[:2])
+    if re.fullmatch(r"3\.\d+\.\d+", asked) and asked in SpecifierSet(recipe.python):
+        return f"=={asked}"
+    if asked not in admitted:
+        message = f"`{recipe.name}` takes Python {recipe.python or '3'}, which `{asked}` is not"
+        raise InputError("usage", message, f"choose --python from: {', '.join(admitted)}")
+    return recipe.python if len(admitted) == 1 else str(SpecifierSet(recipe.python) & f"=={asked}.*")
+
+
+def _arch(recipe: Recipe, machine: Machine, asked: str | None) -> str | None:
+    archs = recipe.hardware.archs
+    if asked is not None:
+        if not fit.serves(archs, asked.lower()):
+            hint = f"choose --arch from: {', '.join(archs)}" if archs else "leave out --arch"
+            raise InputError("recipe-mismatch", f"`{recipe.name}` does not serve `{asked}`", hint)
+        return asked.lower()
+    gpus = sorted(machine.gpus, key=lambda gpu: gpu.rank, reverse=True)
+    here = next((gpu.arch for gpu in gpus if fit.has_kernels(recipe, gpu)), None)
+    if here is None and len(archs) > 1 and fit.installs_one_arch(recipe):
+        message = f"`{recipe.name}` installs the kernels of one GPU, and none is in sight"
+        raise InputError("arch-unknown", message, f"name the target's with --arch: {', '.join(archs)}")
+    return here or next(iter(archs), None)

@@ -1,0 +1,192 @@
+"""Settles every wheel of a bundle: the vendor layer, the ordinary one with the additions, and the components' needs.
+
+Nothing is left to resolve on the target, where there is no index to ask.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from torchrig import console, layers, pins
+from torchrig.bundle.aim import Aim
+from torchrig.bundle.wheels import Fetcher, Wheel
+from torchrig.components.manifest import Manifest
+from torchrig.errors import Finding, RigError
+from torchrig.install import needs, vendor_layer
+from torchrig.locks import components as stack_lock
+from torchrig.locks import find, header
+from torchrig.locks.components import StackPins
+from torchrig.locks.resolver import Resolver
+from torchrig.plan.order import Order
+from torchrig.recipes.schema import Recipe
+from torchrig.requirements import cuda_only, triage
+from torchrig.requirements.lines import Line, parse
+from torchrig.sources import vendor
+from torchrig.sources.uv import Uv
+from torchrig.sources.vendor import VendorLayer
+from torchrig.store.receipt import Package
+
+
+@dataclass(frozen=True)
+class Layers:
+    recipe: Recipe  # With the versions that the vendor had, and the additions among its packages.
+    vendor_index: str
+    vendor: list[Wheel]
+    ordinary: list[Wheel]
+    stack: StackPins | None  # None if no component needs anything.
+    for_components: list[Wheel]
+
+
+@dataclass
+class Settler:
+    aim: Aim
+    order: Order
+    manifests: Sequence[Manifest]
+    fetcher: Fetcher
+    findings: list[Finding] = field(default_factory=list)
+    _own: dict[str, Wheel] = field(default_factory=dict)  # The wheels of additions by path or URL.
+
+    def settle(self) -> Layers:
+        lines = self._additions()
+        companions = {line.name for line in lines if line.kind == "requirement"}
+        companions &= self.aim.recipe.vendor.companions.keys()
+        while True:
+            layer, recipe = self._vendor_layer(companions)
+            supplied = {package.name for package in layer.packages} | {each.package for each in self.manifests}
+            added = [line for line in lines if line.name not in supplied]
+            ordinary, stack = self._pins(recipe, layer, added)
+            wheels = self._wheels(ordinary, "the ordinary layer")
+            lacking = self._lacking(added, wheels, supplied)
+            if not lacking:
+                break
+            companions |= lacking
+        named = {line.name: line.specifier for line in added if line.kind == "requirement"}
+        recipe = recipe.model_copy(update={"packages": named | recipe.packages})
+        store = self.fetcher.store
+        vendor_wheels = [Wheel(each.name, each.version, store.path(each), each.sha256) for each in layer.packages]
+        return Layers(recipe, layer.index, vendor_wheels, wheels, stack, self._for_components(stack, wheels))
+
+    def _tell(self, findings: Sequence[Finding]) -> None:
+        for finding in (finding for finding in findings if finding not in self.findings):
+            self.findings.append(finding)
+            console.report(finding)
+
+    def _additions(self) -> list[Line]:
+        """The recipe's and the user's lines, judged for the target. A path or URL becomes the pin of its wheel."""
+        recipe, file = self.aim.recipe, self.aim.recipe_file
+        place, folder = f"the recipe {recipe.name}", file.parent if file else Path()
+        own = (parse(t.removeprefix("-e "), place, folder, editable=t.startswith("-e ")) for t in recipe.requirements)
+        builds = recipe.vendor.companions | recipe.vendor.packages
+        builds |= {manifest.package: manifest.spec.version for manifest in self.manifests}
+        ours = triage.Ours(self.fetcher.target, recipe.backend, builds, recipe.packages)
+        judged = triage.judge([*own, *self.order.lines], ours)
+        self._tell(triage.settle(judged, keep_ours=self.order.keep_ours))
+        self.fetcher.options = [line.for_uv() for line in judged.wanted if line.kind == "option"]
+        lines = (line for line in judged.wanted if line.kind != "option")
+        return [self._as_pin(line) if line.url else line for line in lines]
+
+    def _as_pin(self, line: Line) -> Line:
+        if line.editable:
+            self._tell([Finding("set-aside", "note", f"{line.place}: `{line.text}` is packed as a copy, not editable")])
+        wheel = self.fetcher.direct(line.url)
+        self._own[wheel.name] = wheel
+        return replace(line, name=wheel.name, specifier=f"=={wheel.version}", url="", editable=False)
+
+    def _vendor_layer(self, companions: set[str]) -> tuple[VendorLayer, Recipe]:
+        recipe, fetcher = self.aim.recipe, self.fetcher
+        wanted = recipe.vendor.packages | {name: recipe.vendor.companions[name] for name in sorted(companions)}
+        layer = vendor.acquire(
+            recipe.vendor.model_copy(update={"packages": wanted}),
+            fetcher.target,
+            self.aim.arch,
+            index=self.order.vendor_index,
+            uv=fetcher.uv,
+            store=fetcher.store,
+            python=Path(sys.executable),
+        )
+        self._tell(layer.findings)
+        update = {
+            "packages": {package.name: package.version for package in layer.packages if package.name in wanted},
+            "companions": {name: pin for name, pin in recipe.vendor.companions.items() if name not in wanted},
+        }
+        return layer, recipe.model_copy(update={"vendor": recipe.vendor.model_copy(update=update)})
+
+    def _pins(self, recipe: Recipe, layer: VendorLayer, added: list[Line]) -> tuple[list[Package], StackPins | None]:
+        """As `install` would have them: from the recipe's locks where they fit, else resolved near them."""
+        aim, target = self.aim, self.fetcher.target
+        ordinary = pins.parse(find.ordinary_lock(aim.recipe, aim.recipe_file, target) or "", target)
+        fits = bool(ordinary) and not vendor_layer.unmet(layer.requirements, ordinary)
+        needy = any(each.spec.requirements or each.spec.build.requirements for each in self.manifests)
+        same_torch = header.public_versions(recipe)["torch"] == header.public_versions(aim.recipe)["torch"]
+        stack = stack_lock.locked(aim.recipe, aim.recipe_file, self.manifests, target) if needy and same_torch else None
+        if added or not fits or (needy and stack is None):
+            with console.step(f"Resolving for Python {target.python_minor} on {target.platform}"):
+                ordinary, stack = self._resolve(recipe, layer, added, ordinary, needy)
+        vendor_names = {package.name for package in layer.packages}
+        return [pin for pin in ordinary if pin.name not in vendor_names], stack
+
+    def _resolve(
+        self, recipe: Recipe, layer: VendorLayer, added: list[Line], locked: list[Package], needy: bool
+    ) -> tuple[list[Package], StackPins | None]:
+        aim, target = self.aim, self.fetcher.target
+        # A companion stands in the resolution whether or not it is fetched, so that the index's own stays out.
+        builds = recipe.vendor.companions | recipe.vendor.packages
+        as_releases = {name: triage.as_release(version) for name, version in builds.items()}
+        around = recipe.model_copy(update={"vendor": recipe.vendor.model_copy(update={"packages": as_releases})})
+        sources = self.fetcher.uv.sources
+        own_folders = [str(wheel.path.parent) for wheel in self._own.values()]
+        uv = Uv(self.fetcher.uv.cache, replace(sources, find_links=(*own_folders, *sources.find_links)))
+        resolver = Resolver(around, uv, layer.requirements)
+        supplied = {manifest.package for manifest in self.manifests}
+
+        nearest = (find.nearest_lock(aim.recipe, aim.recipe_file, name) for name in (find.COMPONENTS, find.ORDINARY))
+        earlier = {pin.name: pin for pin in (*pins.parse("\n".join(nearest), target), *locked)}
+        more = [*self.fetcher.options, *(line.named for line in added if line.kind == "requirement")]
+        theirs = [line for each in self.manifests for line in (*each.spec.requirements, *each.spec.build.requirements)]
+        limits = [line for line in added if line.kind == "constraint"]
+        while True:
+            whole = resolver.resolve(target, more=[*more, *theirs], prefer=earlier.values(), without=supplied)
+            # A constraint binds what has turned out to be needed, and asks for nothing else.
+            needed = {pin.name for pin in whole}
+            if not (binding := [line.named for line in limits if line.name in needed]):
+                break
+            theirs += binding
+            limits = [line for line in limits if line.named not in binding]
+        if not needy:
+            return whole, None
+        ordinary = resolver.resolve(target, more=more, hold=whole, without=supplied)
+        preferred = "".join(f"{pin.name}=={pin.version}\n" for pin in whole)
+        return ordinary, StackPins.parse(stack_lock.resolve(resolver, self.manifests, [target], preferred)[0], target)
+
+    def _wheels(self, wanted: Sequence[Package], what: str) -> list[Wheel]:
+        own = [self._own[pin.name] for pin in wanted if pin.name in self._own]
+        return [*own, *self.fetcher.wheels((pin for pin in wanted if pin.name not in self._own), what)]
+
+    def _lacking(self, added: list[Line], wheels: list[Wheel], supplied: set[str]) -> set[str]:
+        """The companions that the additions need. What else they need and cannot have is refused here, not there."""
+        recipe, packed = self.aim.recipe, {wheel.name: wheel for wheel in wheels}
+        roots = [line.named for line in added if line.kind == "requirement"]
+        needed = needs.closure(roots, packed, self.fetcher.target)
+        if not supplied.isdisjoint(layers.TRITON_NAMES):
+            supplied = supplied | set(layers.TRITON_NAMES)
+        for name in needed.keys() - supplied - recipe.vendor.companions.keys():
+            asker = f" (needed by {needed[name]})" if needed[name] else ""
+            if recipe.backend == "rocm" and cuda_only.always(name) and name not in self._own:
+                message = f"{name}{asker} is CUDA-only, and this torch is a ROCm build"
+                raise RigError("cuda-only", message, "leave it out, or add a ROCm build of it by path or URL")
+            if name not in packed:
+                message = f"{name}{asker} belongs to the vendor layer, and `{recipe.name}` does not offer it"
+                raise RigError("needs-companion", message, "leave it out, or list it under `vendor.companions`")
+        return needed.keys() & recipe.vendor.companions.keys() - supplied
+
+    def _for_components(self, stack: StackPins | None, ordinary: list[Wheel]) -> list[Wheel]:
+        if stack is None:
+            return []
+        wanted = {*stack.to_run(self.manifests), *(pin for each in self.manifests for pin in stack.to_build(each))}
+        have = {(wheel.name, wheel.version): wheel for wheel in ordinary}
+        further = sorted((pin for pin in wanted if (pin.name, pin.version) not in have), key=lambda pin: pin.name)
+        shared = [have[pin.name, pin.version] for pin in wanted if (pin.name, pin.version) in have]
+        return [*shared, *(self._wheels(further, "what the components need") if further else ())]

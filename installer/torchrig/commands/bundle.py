@@ -1,0 +1,60 @@
+"""`bundle`: pack a recipe for a machine with no network."""
+
+from __future__ import annotations
+
+import argparse
+import shlex
+import subprocess
+
+from torchrig import console, paths
+from torchrig.commands import options
+from torchrig.result import Result
+from torchrig.settings import Settings
+from torchrig.target import PLATFORMS
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", metavar="FILE", type=paths.absolute, required=True, help="the file to write")
+    parser.add_argument("--recipe", metavar="NAME|FILE", help="default: the one for this machine's GPU")
+    options.add_machine(parser)
+    parser.add_argument("--platform", metavar="P", help=f"the target's: {', '.join(PLATFORMS)}")
+    parser.add_argument("--python", metavar="X.Y", help="the environment's Python")
+    parser.add_argument("--no-python", action="store_true", help="leave Python out; the target has that version")
+    parser.add_argument("--arch", metavar="A", help="the target's GPU, where the wheels are for one, as in gfx1100")
+    parser.add_argument("--vendor-index", metavar="URL|DIR", help="take the vendor layer from this mirror or folder")
+    parser.add_argument("--channel", choices=("stable", "nightly"), help="the vendor's channel")
+    parser.add_argument("--with", dest="with_", metavar="C", action="append", default=[], help="add a component")
+    parser.add_argument("--without", metavar="C", action="append", default=[], help="leave out a component, or `all`")
+    options.add_requirement_files(parser)
+    parser.set_defaults(adopt=None, force=False, upgrade=False)
+
+
+def run(args: argparse.Namespace, settings: Settings) -> Result:
+    from torchrig.bundle import aim as aims
+    from torchrig.bundle import pack, writer
+    from torchrig.commands.install import order_from
+    from torchrig.files import sha256_of
+    from torchrig.machine.detect import detect
+
+    order, output = order_from(args, settings), args.output
+    aim = aims.take(order, detect(args.machine), platform=args.platform, python=args.python, arch=args.arch)
+    writer.check_destination(output)
+    console.start_log(paths.home() / "logs", "bundle")
+    made = pack.pack(aim, order, output, with_python=not args.no_python)
+    with console.step("Hashing it"):
+        size, sha256 = output.stat().st_size, sha256_of(output)
+
+    facts, windows = made.facts, aim.platform.startswith("windows")
+    command = subprocess.list2cmdline(["python", output.name]) if windows else shlex.join(["python3", output.name])
+    limits = [facts["arch"], facts["glibc"] and f"glibc 2.{facts['glibc']} or newer"]
+    rows = [
+        ["Recipe", f"{facts['recipe']}: torch {facts['packages']['torch']}, {len(facts['packages'])} packages"],
+        ["For", ", ".join(filter(None, [aim.platform, *limits]))],
+        ["Python", facts["python_version"] or f"the target's own {facts['python']}"],
+        *(["Component", f"{name}: {form}"] for name, form in facts["components"].items()),
+        ["SHA-256", sha256],
+    ]
+    table = console.table([[f"  {title}", text] for title, text in rows])
+    text = f"Packed {output} ({size / 1e6:,.0f} MB).\n{table}\n\nCopy it to the target, and run there:\n  {command}"
+    data = {"bundle": str(output), "bytes": size, "sha256": sha256, **facts, "install": command}
+    return Result(data | {"findings": [finding.to_json() for finding in made.findings]}, text)
