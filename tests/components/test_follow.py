@@ -7,11 +7,12 @@ import sys
 
 import pytest
 
-from support import machines
+from support import machines, slurm
 from support.needs import program
 from support.stack import Site, statuses
 from support.vendor_index import VendorIndex
 from support.wheels import make_wheel
+from torchrig.files import remove_tree
 from torchrig.store.prefix import Prefix
 
 pytestmark = pytest.mark.heavy
@@ -181,3 +182,32 @@ def test_an_extra_index_with_the_pinned_version_for_another_python_is_passed_ove
         indexes = {"PIP_INDEX_URL": main.url, "PIP_EXTRA_INDEX_URL": extra.url, "PIP_NO_INDEX": None}
         run = site.install(tool, env=indexes | {"PIP_FIND_LINKS": None})
     assert statuses(run) == {"demo": "installed"} and run.json["packages"]["helper"] == "1.0"
+
+
+def test_a_repair_restores_a_component_or_leaves_it_pending_if_its_wheel_is_gone(tool, site):
+    def damage():
+        module = Prefix(site.prefix).active().site_packages / "kernels" / "__init__.py"
+        module.parent.chmod(0o755)
+        module.unlink()
+
+    site.component("kernels")
+    site.install(tool)
+    damage()
+    assert "kernels" in tool("repair", "--json", env=site.env).json["packages"]
+
+    damage()
+    remove_tree(next(tool.home.glob("cache/wheels/files/*/kernels-*")).parent)
+    assert "kernels" not in tool("repair", "--json", env=site.env).json["packages"]
+    assert statuses(site.install(tool)) == {"kernels": "installed"} and site.builds() == ["kernels"]
+
+
+@posix_only
+def test_a_real_slurm_runs_the_build_job():
+    with slurm.cluster(nodes=1) as cluster:
+        site, tool = Site(cluster.folder / "the site"), cluster.tool(cluster.folder / "home")
+        site.component("attention", build={"hours": 12}, on_build="assert os.environ['SLURM_JOB_ID']")
+        command = site.install(tool).json["components"]["attention"]["command"]
+
+        cluster.batch(shlex.split(command)[2])
+
+        assert statuses(site.install(tool)) == {"attention": "installed"}

@@ -92,6 +92,7 @@ def test_a_site_manifest_is_found_by_name_or_path_and_outranks_a_shipped_one(tmp
             {"source": SOURCE | {"file": "demo-1.0-py3-none-any.whl"}, "build": {"hours": 1}},
             "cannot be patched or built",
         ),
+        ({"source": SOURCE | {"file": "demo.whl"}}, "not a wheel's name"),
         ({"format": 2}, "format"),
     ],
 )

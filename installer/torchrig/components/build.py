@@ -11,6 +11,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -172,7 +173,10 @@ class Build:
         pace = f", {jobs} job{'s' * (jobs > 1)} at a time" * bool(build.needs) + "; allow hours" * bool(build.hours)
         with console.step(f"Building {self.manifest.name} against torch {self.receipt.torch}{pace}"):
             for step in build.steps:
-                self._require(process.run([self._filled(word, jobs) for word in step], env=inherited | env, cwd=source))
+                program, *words = (self._filled(word, jobs) for word in step)
+                # Windows would look for it on our own PATH, not on the child's.
+                found = shutil.which(program, path=env["PATH"]) if Path(program).name == program else None
+                self._require(process.run([found or program, *words], env=inherited | env, cwd=source))
             arguments: list[str | Path] = ["build", "--wheel", "--no-build-isolation", "--no-sources", source]
             self._require(self.uv.run([*arguments, "--python", tools.python, "--out-dir", output], env=env))
         return next(output.glob("*.whl"))

@@ -15,6 +15,7 @@ from torchrig.errors import InputError
 from torchrig.files import sha256_of
 from torchrig.locks.header import digest_of
 from torchrig.recipes.schema import Line, PackageName, Pin, Platform, VariableName
+from torchrig.sources.links import Link
 
 FILENAME = "manifest.yaml"
 
@@ -135,6 +136,8 @@ def load(folder: Path) -> Manifest:
         raise refuse("source", "the source is not pinned", "give either `file` and `sha256`, or `git` and `commit`")
     if layers.is_vendor(spec.package):
         raise refuse("package", f"{spec.package} belongs to the vendor layer", "set it in the recipe instead")
+    if source.file and not Link.parse(source.file, source.file) and manifest.prebuilt:
+        raise refuse("source", f"{source.file} is not a wheel's name", "keep the name that it was built with")
     if manifest.prebuilt and (spec.patches or spec.build != Build()):
         raise refuse("source", "a wheel cannot be patched or built", "pin the source archive instead")
     for key, path in (("check", manifest.check), *(("patches", patch) for patch in manifest.patches)):

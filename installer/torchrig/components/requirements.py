@@ -34,11 +34,9 @@ class Requirements:
     def to_build(self, manifest: Manifest) -> list[Package]:
         return self._pins([manifest]).to_build(manifest) if manifest.spec.build.requirements else []
 
-    def to_run(self, manifest: Manifest, together: Sequence[Manifest]) -> list[Package]:
-        """Its own needs and the core's, at versions that suit all of `together`."""
-        if not any(each.spec.requirements for each in together):
-            return []
-        return self._pins(together).to_run([manifest])
+    def to_run(self, together: Sequence[Manifest]) -> StackPins | None:
+        """Versions that suit all of these and the core. None if they need nothing."""
+        return self._pins(together) if any(each.spec.requirements for each in together) else None
 
     def _pins(self, manifests: Sequence[Manifest]) -> StackPins:
         key = frozenset(manifest.package for manifest in manifests)

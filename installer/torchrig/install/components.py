@@ -38,6 +38,17 @@ def follow(job: Job, plan: Plan) -> None:
     _Follower(job, plan.recipe, plan.recipe_file, plan.components, generation, generation.receipt(), on_gpu).run()
 
 
+def set_aside_lost(job: Job, receipt: Receipt, packages: Sequence[Package]) -> None:
+    """A component whose files and wheel are both gone must not stop a repair. It becomes pending again."""
+    finish = process.tool_command("install", "--prefix", job.prefix.path)
+    for package in packages:
+        if not job.store.holds(package.filename, package.sha256):
+            reason = "its files are damaged and its wheel is no longer in the cache"
+            receipt.packages.remove(package)
+            receipt.components[package.name] |= {"status": "pending", "reason": reason, "command": finish}
+            job.tell(Finding("component-pending", "warning", f"{package.name}: {reason}", f"to finish: {finish}"))
+
+
 class _Rejected(Exception):
     """A generation was given up because this component failed its check."""
 
@@ -152,7 +163,7 @@ class _Follower:
         command = " && ".join(filter(None, (error.data.get("job"), finish)))
         self.setbacks[manifest.package] = stack.state(manifest, status, reason=finding.message, command=command)
         hint = f"{finding.hint.removesuffix(', then run the same command again')}. To finish: {command}"
-        hint += f"\n      To do without it, add: --without {manifest.name}"
+        hint += f"\n      To do without it, repeat this install with --without {manifest.name}"
         message = f"{manifest.name} {'is pending' if status == 'pending' else 'is not installed'}: {finding.message}"
         self.job.tell(Finding(f"component-{status}", "warning", message, hint, finding.evidence))
 
@@ -206,11 +217,13 @@ class _Follower:
         packages = {package.name: package for package in receipt.packages}
         shared = {name for state in receipt.components.values() for name in state.get("brought", ())}
         brought = []
-        for pin in self.requirements.to_run(manifest, together):
+        stack_pins = self.requirements.to_run(together)
+        needed = {pin.name for pin in stack_pins.to_run([manifest])} if stack_pins else set()
+        for pin in stack_pins.to_run(together) if stack_pins else ():
             old = packages.get(pin.name)
-            if old and old.layer != "ordinary":
+            if old.layer != "ordinary" if old else pin.name not in needed:
                 continue
-            if old is None or pin.name in shared:
+            if old is None or pin.name in shared & needed:
                 brought.append(pin.name)
             if old is None or old.version != pin.version:
                 packages[pin.name] = pin
@@ -243,7 +256,7 @@ class _Follower:
         for package, setback in self.setbacks.items():
             earlier = states.get(package, {})
             staying = {each.name: each.version for each in self.receipt.layer("component")}.get(package)
-            states[package] = setback | ({"kept": staying, "brought": earlier["brought"]} if staying else {})
+            states[package] = setback | {"brought": earlier.get("brought", [])} | ({"kept": staying} if staying else {})
         if states != self.generation.receipt().components:
             mode = self.generation.receipt_path.stat().st_mode
             replace(self.receipt, components=states).write(self.generation.receipt_path)

@@ -20,6 +20,10 @@ from torchrig.store.receipt import ADDED, ADOPTED, BY_HAND, Package
 
 def populate(draft: Draft) -> list[Package]:
     """Returns the additions that could not be linked: they have to be built again, on top of all this."""
+    if uncarried := [package for package in draft.receipt.layer("component") if not can_carry(draft, package)]:
+        from torchrig.install.components import set_aside_lost
+
+        set_aside_lost(draft.job, draft.receipt, uncarried)
     wanted = [package for package in draft.receipt.packages if package.source not in (ADOPTED, BY_HAND)]
     absent = [package for package in wanted if package.name not in draft.fingerprints and not _carry(draft, package)]
     if fresh := [package for package in absent if package.source != ADDED]:
