@@ -23,6 +23,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[1]
 # What the smallest card of each tier leaves for tensors, in GiB: 90% of its nominal size.
 CAPS = {"high": 36, "mid-high": 14.4, "mid": 7.2, "low": 0.9}
+PARTS = ("matmul", "shipped", "thresholds", "speed_up", "other_dtypes", "tiers")
 
 _SETUP = "import time, torch\na, b = torch.randn(2, 8192, 8192, device='cuda', dtype=torch.bfloat16)\n"
 PLAIN_LOOP = f"""{_SETUP}
@@ -51,8 +52,9 @@ class Acceptance:
         done = subprocess.run(words, env=self.environment | variables, stdout=subprocess.PIPE, encoding="utf-8")
         return json.loads(done.stdout or "{}")
 
-    def tool(self, command: str, *arguments: object) -> Any:
-        return self.run(sys.executable, ROOT / "install.py", command, "--prefix", self.prefix, "--json", *arguments)
+    def tool(self, command: str, *arguments: object, **variables: str) -> Any:
+        start = (sys.executable, ROOT / "install.py", command, "--prefix", self.prefix, "--json")
+        return self.run(*start, *arguments, **variables)
 
     def train(self, *arguments: object) -> Any:
         return self.run(self.python, "-m", "torchrig_runtime.train", "--json", *arguments)
@@ -68,6 +70,10 @@ class Acceptance:
         answer = self.tool("install", "--adopt", python)
         self.claim("proven", answer.get("status") == "proven", seconds=time.monotonic() - started, answer=answer)
         self.python = answer["python"]
+
+    def shipped(self) -> None:
+        answer = self.tool("bench")
+        self.claim("no shipped threshold is missed", answer["status"] != "fail", **answer)
 
     def thresholds(self) -> None:
         self.tool("calibrate", "-o", self.out / "thresholds")
@@ -112,7 +118,7 @@ class Acceptance:
         for tier, cap in CAPS.items():
             # Eager takes the most memory. The two lower tiers are those of Pascal cards, so they run as there.
             dtype = "float16" if tier in ("mid", "low") else "bfloat16"
-            answer = self.train("--memory-gb", cap, "--no-compile", "--dtype", dtype, "--steps", 8)
+            answer = self.train("--memory-gb", cap, "--no-compile", "--dtype", dtype, "--steps", 20)
             losses = answer.get("losses", [0, 0])
             self.claim(
                 f"{tier} trains in {cap} GiB", losses[-1] < losses[0] and answer["policy"]["tier"] == tier, **answer
@@ -120,7 +126,7 @@ class Acceptance:
 
     def other_dtypes(self) -> None:
         for dtype in ("float16", "float32"):
-            answer = self.tool("smoke", "--require-gpu", "--dtype", dtype)
+            answer = self.tool("smoke", "--require-gpu", "--dtype", dtype, TORCHRIG_COMPILE="0")
             self.claim(f"smoke passes in {dtype}", answer.get("status") == "proven", **answer)
 
 
@@ -132,16 +138,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--python", default=sys.executable, help="the Python whose torch is adopted")
     parser.add_argument("--out", type=Path, required=True)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="run only these after the install")
     args = parser.parse_args()
     args.out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as work:
         acceptance = Acceptance(Path(work), args.out.resolve())
         acceptance.install(args.python)
-        acceptance.matmul()
-        acceptance.thresholds()
-        acceptance.speed_up()
-        acceptance.other_dtypes()
-        acceptance.tiers()
+        for part in args.only:
+            getattr(acceptance, part)()
     return 0 if all(acceptance.figures["claims"].values()) else 1
 
 

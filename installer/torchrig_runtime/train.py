@@ -28,7 +28,7 @@ from torchrig_runtime.ranks import Ranks  # noqa: E402
 from torchrig_runtime.tiers import GIB  # noqa: E402
 from torchrig_runtime.trainer import Trainer, rows_per_pass  # noqa: E402
 
-_WARM_UP_STEPS = 10
+_WARM_UP_STEPS = 30  # With 10 steps up to 1e-3, the two upper tiers' loss jumps back to where it began.
 _INTERRUPTED = 130
 
 
@@ -43,7 +43,7 @@ def parse_arguments(argv: list[str] | None) -> argparse.Namespace:
     parser.add_argument("text", nargs="?", type=Path, help="a UTF-8 file (default: a table of sums, made on the spot)")
     parser.add_argument("--steps", type=_count, default=100, help="stop after this step (default: %(default)s)")
     parser.add_argument("--tokens-per-step", type=_count, metavar="N", help="over all ranks (default: the tier's)")
-    parser.add_argument("--learning-rate", type=float, default=1e-3, metavar="RATE", help="default: %(default)s")
+    parser.add_argument("--learning-rate", type=float, default=5e-4, metavar="RATE", help="default: %(default)s")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument(
         "--checkpoint", type=Path, metavar="FILE", help="save here: at intervals, at the end, on Ctrl-C"

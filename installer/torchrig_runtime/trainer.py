@@ -29,7 +29,7 @@ class Trainer:
         policy: Policy,
         rows_per_pass: int,
         *,
-        learning_rate: float = 1e-3,
+        learning_rate: float = 5e-4,
         distributed: bool = False,
     ) -> None:
         self.policy = policy

@@ -8,9 +8,12 @@ from dataclasses import asdict, replace
 from torchrig import console, paths, process
 from torchrig.commands.options import add_machine, add_prefix
 from torchrig.errors import RigError
+from torchrig.prove.proof import Proof
 from torchrig.result import Result
 from torchrig.settings import Settings
+from torchrig.store.generation import Generation
 from torchrig.store.prefix import find
+from torchrig.store.receipt import Receipt
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,6 +21,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_machine(parser)
     parser.add_argument("--require-gpu", action="store_true", default=None, help="fail unless the checks run on a GPU")
     parser.add_argument("--dtype", choices=("bfloat16", "float16", "float32"), help="default: the policy's")
+
+
+def _with_components(proof: Proof, generation: Generation, receipt: Receipt, settings: Settings) -> Proof:
+    """An install on a login node could check them only as far as a CPU goes."""
+    from torchrig.components import checks
+
+    outcomes = list(checks.rerun(generation, receipt, settings, on_gpu=True).values())
+    listed = [{key: outcome[key] for key in ("name", "status", "detail")} for outcome in outcomes]
+    failed = next((outcome for outcome in outcomes if outcome["status"] == "fail"), None)
+    smoke = {**proof.smoke, "checks": [*proof.smoke["checks"], *listed], "passed": failed is None}
+    if failed is None:
+        return replace(proof, smoke=smoke)
+    finding = checks.error(failed).finding
+    return replace(proof, smoke=smoke, failure=replace(finding, message=f"{failed['name']}: {finding.message}"))
 
 
 def run(args: argparse.Namespace, settings: Settings) -> Result:
@@ -37,6 +54,8 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
         raise RigError("no-gpu", f"a GPU is required, but {why_not}", hint)
     with console.step(f"Proving generation {generation.number} on {gpu.name if gpu else 'the CPU'}"):
         proof = prove(generation, replace(receipt, gpu=asdict(gpu) if gpu else None), settings, on_gpu=gpu is not None)
+    if gpu and proof.passed and receipt.components:
+        proof = _with_components(proof, generation, receipt, settings)
     if not proof.passed:
         console.say(proof.table())
         error = proof.error()
