@@ -169,6 +169,7 @@ def test_it_knows_nothing_rather_than_guess(log):
         b"\xff\xfe\x80 ok\n 45%|\xe2\x96\x88| 9it/s\rRuntimeError: No HIP GPUs are available",
         b"\xef\xbb\xbfok\n\0\0\0RuntimeError: No HIP GPUs are available\n",
         "ok\r\nRuntimeError: No HIP GPUs are available\r\n".encode("utf-16"),
+        "ok\nRuntimeError: No\xa0HIP\xa0GPUs are available".encode(),
         "ok\nRuntimeError: No HIP GPUs\n  \u2502 are available\n".encode(),
     ],
 )

@@ -16,7 +16,8 @@ _GAP_OR_FIELD = re.compile(r"(\.\.\.|\{\w+\})")
 _GAP = r"[^\n]{0,400}?"
 _FIELD = r"""[^\s'"`,;:()]{1,200}"""
 # A terminal wraps a long message, and uv and rich start the next line with a box-drawing bar.
-_SPACE = r"[\s\xe2\x94\x82]{1,80}"
+# A log pasted from a web page has no-break spaces.
+_SPACE = r"[\s\xe2\x94\x82\xc2\xa0]{1,80}"
 _LETTERS_ONLY = bytes(
     ord(character.lower()) if character in string.ascii_letters + "\n" else ord(" ")
     for character in map(chr, range(256))

@@ -32,7 +32,10 @@ signatures:
       reboot; in a container, take the cuda/compat folder off LD_LIBRARY_PATH; then check with `{tool} detect`
     explains: *no-gpu
   - code: driver-not-loaded
-    says: [communicate with the NVIDIA driver, ROCk module is NOT loaded, "Unable to open /dev/kfd read-write: No such file"]
+    says:
+      - communicate with the NVIDIA driver
+      - ROCk module is NOT loaded
+      - "Unable to open /dev/kfd read-write: No such file"
     cause: the GPU's kernel driver is not loaded here, or the container was started without its devices
     cure: >-
       `{tool} detect` tells which; a container needs `--gpus all` (NVIDIA) or `--device /dev/kfd --device /dev/dri` (AMD)
@@ -52,7 +55,10 @@ signatures:
       machine, `{tool} detect` checks the driver
     explains: [no-gpu-visible, cuda-compiler-missing]
   - code: cpu-build-on-gpu
-    says: [Torch not compiled with CUDA enabled, PyTorch is not linked with support for cuda devices]
+    says:
+      - Torch not compiled with CUDA enabled
+      - PyTorch is not linked with support for cuda devices
+      - module 'torch._C' has no attribute '_cuda_setDevice'
     cause: this torch is a CPU build, usually because a later install replaced the GPU build
     cure: "`{tool} repair` restores a torchrig environment, and `{tool} install` makes one with the build for this GPU"
     explains: [no-gpu-visible, no-collectives, cuda-compiler-missing]
@@ -83,6 +89,9 @@ signatures:
       - no longer supports this GPU because it is too old
       - Minimum and Maximum cuda capability supported by this version
       - CUBLAS_STATUS_ARCH_MISMATCH
+      - CUDNN_STATUS_ARCH_MISMATCH
+      - Found GPU...which is of cuda capability
+      - Found GPU...which is of compute capability
     cause: this torch, or an extension, has no kernels for the card, although it sees it
     cure: >-
       `{tool} install` picks the build by the card's compute capability; in a uv project also set UV_NO_SYNC=1, or
@@ -113,7 +122,8 @@ signatures:
       - No working C++ compiler found
       - "Compiler: cl is not found"
       - "Python.h: No such file"
-    cause: code has to be compiled at run time, and Triton, a C compiler or Python's headers are missing
+      - Ninja is required to load C++ extensions
+    cause: code has to be compiled at run time, and Triton, a C compiler, ninja or Python's headers are missing
     cure: set `TORCHDYNAMO_DISABLE=1` to run torch without compiling, or install what the line names
   - code: dtype-unsupported
     says:
@@ -137,7 +147,8 @@ signatures:
       - "/dev/kfd read-write: Operation not permitted"
       - "/dev/dri/renderD...Permission denied"
       - is not member of "{group}" group, the default DRM access group
-    cause: you may not open /dev/kfd or /dev/dri/renderD*, which belong to a group, usually `render`, that you are not in
+    cause: >-
+      you may not open /dev/kfd or /dev/dri/renderD*, which belong to a group, usually `render`, that you are not in
     cure: >-
       `sudo usermod -aG "$(stat -c %G /dev/kfd)" "$USER"`, then log in again; a container needs `--group-add` with
       that group's number
@@ -212,6 +223,9 @@ signatures:
       - "MIOpen...database is locked"
       - "MIOpen...locking protocol"
       - "MIOpen...readonly database"
+      - "MIOpen...Timeout while waiting for Database"
+      - "MIOpen...Permission denied"
+      - "MIOpen...disk I/O error"
       - "Cannot open database file...miopen..."
       - "filesystem error: ...miopen..."
     cause: several jobs or users share one MIOpen cache, an SQLite file that a network filesystem cannot lock
@@ -220,7 +234,10 @@ signatures:
       MIOPEN_CUSTOM_CACHE_DIR=$MIOPEN_USER_DB_PATH; mkdir -p $MIOPEN_USER_DB_PATH`; `{tool} env --slurm` does this
     explains: [miopen-error]
   - code: miopen-compile
-    says: ["MIOpen...HIPRTC_ERROR_COMPILATION", "fatal error: 'type_traits' file not found", "MIOpen...Code object build failed"]
+    says:
+      - "MIOpen...HIPRTC_ERROR_COMPILATION"
+      - "fatal error: 'type_traits' file not found"
+      - "MIOpen...Code object build failed"
     cause: MIOpen compiles this kernel at run time and cannot, which is a fault in ROCm and not in your set-up
     cure: >-
       no fix is known; `torch.backends.cudnn.enabled = False` goes round MIOpen, and models without convolutions or
@@ -252,11 +269,15 @@ signatures:
     says:
       - WinError 126...Error loading
       - Visual C++ Redistributable is not installed
-      - DLL load failed while importing _C:...could not be found
+      - DLL load failed while importing _C:...module could not be found
     cause: the DLL that is named is there, but one that it needs is not (error 126), usually of the Visual C++ runtime
     cure: >-
       `winget install Microsoft.VCRedist.2015+.x64`; if torch 2.4.0 still misses libomp140, take another torch
       release; never copy a DLL from a download site
+  - code: library-shadowed
+    says: [WinError 182...Error loading, WinError 193...Error loading]
+    cause: a DLL that torch needs was found first in another version or for another processor, usually through PATH
+    cure: take other Pythons' and toolkits' folders off PATH; `{tool} doctor` checks torch's own files
   - code: dll-blocked
     says: [WinError 4551, Application Control policy has blocked]
     cause: Smart App Control or a company policy refuses an unsigned DLL of this build (error 4551)
@@ -269,20 +290,28 @@ signatures:
     says:
       - "'charmap' codec can't"
       - "'gbk' codec can't"
+      - "'ascii' codec can't"
       - "'cp{page}' codec can't"
     where: {page: '\d+'}
-    cause: Python used Windows' legacy code page for UTF-8 text
-    cure: set PYTHONUTF8=1; `setx PYTHONUTF8 1` keeps it for new terminals
+    cause: Python used Windows' legacy code page, or a bare C locale, for UTF-8 text
+    cure: set PYTHONUTF8=1; on Windows `setx PYTHONUTF8 1` keeps it for new terminals
   - code: no-distributed
     says:
       - No module named 'torch._C._distributed_c10d'
       - module 'torch.distributed' has no attribute 'is_initialized'
       - module 'torch.distributed' has no attribute 'init_process_group'
+      - module 'torch.distributed' has no attribute 'ReduceOp'
+      - module 'torch.distributed' has no attribute 'ProcessGroup'
+      - module 'torch.distributed' has no attribute 'group'
       - cannot import name '{name}' from 'torch.distributed' (
     cause: this torch was built without torch.distributed, and {importer} uses it without checking
     cure: >-
       change the version of {importer}, or remove it; installing the same torch again does not help; `{tool} install`
       pins a transformers that works
+  - code: no-collectives
+    says: [without libuv support]
+    cause: this torch lacks libuv, which torch.distributed uses by default for its rendezvous
+    cure: set `USE_LIBUV=0`
   - code: no-collectives
     says: [doesn't have NCCL built in]
     cause: this torch has no NCCL or RCCL, as on Windows and in CPU builds
@@ -299,6 +328,7 @@ signatures:
     says:
       - operator torchvision::{operator} does not exist
       - Couldn't load custom C++ ops
+      - Could not run 'torchvision::{operator}' with arguments from the 'CUDA' backend
       - module 'torchvision' has no attribute 'extension'
       - PyTorch and torchvision were compiled with different CUDA
       - "torchvision/...undefined symbol"
@@ -359,6 +389,8 @@ signatures:
       - "undefined symbol: _ZT...torch..."
       - DLL load failed while importing flash_attn...
       - WinError 127
+      - DLL load failed while importing ...procedure could not be found
+      - No module named 'flash_attn_2_cuda'
     cause: a compiled extension ({importer}) was built for another torch, or with another C++ ABI
     cure: >-
       install the release that was built for this torch, or rebuild it with `python -m pip install --force-reinstall
@@ -369,14 +401,27 @@ signatures:
     says: [xFormers can't load C++/CUDA extensions]
     cause: xformers was built for another torch, so its kernels are switched off
     cure: "`python -m pip uninstall xformers`; torch's own attention does the same job"
+  - code: library-incompatible
+    says: ["undefined symbol: iJIT_NotifyEvent"]
+    cause: this conda torch was built for an MKL before 2024.1, and a later one is installed
+    cure: '`conda install "mkl<2024.1"`'
+  - code: library-incompatible
+    says: [cannot enable executable stack as shared object requires]
+    cause: glibc 2.41 and later refuse a library of this older build, which asks for an executable stack
+    cure: take a newer build with `{tool} install`, or run `patchelf --clear-execstack` on the library that is named
   - code: system-library-old
-    says: ["version `GLIBCXX_{version}' not found", "version `GLIBC_{version}' not found", "version `CXXABI_{version}' not found"]
+    says:
+      - "version `GLIBCXX_{version}' not found"
+      - "version `GLIBC_{version}' not found"
+      - "version `CXXABI_{version}' not found"
     cause: a compiled module needs a newer C or C++ runtime ({version}) than the one that was loaded
     cure: take old compilers' and conda's folders off LD_LIBRARY_PATH; if the system itself is older, use a container
   - code: library-missing
     says:
       - "ImportError: lib{library}: cannot open shared object file"
       - "OSError: lib{library}: cannot open shared object file"
+      - "Could not load library ...Error: lib{library}: cannot open shared object file"
+      - "ValueError: lib{library} not found in the system path"
       - "while loading shared libraries: lib{library}: cannot open"
     cause: >-
       lib{library} cannot be found: a runtime package is gone, a module is not loaded, or the package was built for
@@ -427,6 +472,12 @@ signatures:
     says:
       - module 'torch' has no attribute 'float8_e8m0fnu'
       - module 'torch' has no attribute 'accelerator'
+      - module 'torch' has no attribute 'xpu'
+      - module 'torch' has no attribute 'int1'
+      - module 'torch' has no attribute 'uint16'
+      - module 'torch' has no attribute 'uint64'
+      - module 'torch' has no attribute 'float8_e4m3fn'
+      - cannot import name 'DTensor' from 'torch.distributed.tensor'
       - module 'torch' has no attribute 'get_default_device'
       - module 'torch.compiler' has no attribute 'is_compiling'
       - module 'torch.library' has no attribute 'register_fake'
@@ -438,7 +489,9 @@ signatures:
     explains: [transformers-import]
   - code: transformers-import
     symptom: true
-    says: ["Could not import module '{name}'. Are this object's requirements", "Failed to import transformers.{name} because"]
+    says:
+      - "Could not import module '{name}'. Are this object's requirements"
+      - "Failed to import transformers.{name} because"
     cause: transformers could not import {name}, and hides the reason behind this message
     cure: "`{tool} doctor` in that environment shows the error underneath"
   - code: folder-clash
@@ -446,8 +499,13 @@ signatures:
       - cannot import name '{name}' from 'triton...
       - module 'triton...' has no attribute
       - No module named 'triton.{name}'
-    cause: the `triton` folder is not the one that this torch was built with; a second distribution may have overwritten it
+    cause: >-
+      the `triton` folder is not the one that this torch was built with; a second distribution may have overwritten it
     cure: "`{tool} doctor` names the owners; remove all of them before you install one again"
+  - code: folder-shadows
+    says: [partially initialized module 'torch'...most likely due to a circular import]
+    cause: torch was imported while it was still being imported, usually because a file of yours is named torch.py
+    cure: rename that file; `{tool} doctor` in the same folder looks for it
   - code: dependency-version
     says: [is required for a normal functioning of this module]
     cause: a package of the wrong version was imported, often from ~/.local, which comes before a container's own
@@ -477,6 +535,13 @@ signatures:
     cause: a disk or a quota is full; it may be the temporary folder or a cache, while the target has room
     cure: >-
       `{tool} doctor` checks each of them; point TMPDIR, UV_CACHE_DIR, PIP_CACHE_DIR or HF_HOME at a larger disk
+  - code: cache-on-network
+    says:
+      - "Stale file handle: ...triton..."
+      - "Stale file handle: ...torch_extensions"
+      - "Stale file handle: ...torchinductor..."
+    cause: processes on several nodes share one kernel cache on a network filesystem
+    cure: point TRITON_CACHE_DIR and TORCH_EXTENSIONS_DIR at a folder on the node, as `{tool} env --slurm` does
   - code: certificate-untrusted
     says:
       - invalid peer certificate
@@ -501,6 +566,9 @@ signatures:
       - "[Errno -3] Temporary failure in name resolution"
       - "Failed to establish a new connection: [Errno -2]"
       - NameResolutionError
+      - urlopen error [Errno -2]
+      - urlopen error [Errno 11001]
+      - "host='huggingface.co'...Max retries exceeded"
       - failed to lookup address information
       - Could not resolve host
       - couldn't connect to 'https://huggingface.co'
@@ -554,7 +622,10 @@ signatures:
       was built in isolation
     cure: "`{tool} doctor` in the same shell shows which Python runs; to build against torch, use `{tool} add NAME`"
   - code: files-missing
-    says: [Stale venv detected (torch could not be imported), "No module named 'torch._C'", "No module named 'torch.version'"]
+    says:
+      - Stale venv detected (torch could not be imported)
+      - "No module named 'torch._C'"
+      - "No module named 'torch.version'"
     cause: torch is installed but cannot be imported, as after an install that replaced it or was cut short
     cure: "`{tool} doctor` in that environment shows which; `{tool} repair` restores a torchrig environment"
 
@@ -566,6 +637,7 @@ signatures:
       - ibv_create_cq ...Cannot allocate memory
       - ibv_create_qp ...Cannot allocate memory
       - RLIMIT_MEMLOCK is
+      - Unable to register memory ...Cannot allocate memory
       - Please set max locked memory
     cause: RDMA cannot register its buffers, because the job's limit on locked memory is too low
     cure: >-
@@ -577,9 +649,15 @@ signatures:
     cause: NCCL_SOCKET_IFNAME or GLOO_SOCKET_IFNAME matches no network interface of that node
     cure: choose one from `ip -brief address` on the compute node; the name starts with NCCL_ on AMD too
     explains: [nccl-error, wrong-interface]
+  - code: fabric-plugin-missing
+    says: ["NCCL WARN Error: network {network} not found"]
+    cause: NCCL_NET asks for the network {network}, and no plug-in for it was loaded
+    cure: load the site's module for that plug-in, so that it is on LD_LIBRARY_PATH, or unset NCCL_NET
+    explains: [nccl-error]
   - code: rdma-error
     says: [Got completion from peer, Got completion with error, ibv_modify_qp failed]
-    cause: an InfiniBand or RoCE transfer failed, over a bad link, a dead peer or a wrong NCCL_IB_HCA or NCCL_IB_GID_INDEX
+    cause: >-
+      an InfiniBand or RoCE transfer failed, over a bad link, a dead peer or a wrong NCCL_IB_HCA or NCCL_IB_GID_INDEX
     cure: "`{tool} check-cluster` names a bad node; `NCCL_IB_DISABLE=1` shows whether the fabric is at fault"
     symptom: true
     explains: [nccl-error, wrong-interface, collective-timeout, peer-lost, worker-failed]
@@ -592,7 +670,14 @@ signatures:
     cause: torch.distributed needs {variable}, which no launcher has set
     cure: start the program with torchrun, or source the block that `{tool} env --slurm` prints
   - code: host-out-of-memory
-    says: [oom-kill event..., oom_kill event..., "srun: error: ...Out Of Memory", "DefaultCPUAllocator: ", "Out of memory: Killed process"]
+    says:
+      - oom-kill event...
+      - oom_kill event...
+      - "srun: error: ...Out Of Memory"
+      - "DefaultCPUAllocator: can't allocate memory"
+      - "DefaultCPUAllocator: not enough memory"
+      - "Out of memory: Killed process"
+      - "DataLoader worker ...killed by signal: Killed"
     cause: the job ran out of main memory, not GPU memory
     cure: ask for more with `--mem` (`--mem=0` takes the node's), or use fewer data loader workers
   - code: node-failure
@@ -607,6 +692,7 @@ signatures:
       - "NCCL WARN ...connect ...No route to host"
       - "NCCL WARN ...connect ...Connection timed out"
       - "NCCL WARN ...connect ...Network is unreachable"
+      - "NCCL WARN ...connect ...Software caused connection abort"
       - Gloo connectFullMesh failed
     cause: the ranks cannot reach each other, most often because NCCL or RCCL chose an interface such as docker0
     cure: >-
@@ -667,6 +753,11 @@ signatures:
     cure: in a job, look at the output of the rank or node that ended first; else run the same command again
   - code: worker-failed
     symptom: true
-    says: [ChildFailedError, ProcessRaisedException, ProcessExitedException, "SignalException: Process", "CalledProcessError: Command ...torch..."]
+    says:
+      - ChildFailedError
+      - ProcessRaisedException
+      - ProcessExitedException
+      - "SignalException: Process"
+      - "CalledProcessError: Command ...torch..."
     cause: the launcher reports that a worker ended, and this log does not hold the worker's own error
     cure: keep each rank's output, with `torchrun --tee 3` or `srun --label`, and give that to `{tool} doctor --log`
