@@ -16,7 +16,9 @@ vendor:
 packages:
   transformers: 5.18.0
 reasons:
-  transformers: 5.10.1 installs beside torch 2.5 and then fails at the first model import; 5.18.0 works
+  transformers: >-
+    5.10.1 installs beside torch 2.5 and then fails at the first model import. 5.18.0 works, but on torch 2.5
+    it refuses pickled weights and Trainer resume, so use safetensors or the cuda126 recipe
 env:
   TORCHDYNAMO_DISABLE:
     value: "1"

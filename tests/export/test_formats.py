@@ -11,7 +11,7 @@ import yaml
 from support.activation import HOSTILE, add_generation, posix_only
 from torchrig import cli
 from torchrig.errors import InputError
-from torchrig.export import frozen_recipe, lock_formats, pip_formats, uv_project
+from torchrig.export import containers, frozen_recipe, lock_formats, pip_formats, uv_project
 from torchrig.export.snapshot import Snapshot
 from torchrig.recipes import load
 from torchrig.sources.user_config import UserSources
@@ -91,15 +91,31 @@ def test_conda_gets_the_exact_python_and_the_recipes_variables_but_not_the_sites
 def test_a_variable_stays_text_in_a_container_file(snapshot):
     exported = snapshot(TORCH)
     exported.receipt.recipe["env"]["ODD"] = {"value": HOSTILE, "reason": "a test"}
-    section = pip_formats.apptainer(exported).partition("%environment")[2].partition("%runscript")[0]
+    section = containers.apptainer(exported).partition("%environment")[2].partition("%runscript")[0]
     shown = subprocess.run(["sh", "-c", section + 'printf %s "$ODD"'], capture_output=True, encoding="utf-8")
     assert shown.stdout == HOSTILE
-    assert 'c\\"d\\$HOME' in pip_formats.dockerfile(exported)
+    assert 'c\\"d\\$HOME' in containers.dockerfile(exported)
+
+
+@posix_only
+def test_a_container_build_is_given_local_folders_and_repositories(snapshot, tmp_path):
+    cloned = Package("lab", "1", "ordinary", ADDED, requirement=f"lab @ git+{tmp_path.as_uri()}@{COMMIT}")
+    editable = Package("mine", "1", "ordinary", ADDED, requirement=f"-e {tmp_path.as_uri()}")
+    text = containers.dockerfile(snapshot(TORCH, cloned, editable))
+    assert f"lab @ git+file:///opt/local/local1@{COMMIT}\nmine @ file:///opt/local/local1\n" in text
+    assert f"--build-context local1={tmp_path} " in text
+    assert "--mount=type=bind,from=local1,target=/opt/local/local1," in text
+
+
+def test_an_addition_whose_folder_is_gone_is_named(snapshot, tmp_path):
+    gone = Package("mine", "1", "ordinary", ADDED, requirement=f"-e {(tmp_path / 'gone').as_uri()}")
+    with pytest.raises(InputError, match="mine was installed from"):
+        pip_formats.requirements(snapshot(TORCH, gone))
 
 
 def test_a_windows_environment_makes_no_container(snapshot):
     with pytest.raises(InputError, match="runs Linux"):
-        pip_formats.dockerfile(snapshot(TORCH, recipe="strix-halo", platform="windows-x86_64"))
+        containers.dockerfile(snapshot(TORCH, recipe="strix-halo", platform="windows-x86_64"))
 
 
 def test_an_adopted_torch_is_left_out_or_refused(snapshot):
@@ -107,7 +123,7 @@ def test_an_adopted_torch_is_left_out_or_refused(snapshot):
     exported = snapshot(adopted, TRANSFORMERS, vendor_index="", adopted={"python": "/usr/bin/python3"})
     assert "\ntorch" not in pip_formats.requirements(exported)
     assert "--adopt PYTHON" in frozen_recipe.frozen_recipe(exported)
-    for export in (pip_formats.conda, pip_formats.apptainer, lock_formats.pylock, uv_project.uv_project):
+    for export in (pip_formats.conda, containers.apptainer, lock_formats.pylock, uv_project.uv_project):
         with pytest.raises(InputError, match="adopted"):
             export(exported)
 

@@ -120,7 +120,7 @@ def test_the_containers_install_steps_work_outside_a_container(exported):
     definition = exported.export("apptainer", "image.def").read_text(encoding="utf-8")
     opt = exported.folder / "opt"
     for source, destination in re.findall(r'(?m)^    "(.+)" "/opt/(.+)"$', definition):
-        (opt / destination).parent.mkdir(parents=True)
+        (opt / destination).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(source, opt / destination)
     listing = re.search(r"(?s)COPY <<'REQUIREMENTS' \S+\n(.*?REQUIREMENTS\n)", docker)[1]
     step = re.sub(r" *--mount=.*\n", "", re.search(r"(?s)\nRUN (.*?)\n\n", docker)[1])
@@ -128,7 +128,7 @@ def test_the_containers_install_steps_work_outside_a_container(exported):
         "docker": f"cat > /opt/requirements.txt <<'REQUIREMENTS'\n{listing}{step}",
         "apptainer": re.search(r"(?s)%post\n(.*?)%environment", definition)[1],
     }
-    for name, script in scripts.items():
+    for name, script in scripts.items():  # Apptainer's comes last, as it deletes the copies.
         python = exported.empty_python(f"by-{name}")
         script = re.sub(r"(?<=[ /])/opt/", f"{opt}/", script)
         exported.run("sh", "-ec", script.replace("python -m pip", f"{sys.executable} -m pip --python {python}"))

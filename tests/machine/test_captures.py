@@ -1,4 +1,5 @@
 """Real machines. Captures in a form that the probes do not ask for are rewritten from their figures."""
+# ruff: noqa: E501
 
 import json
 import re

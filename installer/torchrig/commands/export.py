@@ -21,8 +21,8 @@ FORMATS = {
     "conda": ("pip_formats", "conda", "environment.yml"),
     "conda-lock": ("lock_formats", "conda_lock", "conda-lock.yml"),
     "uv": ("uv_project", "uv_project", "pyproject.toml"),
-    "dockerfile": ("pip_formats", "dockerfile", "Dockerfile"),
-    "apptainer": ("pip_formats", "apptainer", "apptainer.def"),
+    "dockerfile": ("containers", "dockerfile", "Dockerfile"),
+    "apptainer": ("containers", "apptainer", "apptainer.def"),
     "recipe": ("frozen_recipe", "frozen_recipe", "recipe.yaml"),
 }
 _OUR_MARK = b"# Exported by torchrig "

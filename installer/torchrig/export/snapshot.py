@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from torchrig import layers
 from torchrig.activate.variables import everyday_settings
 from torchrig.errors import Finding, InputError
+from torchrig.export.direct import Direct
 from torchrig.files import sha256_of
 from torchrig.redact import redact
 from torchrig.sources import vendor
@@ -35,7 +36,7 @@ class Entry:
 
     @property
     def path(self) -> Path | None:
-        return local_path(self.url.removeprefix("git+").partition("#")[0]) if self.url else None
+        return local_path(Direct.parse(self.url).url) if self.url else None
 
     @property
     def is_file(self) -> bool:

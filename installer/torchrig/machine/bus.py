@@ -79,18 +79,26 @@ def _linux_card(recording: Recording, folder: str) -> Card | None:
     return Card(gpu, holder == _COMPUTE_DRIVERS.get(vendor) if uevent else None, holder)
 
 
+def chip_of(windows_id: object) -> str:
+    """The `VEN_1002&DEV_1586` in a device's or a driver's id; empty if it names no PCI device."""
+    match = _WINDOWS_ID.search(str(windows_id))
+    return match[0].upper() if match else ""
+
+
 def windows_cards(recording: Recording, ram_mib: int | None) -> list[Card]:
     """The registry remembers removed cards and repeats present ones, so the device manager's list leads."""
     adapters = recording.records(names.WINDOWS_ADAPTERS)
-    if names.WINDOWS_DEVICES in recording.files:
-        found = [
-            (instance, adapters.get(str(device.get("Driver", "")).rpartition("\\")[2], {}), device)
-            for instance, device in recording.records(names.WINDOWS_DEVICES).items()
-        ]
-    else:
-        by_age = sorted(adapters.values(), key=lambda adapter: version_numbers(str(adapter.get("DriverVersion"))))
-        newest = {str(adapter.get("MatchingDeviceId")).upper()[:21]: adapter for adapter in by_age}
-        found = [(matching_id, adapter, {}) for matching_id, adapter in newest.items()]
+    by_age = sorted(adapters.values(), key=lambda adapter: version_numbers(str(adapter.get("DriverVersion"))))
+    newest = {chip_of(adapter.get("MatchingDeviceId")): adapter for adapter in by_age}
+
+    def adapter_of(instance: str, device: dict[str, Any]) -> dict[str, Any]:
+        if "Driver" in device or device.get("Problem"):
+            return adapters.get(str(device.get("Driver")).rpartition("\\")[2], {})
+        return newest.get(chip_of(instance), {})
+
+    listed = names.WINDOWS_DEVICES in recording.files
+    devices = recording.records(names.WINDOWS_DEVICES) if listed else {chip: {} for chip in newest}
+    found = [(instance, adapter_of(instance, device), device) for instance, device in devices.items()]
     cards = [card for entry in found if (card := _windows_card(*entry, ram_mib))]
     # HIP numbers an integrated GPU before a card.
     return sorted(cards, key=lambda card: not card.gpu.unified)

@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 
 from torchrig.machine import recording as names
+from torchrig.machine.bus import chip_of
 from torchrig.machine.recording import Recording
 
 assert sys.platform == "win32"
@@ -20,9 +21,10 @@ _BY_ENUMERATOR, _PRESENT = 0x1, 0x100
 
 
 def record(recording: Recording) -> dict[str, object]:
-    recording.put_json(names.WINDOWS_ADAPTERS, _adapters())
+    adapters = _adapters()
+    recording.put_json(names.WINDOWS_ADAPTERS, adapters)
     if present := _present_pci_devices():
-        recording.put_json(names.WINDOWS_DEVICES, _display_devices(present))
+        recording.put_json(names.WINDOWS_DEVICES, _display_devices(present, adapters))
     return {"ram_mib": _ram_mib()}
 
 
@@ -58,11 +60,13 @@ def _present_pci_devices() -> list[str]:
     return [instance for instance in instances if instance and "VEN_0000" not in instance]  # 0000 is no vendor.
 
 
-def _display_devices(instances: list[str]) -> dict[str, dict[str, object]]:
+def _display_devices(instances: list[str], adapters: dict[str, dict[str, object]]) -> dict[str, dict[str, object]]:
+    """Those that an installed display driver matches, and those of a display class that still lack one."""
+    matched = {chip_of(adapter.get("MatchingDeviceId")) for adapter in adapters.values()} - {""}
     devices = {}
     for instance in instances:
-        values = _values(rf"{_DEVICES}\{instance}", ("HardwareID", "Driver", "Service"))
-        if "&CC_03" in str(values.pop("HardwareID", "")).upper():
+        values = _values(rf"{_DEVICES}\{instance}", ("CompatibleIDs", "Driver", "Service"))
+        if "CC_03" in str(values.pop("CompatibleIDs", "")).upper() or chip_of(instance) in matched:
             devices[instance] = values | {"Problem": _problem_code(instance)}
     return devices
 
