@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -53,6 +54,7 @@ def check_before_writing(job: Job, plan: Plan) -> None:
         from torchrig.cluster.sharing import check_shareable
 
         check_shareable(job.prefix)
+        os.umask(0o022)  # `active` is written after the permissions have been set, and no group may change it.
     findings = preflight(plan.machine, plan.choice)
     job.tell(*(finding for finding in findings if finding.severity != "error"))
     for finding in (finding for finding in findings if finding.severity == "error"):
