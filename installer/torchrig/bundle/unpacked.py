@@ -63,6 +63,10 @@ def python_archives(folder: Path, wheels: UserSources) -> Path:
     return folder / CONDA
 
 
+def is_tool_only(python: str) -> bool:
+    return any((folder / TOOL_ONLY).exists() for folder in Path(python).resolve().parents[:2])
+
+
 def delete_unused(prefix: Prefix) -> None:
     """Delete the bundles that no generation came from. The caller holds the prefix's lock."""
     folders = list(prefix.own_files.glob("bundles/*"))

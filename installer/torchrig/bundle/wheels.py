@@ -147,7 +147,7 @@ class Fetcher:
         arguments: list[str | Path] = ["pip", "compile", folder / "wanted.in", "--project", folder, "--no-deps"]
         arguments += ["--python", sys.executable, "--python-version", self.target.python_version]
         arguments += ["--python-platform", PLATFORMS[self.target.platform][0], "--quiet"]
-        arguments += ["--index-strategy", "unsafe-first-match", "--output-file", folder / "pylock.toml"]
+        arguments += ["--index-strategy", "unsafe-best-match", "--output-file", folder / "pylock.toml"]
         self.uv.require(f"find the wheels for {self._label}", arguments, user_sources=True, env=MACOS)
         releases = tomllib.loads((folder / "pylock.toml").read_text(encoding="utf-8"))["packages"]
         files = (file for each in releases for file in (*each.get("wheels", ()), each.get("sdist")) if file)

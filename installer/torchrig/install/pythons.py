@@ -40,7 +40,7 @@ def at_hand(recipe: Recipe, earlier: Receipt | None, prefix: Path, *, shared: bo
     # No vendor builds torch for another implementation, for 32 bits, or, as a rule, for a free-threaded Python.
     usual = sys.implementation.name == "cpython" and sys.maxsize > 2**32
     usual = usual and not sysconfig.get_config_var("Py_GIL_DISABLED")
-    usual = usual and not Path(sys.base_prefix, unpacked.TOOL_ONLY).exists()
+    usual = usual and not unpacked.is_tool_only(sys.executable)
     if usual and not shared and _fits(recipe, platform.python_version()):
         return Python(getattr(sys, "_base_executable", sys.executable), platform.python_version())
     return None
@@ -52,7 +52,7 @@ def provide(job: Job, recipe: Recipe, recipe_file: Path | None, earlier: Receipt
         return python
     if not shared:
         found = job.uv.run(["python", "find", "--system", "--no-project", f"cpython{recipe.python}"])
-        if found.ok:
+        if found.ok and not unpacked.is_tool_only(found.stdout.strip()):
             return _describe(found.stdout.strip())
     from torchrig.sources import conda
 
