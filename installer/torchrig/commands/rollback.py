@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import argparse
 
+from torchrig import distributions
 from torchrig.commands import changing
-from torchrig.errors import InputError, RigError
+from torchrig.errors import Finding, InputError, RigError
+from torchrig.install.job import Job
 from torchrig.result import Result
 from torchrig.settings import Settings
 from torchrig.store import cleanup
+from torchrig.store.generation import Generation
 from torchrig.store.verify import inspect
 
 
@@ -36,6 +39,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
                 "choose another with `rollback N`, or add --force and then run `repair`",
                 evidence="\n".join(finding.message for finding in damage),
             )
+        _tell_what_stays_behind(job, generation)
         activate(job, generation)
     data = {
         "prefix": str(job.prefix.path),
@@ -48,3 +52,12 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     }
     verdict = f"Generation {generation.number} is active: torch {receipt.torch}, {receipt.status}."
     return Result(data, f"{verdict}\n\nTo use it:\n  {next_line(job.prefix)}")
+
+
+def _tell_what_stays_behind(job: Job, generation: Generation) -> None:
+    if (active := job.prefix.active_or_none()) is None:
+        return
+    now, then = (distributions.installed([each.site_packages]) for each in (active, generation))
+    if names := sorted(now.keys() - then.keys()):
+        hint = f"`torchrig rollback {active.number}` returns to them"
+        job.tell(Finding("dropped", "note", f"generation {generation.number} does not have: {', '.join(names)}", hint))

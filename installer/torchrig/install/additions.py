@@ -77,6 +77,10 @@ def resolve(job: Job, base: Generation, receipt: Receipt, request: Request, fold
     area = staging.prepare(job, folder, base, receipt, offered)
     installed = distributions.installed(base.site_folders(receipt))
     lines = [*_earlier_lines(receipt, request, installed), *request.lines]
+    # An earlier file's index may be gone, or want a password, so it is asked only for what has to be fetched again.
+    sources = (
+        receipt.added_sources if any(line.place == EARLIER and line.name not in installed for line in lines) else []
+    )
     named_now = {line.name for line in request.lines}
     # Everything that must go on working is an input too, so that an addition cannot break it.
     kept = [f"{name}{pin}" for name, pin in ours.pins.items()]
@@ -94,7 +98,7 @@ def resolve(job: Job, base: Generation, receipt: Receipt, request: Request, fold
         while True:
             wanted = [line.for_uv() for line in lines if line.kind != "constraint"]
             constraints = [line.named for line in lines if line.kind == "constraint" and line.name]
-            finished = area.install([*receipt.added_sources, *wanted, *kept], [*limits, *constraints], *options)
+            finished = area.install([*sources, *wanted, *kept], [*limits, *constraints], *options)
             if finished.ok:
                 break
             error = refusal.explain(finished, ours, lines)
@@ -188,7 +192,8 @@ def extend(draft: Draft, request: Request) -> None:
         _fetch_companions(draft, resolution.companions)
         remove_tree(folder)
         resolution = resolve(job, draft.generation, receipt, request, folder)
-    options = [line.for_uv() for line in resolution.lines if line.kind == "option" and line.url]
+    options = [line.for_uv() for line in resolution.lines if line.kind == "option" and "://" in line.url]
+    options = [option.replace("--index-url", "--extra-index-url", 1) for option in options]
     receipt.added_sources = list(dict.fromkeys([*receipt.added_sources, *options]))
     _move_in(draft, resolution.staged, _hashes(resolution, receipt))
     core = {package.name for package in receipt.packages if package.layer != "ordinary"}
@@ -234,7 +239,7 @@ def _hashes(resolution: Resolution, receipt: Receipt) -> dict[str, tuple[str, ..
     area = resolution.staging
     listing = area.area.path / "pins.txt"
     options = [line.for_uv() for line in resolution.lines if line.kind == "option"]
-    lines = [*receipt.added_sources, *options, *(f"{dist.name}=={dist.version}" for dist in asked)]
+    lines = [*options, *(f"{dist.name}=={dist.version}" for dist in asked)]
     listing.write_text("\n".join(lines), encoding="utf-8")
     arguments = ["pip", "compile", "--no-deps", "--generate-hashes", "--no-header", "--no-annotate", "--quiet"]
     arguments += ["--python", str(area.area.python), "--index-strategy", "unsafe-best-match", str(listing)]

@@ -17,7 +17,7 @@ from packaging.version import InvalidVersion, Version
 from torchrig import distributions, layers, paths, process, torch_build
 from torchrig.distributions import Distribution
 from torchrig.errors import InputError
-from torchrig.install import needs, staging
+from torchrig.install import needs, stand_ins
 from torchrig.install.draft import Draft
 from torchrig.store import fingerprint
 from torchrig.store.fingerprint import Fingerprint
@@ -135,7 +135,7 @@ def complete(draft: Draft) -> None:
     taken = {path.stem if path.suffix == ".exe" else path.name for path in generation.scripts.iterdir()}
     entries = "".join(f"{name} = {target}\n" for name, target in scripts.items() if name not in taken)
     wheel = generation.own_files / f"{_SCRIPTS.replace('-', '_')}-0-py3-none-any.whl"
-    staging.write_wheel(wheel, metadata={"entry_points.txt": f"[console_scripts]\n{entries}"})
+    stand_ins.write_wheel(wheel, metadata={"entry_points.txt": f"[console_scripts]\n{entries}"})
     arguments = ["pip", "install", "--no-cache", "--no-index", "--no-deps", "--python", str(generation.python)]
     draft.job.uv.require("write launchers for the adopted packages", [*arguments, wheel.as_uri()])
     wheel.unlink()

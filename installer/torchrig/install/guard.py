@@ -10,8 +10,8 @@ from pathlib import Path
 from packaging.version import Version
 
 from torchrig import distributions, layers, paths
-from torchrig.distributions import PLACEHOLDER
 from torchrig.files import copy_file
+from torchrig.install import stand_ins
 from torchrig.install.draft import Draft
 from torchrig.store import fingerprint
 from torchrig.store.receipt import ADOPTED, Receipt
@@ -20,24 +20,6 @@ from torchrig.store.verify import OWN_FILES
 _HOOK = "_torchrig_site"
 # Sorts before the .pth files of packages, which may import adopted modules.
 _HOOK_PTH = "00-torchrig.pth"
-
-
-def minimal_metadata(name: str, version: str, headers: str = "") -> dict[str, str]:
-    return {
-        "METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{headers}",
-        "WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-    }
-
-
-def write_metadata(site: Path, name: str, version: str, headers: str = "", files: dict[str, str] | None = None) -> Path:
-    """Metadata with no code behind it, which tells pip and uv that a name is installed."""
-    folder = site / f"{name.replace('-', '_')}-{version}.dist-info"
-    folder.mkdir()
-    content = minimal_metadata(name, version, headers) | {"INSTALLER": f"{PLACEHOLDER}\n"} | (files or {})
-    content["RECORD"] = "".join(f"{folder.name}/{filename},,\n" for filename in (*content, "RECORD"))
-    for filename, text in content.items():
-        (folder / filename).write_text(text, encoding="utf-8")
-    return folder
 
 
 def placeholders(receipt: Receipt) -> dict[str, str]:
@@ -77,25 +59,32 @@ def add_own_files(draft: Draft) -> None:
 
     originals = distributions.installed(generation.site_folders(receipt)[1:])
     versions = {package.name: package.version for package in receipt.packages if package.layer != "ordinary"}
-    stand_ins = []
+    placeholder_folders = []
     for name, version in placeholders(receipt).items():
         # The first metadata of a name hides the second's entry points, and triton finds its backends by them.
         entry_points = originals[name].text("entry_points.txt") if name in originals else ""
-        stand_ins.append(write_metadata(site, name, version, files={"entry_points.txt": entry_points}).name)
+        placeholder_folders.append(
+            stand_ins.write_metadata(site, name, version, files={"entry_points.txt": entry_points}).name
+        )
         versions[name] = version
     constraints = [f"{name}=={version}" for name, version in versions.items()]
     # A companion from another source, or a second triton, would not match this build.
     slots = (*layers.TORCH_FAMILY, *(layers.TRITON_NAMES if "triton" in versions else ()))
     constraints += [f"{name}<0" for name in slots if name not in versions and not takes_from_index(receipt, name)]
     generation.constraints.write_text("\n".join(constraints) + "\n", encoding="utf-8")
+    stand_ins.write_build_constraints(generation.build_constraints, receipt, generation.site_folders(receipt))
 
-    owned = {*stand_ins, *(folder for taken in draft.protected().values() for folder in taken.owned())}
+    owned = {*placeholder_folders, *(folder for taken in draft.protected().values() for folder in taken.owned())}
     protected = generation.own_files / "protected.txt"
     inside = (os.path.relpath(site / folder, generation.path) for folder in sorted(owned))
     protected.write_text("".join(f"{path}\n" for path in (*inside, *adopted.get("site_folders", ()))), encoding="utf-8")
 
-    own = [path for folder in (runtime.name, *stand_ins) for path in fingerprint.files_under(site, folder)]
-    own += [f"{_HOOK}.py", _HOOK_PTH, *(os.path.relpath(path, site) for path in (generation.constraints, protected))]
+    own = [path for folder in (runtime.name, *placeholder_folders) for path in fingerprint.files_under(site, folder)]
+    own += [
+        f"{_HOOK}.py",
+        _HOOK_PTH,
+        *(os.path.relpath(path, site) for path in (generation.constraints, generation.build_constraints, protected)),
+    ]
     draft.record(OWN_FILES, fingerprint.take_paths(site, own))
 
 
@@ -120,7 +109,7 @@ def write_protect(draft: Draft) -> None:
                     with_sources.add(folder)
     for folder in with_sources:  # Python must still be able to cache bytecode there.
         os.makedirs(f"{site}/{folder}/__pycache__", exist_ok=True)
-    stand_ins = [dist.folder.name for dist in distributions.scan([site]) if dist.is_placeholder]
+    placeholder_folders = [dist.folder.name for dist in distributions.scan([site]) if dist.is_placeholder]
     mode = os.stat(site).st_mode & 0o7555
-    for folder in (*folders, *stand_ins):
+    for folder in (*folders, *placeholder_folders):
         os.chmod(f"{site}/{folder}", mode)

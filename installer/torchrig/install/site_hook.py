@@ -71,8 +71,12 @@ def _constrain_pip() -> None:
 
     elsewhere = {"-t", "--target", "--root"}.intersection(word.partition("=")[0] for word in sys.argv)
     if "install" in sys.argv[1:] and not elsewhere and not {"config", "help", "show"}.intersection(sys.argv[1:2]):
-        url = Path(_OWN_FILES, "constraints.txt").as_uri()
-        sys.argv.insert(sys.argv.index("install", 1) + 1, f"--constraint={url}")
+        options = [f"--constraint={Path(_OWN_FILES, 'constraints.txt').as_uri()}"]
+        # An older pip runs this hook again for a build's requirements, and so refuses another torch there.
+        if [int(number) for number in sys.modules["pip"].__version__.split(".")[:2] if number.isdigit()] >= [25, 3]:
+            options.append(f"--build-constraint={Path(_OWN_FILES, 'build-constraints.txt').as_uri()}")
+        position = sys.argv.index("install", 1) + 1
+        sys.argv[position:position] = options
 
 
 def _forbid_vendor_writes() -> None:

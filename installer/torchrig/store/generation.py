@@ -43,6 +43,10 @@ class Generation:
         return self.own_files / "constraints.txt"
 
     @property
+    def build_constraints(self) -> Path:
+        return self.own_files / "build-constraints.txt"
+
+    @property
     def used_marker(self) -> Path:
         """Made by whatever enters this generation, so that `gc` knows that a job may hold it."""
         return self.own_files / "used"
