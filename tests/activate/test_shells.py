@@ -45,6 +45,7 @@ def test_activation_sets_the_variables_and_deactivate_restores_them(shell, awkwa
     assert inside["VIRTUAL_ENV"] == inside["TORCHRIG_GENERATION"] == str(generation.path)
     assert inside["PATH"] == f"{generation.scripts}{os.pathsep}{before['PATH']}"
     assert inside["UV_CONSTRAINT"].split(" ") == [generation.constraints.as_uri(), "mine.txt"]
+    assert inside["UV_BUILD_CONSTRAINT"] == generation.build_constraints.as_uri()
     assert inside["PYTHONNOUSERSITE"] == inside["TORCHDYNAMO_DISABLE"] == inside["UV_NO_SYNC"] == "1"
     assert (inside["SITE_TEXT"], inside["MINE"], inside["CUDA_VISIBLE_DEVICES"]) == (HOSTILE, "mine", "1")
     assert inside["SITE_DATA"] == f"{before.get('HOME') or before['USERPROFILE']}/data"

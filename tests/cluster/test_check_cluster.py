@@ -122,3 +122,22 @@ def test_a_drained_node_is_named_and_left_out(tool, cluster):
         cluster.run("scontrol", "update", "NodeName=127.0.0.1", "State=undrain")
     assert "no job there: 127.0.0.1" in run.stderr
     assert "--nodes=1 --nodelist=127.0.0.2" in run.stdout and "--account=other" in run.stdout
+
+
+@pytest.mark.slow
+def test_on_four_nodes_a_slow_link_and_a_rank_that_hangs_in_a_collective_are_named(cluster, tmp_path):
+    def inside_all_reduce(action):
+        return (
+            "import torch.distributed as d\n"
+            f"d.all_reduce = lambda t, real=d.all_reduce, **k: (t.numel() > 1 and {action}, real(t, **k))[1]"
+        )
+
+    with slurm.cluster(nodes=4) as larger:
+        tool = larger.tool(tmp_path / "home")
+        arguments = (*CHECK, "--prefix", cluster.prefix, "--timeout", "90", "--json")
+        for action, reason in (("time.sleep(2)", "link at"), ("time.sleep(900)", "hung in link test")):
+            planted = plant(tmp_path, "127.0.0.3", "collective-1", inside_all_reduce(action))
+            answer = tool(*arguments, env=planted, code=1).json
+            assert answer["exclude"] == "127.0.0.3"
+            assert answer["nodes"][2]["reason"].startswith(reason)
+            assert [node["status"] for node in answer["nodes"]].count("pass") == 3

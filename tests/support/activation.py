@@ -35,6 +35,7 @@ def add_generation(path, recipe="cpu", *, real_torch=False, switch=True, **recei
     generation.scripts.mkdir(parents=True, exist_ok=True)
     generation.own_files.mkdir()
     generation.constraints.touch()
+    generation.build_constraints.touch()
     fields = {"platform": host_platform(), "python_version": sys.version.split()[0], "base_python": sys.executable}
     receipt = Receipt(recipe=load(recipe).model_dump(mode="json"), **fields | receipt_fields)
     files.write(prefix, generation, receipt)

@@ -8,7 +8,7 @@ from enum import Enum
 from typing import Literal
 
 MASKS = ("CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL")
-UV_CONSTRAINT = "UV_CONSTRAINT"
+GUARDS = ("UV_CONSTRAINT", "UV_BUILD_CONSTRAINT")
 
 
 class Placeholder(Enum):
@@ -32,6 +32,11 @@ def with_placeholders(text: str) -> Value:
 
 def is_search_path(name: str) -> bool:
     return name in ("PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH", "PYTHONPATH", "CPATH", "MANPATH", "CMAKE_PREFIX_PATH")
+
+
+def separator(name: str, path_separator: str = ":") -> str:
+    """What stands between a list's items. The undoing code in the templates goes by the same `UV_`."""
+    return " " if name.startswith("UV_") else path_separator
 
 
 @dataclass(frozen=True)

@@ -15,13 +15,9 @@ import getpass
 import os
 from collections.abc import Iterable, Mapping
 
-from torchrig.activate.model import UV_CONSTRAINT, Placeholder, Section, Setting
+from torchrig.activate.model import Placeholder, Section, Setting, separator
 
 NAMES, CHOSEN, NEW, OLD = "_TORCHRIG_NAMES", "_TORCHRIG_CHOSEN", "_TORCHRIG_NEW_", "_TORCHRIG_OLD_"
-
-
-def _separator(name: str) -> str:
-    return " " if name == UV_CONSTRAINT else os.pathsep
 
 
 def _assign(environ: dict[str, str], name: str, value: str | None) -> None:
@@ -39,17 +35,17 @@ def set_by_activation(environ: Mapping[str, str], name: str) -> bool:
     return environ.get(NEW + name) == _state(environ, name)
 
 
-def remove_item(environ: dict[str, str], name: str, item: str) -> None:
-    separator = _separator(name)
-    padded = f"{separator}{environ.get(name, '')}{separator}"
-    _assign(environ, name, padded.replace(f"{separator}{item}{separator}", separator, 1)[1:-1] or None)
+def _remove_item(environ: dict[str, str], name: str, item: str) -> None:
+    gap = separator(name, os.pathsep)
+    padded = f"{gap}{environ.get(name, '')}{gap}"
+    _assign(environ, name, padded.replace(f"{gap}{item}{gap}", gap, 1)[1:-1] or None)
 
 
 def _undo(environ: dict[str, str], name: str) -> None:
     """A variable that the user has changed since stays as they left it."""
     new, old = environ.pop(NEW + name, ""), environ.pop(OLD + name, None)
     if new.startswith("item:"):
-        remove_item(environ, name, new.removeprefix("item:"))
+        _remove_item(environ, name, new.removeprefix("item:"))
     elif new == _state(environ, name):
         _assign(environ, name, old)
 
@@ -64,7 +60,8 @@ def _text(setting: Setting) -> str:
 def _apply(environ: dict[str, str], setting: Setting) -> None:
     name = setting.name
     if setting.mode == "prepend":
-        environ[name] = _separator(name).join(filter(None, (_text(setting), environ.get(name))))
+        _assign(environ, OLD + name, environ.get(name))  # For cmd.exe, which restores a list as a whole.
+        environ[name] = separator(name, os.pathsep).join(filter(None, (_text(setting), environ.get(name))))
         environ[NEW + name] = f"item:{_text(setting)}"
     elif setting.mode != "default" or name not in environ:
         if NEW + name not in environ:

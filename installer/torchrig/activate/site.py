@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from torchrig.activate import profiles, record
-from torchrig.activate.model import MASKS, UV_CONSTRAINT, is_search_path
+from torchrig.activate.model import GUARDS, MASKS, is_search_path
 from torchrig.errors import InputError
 from torchrig.redact import redact
 from torchrig.settings import Settings
 
-_OURS = ("VIRTUAL_ENV", "TORCHRIG_GENERATION", "PYTHONHOME", UV_CONSTRAINT)
+_OURS = ("VIRTUAL_ENV", "TORCHRIG_GENERATION", "PYTHONHOME", *GUARDS)
 _SECRET = re.compile(r"(^|_)(TOKEN|PASSWORD|SECRET|(API|ACCESS)_KEY)$")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _MODULE = re.compile(r"\w[\w.+@/=-]*", re.ASCII)

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from torchrig.activate import record
-from torchrig.activate.model import MASKS, UV_CONSTRAINT, Section, Setting, is_search_path, with_placeholders
+from torchrig.activate.model import GUARDS, MASKS, Section, Setting, is_search_path, with_placeholders
 from torchrig.activate.site import site_settings
 from torchrig.errors import InputError
 from torchrig.store.generation import Generation
@@ -16,6 +16,7 @@ from torchrig.store.receipt import Receipt
 
 __all__ = ["child_environment", "site_settings"]
 
+_ANY_GUARD = re.compile(r"file:.*/generations/\d+/torchrig/[^/]+")
 _SITE_REASON = "From the site's config file"
 UTF8 = Setting("PYTHONUTF8", ("1",), "Libraries that name no encoding would read their files in Windows' code page")
 
@@ -52,7 +53,8 @@ def everyday_settings(recipe: Mapping[str, Any], site: Mapping[str, Any], os_nam
 
 def entering(generation: Generation) -> Section:
     path = (str(generation.path),)
-    guard = (generation.constraints.as_uri(),)  # uv splits the variable at spaces; a URL has none.
+    # uv splits its variables at spaces, and a URL has none.
+    guard, build_guard = (generation.constraints.as_uri(),), (generation.build_constraints.as_uri(),)
     return Section(
         "The environment",
         (
@@ -60,7 +62,8 @@ def entering(generation: Generation) -> Section:
             Setting("TORCHRIG_GENERATION", path, "The generation that this shell keeps, whatever comes later", "set"),
             Setting("PYTHONHOME", (), "It would send this Python to another standard library", "unset"),
             Setting("PATH", (str(generation.scripts),), "Its python and pip come first", "prepend"),
-            Setting(UV_CONSTRAINT, guard, "Stops `uv pip install` from replacing the vendor's build", "prepend"),
+            Setting("UV_CONSTRAINT", guard, "Stops `uv pip install` from replacing the vendor's build", "prepend"),
+            Setting("UV_BUILD_CONSTRAINT", build_guard, "Has uv build source packages against that build", "prepend"),
             Setting("UV_NO_SYNC", ("1",), "Stops `uv run` from syncing a project's torch over the vendor's"),
         ),
     )
@@ -120,7 +123,7 @@ def child_environment(generation: Generation, receipt: Receipt, *, gpus: str | N
     settings = everyday_settings(receipt.recipe, receipt.site, os_name)
     environ = record.activated(sections(settings, generation, devices, os_name), inherited)
     # A guard that came without its record, as through `sbatch --export=UV_CONSTRAINT`, would still bind.
-    for guard in environ[UV_CONSTRAINT].split()[1:]:
-        if guard.endswith(generation.constraints.relative_to(generation.path).as_posix()):
-            environ[UV_CONSTRAINT] = environ[UV_CONSTRAINT].replace(f" {guard}", "")
+    for name in GUARDS:
+        own, *others = environ[name].split(" ")
+        environ[name] = " ".join([own, *(item for item in others if not _ANY_GUARD.fullmatch(item))])
     return environ

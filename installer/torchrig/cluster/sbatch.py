@@ -33,4 +33,4 @@ def example_job(prefix: Prefix, receipt: Receipt) -> str:
     own = ["--job-name=torchrig-train", "--nodes=2", "--ntasks-per-node=1", "--time=15"]
     own.append(f"--cpus-per-task={slurm.get('gpus_per_node') or 1}")
     options = [[option] for option in own] + site_options(slurm, receipt.backend)
-    return render.template("job.sbatch", prefix=prefix, options=options)
+    return render.template("job.sbatch", prefix=prefix, options=options, on_cpu=receipt.backend == "cpu")
