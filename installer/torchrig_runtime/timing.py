@@ -28,10 +28,16 @@ def time_calls(work: Callable[[], object], device: str, calls: int = 1) -> float
     return (time.perf_counter() - started) / calls
 
 
-def sample(work: Callable[[], object], device: str, *, repeats: int, seconds: float) -> list[float]:
+def sample(work: Callable[[], object], device: str, *, repeats: int, seconds: float, rest: float = 0) -> list[float]:
     """Seconds per call, `repeats` times after a warm-up. Each sample holds calls enough to last about `seconds`."""
     work()  # Loads the kernels and fills the allocator.
     calls = min(math.ceil(seconds / time_calls(work, device)), _MAX_CALLS)
     if calls > 1:
-        time_calls(work, device, calls)  # Lets the clocks settle.
-    return [time_calls(work, device, calls) for _ in range(repeats)]
+        time_calls(work, device, calls)  # Raises the clocks.
+    samples = []
+    for _ in range(repeats):
+        if rest:
+            time.sleep(rest)
+            work()
+        samples.append(time_calls(work, device, calls))
+    return samples

@@ -4,7 +4,7 @@ records:
   workload: 8192x8192x8192 bfloat16
   unit: TFLOP/s
   better: higher
-  samples: [788.7, 788.2, 786.7, 780.9, 786.2, 787.1, 783.1, 764.6, 701.6, 701.1, 789.3, 788.5, 742.5, 729.8, 729.5]
+  samples: [805.6, 785.4, 799.5, 783.6, 797.1, 806.2, 794.8, 803.1, 785.2, 803.1, 806.4, 802.0, 782.7, 802.9, 803.7]
   margin: 0.2
   hardware: {backend: cuda, arch: sm_90, name: NVIDIA H100 80GB HBM3, processors: 132, memory_gb: 79.2}
   versions: {torch: 2.11.0+cu130, cuda: '13.0', python: 3.12.3, os: linux}
@@ -13,7 +13,7 @@ records:
   workload: 8192x8192x8192 float16
   unit: TFLOP/s
   better: higher
-  samples: [758.8, 758.2, 753.6, 704.3, 670.1, 756.7, 738.5, 723.5, 671.2, 657.6, 754.6, 751.9, 720.0, 677.5, 658.9]
+  samples: [771.8, 769.9, 768.6, 766.5, 768.3, 769.6, 760.2, 762.8, 754.2, 767.5, 771.2, 752.1, 766.9, 749.7, 764.3]
   margin: 0.2
   hardware: {backend: cuda, arch: sm_90, name: NVIDIA H100 80GB HBM3, processors: 132, memory_gb: 79.2}
   versions: {torch: 2.11.0+cu130, cuda: '13.0', python: 3.12.3, os: linux}
@@ -22,7 +22,7 @@ records:
   workload: 8192x8192x8192 float32
   unit: TFLOP/s
   better: higher
-  samples: [51.17, 51.18, 51.54, 51.53, 51.52, 50.95, 50.77, 51.07, 51.13, 51.15, 51.52, 51.58, 51.54, 51.51, 51.54]
+  samples: [51.53, 51.54, 51.55, 51.54, 51.57, 51.45, 51.47, 51.55, 51.56, 51.59, 51.48, 51.5, 51.48, 51.44, 51.5]
   margin: 0.2
   hardware: {backend: cuda, arch: sm_90, name: NVIDIA H100 80GB HBM3, processors: 132, memory_gb: 79.2}
   versions: {torch: 2.11.0+cu130, cuda: '13.0', python: 3.12.3, os: linux}
@@ -31,7 +31,7 @@ records:
   workload: 65536x512x2048 bfloat16
   unit: TFLOP/s
   better: higher
-  samples: [645.6, 644.9, 643.5, 643.9, 644.1, 638.9, 636.0, 635.9, 634.8, 636.1, 643.7, 642.3, 642.2, 640.3, 640.8]
+  samples: [656.0, 652.3, 647.8, 648.8, 650.0, 656.4, 655.7, 654.6, 654.7, 654.6, 655.0, 643.1, 656.0, 651.5, 644.7]
   margin: 0.2
   hardware: {backend: cuda, arch: sm_90, name: NVIDIA H100 80GB HBM3, processors: 132, memory_gb: 79.2}
   versions: {torch: 2.11.0+cu130, cuda: '13.0', python: 3.12.3, os: linux}
@@ -40,8 +40,8 @@ records:
   workload: copy of 2048 MiB, read plus written
   unit: GB/s
   better: higher
-  samples: [3034.0, 3033.0, 3034.0, 3031.0, 3031.0, 3032.0, 3032.0, 3030.0, 3031.0, 3031.0, 3030.0, 3031.0, 3029.0, 3030.0,
-    3030.0]
+  samples: [2970.0, 2964.0, 2987.0, 2958.0, 2950.0, 3011.0, 2936.0, 2959.0, 3005.0, 2990.0, 3007.0, 2942.0, 2974.0, 2987.0,
+    2956.0]
   margin: 0.2
   hardware: {backend: cuda, arch: sm_90, name: NVIDIA H100 80GB HBM3, processors: 132, memory_gb: 79.2}
   versions: {torch: 2.11.0+cu130, cuda: '13.0', python: 3.12.3, os: linux}
@@ -50,7 +50,7 @@ records:
   workload: 32x4x2048x128 bfloat16 causal, forward and backward
   unit: TFLOP/s
   better: higher
-  samples: [226.1, 225.9, 224.3, 225.8, 226.1, 222.5, 226.3, 223.0, 227.1, 225.7, 222.0, 224.9, 226.2, 225.2, 227.0]
+  samples: [227.5, 221.1, 223.4, 223.4, 226.1, 222.5, 217.7, 223.6, 218.8, 219.9, 226.7, 225.1, 220.3, 225.6, 223.6]
   margin: 0.2
   hardware: {backend: cuda, arch: sm_90, name: NVIDIA H100 80GB HBM3, processors: 132, memory_gb: 79.2}
   versions: {torch: 2.11.0+cu130, cuda: '13.0', python: 3.12.3, os: linux}
@@ -59,7 +59,7 @@ records:
   workload: 32x4x2048x128 bfloat16 causal, forward and backward
   unit: TFLOP/s
   better: higher
-  samples: [119.8, 119.3, 119.6, 119.1, 119.7, 118.4, 118.3, 119.0, 118.9, 118.5, 119.0, 119.8, 118.3, 118.4, 118.6]
+  samples: [119.5, 118.3, 118.9, 117.6, 119.3, 119.2, 118.6, 117.7, 117.8, 117.9, 119.6, 118.0, 118.3, 118.8, 118.0]
   margin: 0.2
   hardware: {backend: cuda, arch: sm_90, name: NVIDIA H100 80GB HBM3, processors: 132, memory_gb: 79.2}
   versions: {torch: 2.11.0+cu130, cuda: '13.0', python: 3.12.3, os: linux}
@@ -68,7 +68,7 @@ records:
   workload: 32x4x2048x128 bfloat16 causal, forward and backward
   unit: TFLOP/s
   better: higher
-  samples: [403.3, 390.6, 400.7, 404.2, 404.5, 403.3, 391.1, 404.3, 399.2, 395.2, 403.6, 399.3, 410.2, 398.9, 403.0]
+  samples: [416.3, 416.7, 396.9, 408.0, 403.8, 421.7, 399.2, 393.6, 394.6, 400.5, 405.9, 390.6, 397.9, 384.1, 384.0]
   margin: 0.2
   hardware: {backend: cuda, arch: sm_90, name: NVIDIA H100 80GB HBM3, processors: 132, memory_gb: 79.2}
   versions: {torch: 2.11.0+cu130, cuda: '13.0', python: 3.12.3, os: linux}
@@ -77,7 +77,7 @@ records:
   workload: 16x4x2048x128 bfloat16 causal, forward and backward
   unit: TFLOP/s
   better: higher
-  samples: [15.66, 15.51, 15.62, 15.68, 15.58, 15.6, 15.59, 15.65, 15.54, 15.6, 15.48, 15.5, 15.49, 15.48, 15.46]
+  samples: [15.56, 15.48, 15.48, 15.63, 15.47, 15.53, 15.38, 15.44, 15.35, 15.56, 15.53, 15.65, 15.59, 15.6, 15.43]
   margin: 0.2
   hardware: {backend: cuda, arch: sm_90, name: NVIDIA H100 80GB HBM3, processors: 132, memory_gb: 79.2}
   versions: {torch: 2.11.0+cu130, cuda: '13.0', python: 3.12.3, os: linux}
@@ -86,7 +86,7 @@ records:
   workload: 32x8192x512x2048 bfloat16
   unit: TFLOP/s
   better: higher
-  samples: [661.5, 661.1, 652.6, 624.5, 599.9, 661.3, 657.7, 639.1, 601.8, 587.7, 661.9, 660.4, 633.1, 604.5, 604.5]
+  samples: [673.6, 660.2, 673.7, 670.4, 669.7, 674.5, 654.2, 654.3, 671.1, 657.9, 674.6, 657.6, 656.2, 657.4, 668.0]
   margin: 0.2
   hardware: {backend: cuda, arch: sm_90, name: NVIDIA H100 80GB HBM3, processors: 132, memory_gb: 79.2}
   versions: {torch: 2.11.0+cu130, cuda: '13.0', python: 3.12.3, os: linux}
@@ -95,8 +95,8 @@ records:
   workload: 32 experts of 4 MiB
   unit: GB/s
   better: higher
-  samples: [1379.0, 1380.0, 1381.0, 1382.0, 1381.0, 1380.0, 1382.0, 1383.0, 1384.0, 1384.0, 1379.0, 1379.0, 1379.0, 1378.0,
-    1379.0]
+  samples: [1363.0, 1350.0, 1361.0, 1348.0, 1348.0, 1362.0, 1346.0, 1361.0, 1345.0, 1347.0, 1358.0, 1359.0, 1349.0, 1341.0,
+    1346.0]
   margin: 0.2
   hardware: {backend: cuda, arch: sm_90, name: NVIDIA H100 80GB HBM3, processors: 132, memory_gb: 79.2}
   versions: {torch: 2.11.0+cu130, cuda: '13.0', python: 3.12.3, os: linux}
@@ -105,7 +105,7 @@ records:
   workload: 32 experts of 4 MiB
   unit: GB/s
   better: higher
-  samples: [6.46, 6.644, 6.509, 6.488, 6.977, 6.518, 6.37, 5.808, 6.518, 6.59, 6.774, 6.779, 6.741, 6.528, 6.88]
+  samples: [6.795, 6.835, 6.699, 6.513, 6.981, 5.899, 5.682, 5.377, 5.671, 5.827, 6.175, 5.864, 6.085, 6.121, 6.288]
   margin: 0.6
   hardware: {backend: cuda, arch: sm_90, name: NVIDIA H100 80GB HBM3, processors: 132, memory_gb: 79.2}
   versions: {torch: 2.11.0+cu130, cuda: '13.0', python: 3.12.3, os: linux}
@@ -114,7 +114,7 @@ records:
   workload: 32 experts of 4 MiB
   unit: GB/s
   better: higher
-  samples: [47.47, 47.44, 47.44, 47.42, 47.43, 50.93, 50.09, 47.43, 47.47, 47.42, 47.63, 49.05, 49.8, 48.04, 50.09]
+  samples: [44.7, 44.57, 44.86, 43.64, 42.62, 40.77, 40.84, 42.58, 40.65, 41.53, 41.9, 41.09, 41.4, 41.01, 40.96]
   margin: 0.6
   hardware: {backend: cuda, arch: sm_90, name: NVIDIA H100 80GB HBM3, processors: 132, memory_gb: 79.2}
   versions: {torch: 2.11.0+cu130, cuda: '13.0', python: 3.12.3, os: linux}
@@ -123,7 +123,7 @@ records:
   workload: tier high, 524288 tokens in passes of 32 rows, bfloat16 compiled
   unit: tokens/s
   better: higher
-  samples: [1594000.0, 1583000.0, 1488000.0, 1598000.0, 1580000.0, 1493000.0, 1592000.0, 1575000.0, 1489000.0]
+  samples: [1600000.0, 1594000.0, 1507000.0, 1608000.0, 1590000.0, 1503000.0, 1600000.0, 1602000.0, 1491000.0]
   margin: 0.2
   hardware: {backend: cuda, arch: sm_90, name: NVIDIA H100 80GB HBM3, processors: 132, memory_gb: 79.2}
   versions: {torch: 2.11.0+cu130, cuda: '13.0', python: 3.12.3, os: linux}
@@ -141,7 +141,7 @@ records:
   workload: tier high, 524288 tokens in passes of 32 rows, bfloat16 eager
   unit: tokens/s
   better: higher
-  samples: [1175000.0, 1170000.0, 1157000.0, 1173000.0, 1169000.0, 1161000.0, 1174000.0, 1173000.0, 1152000.0]
+  samples: [1175000.0, 1172000.0, 1165000.0, 1178000.0, 1177000.0, 1170000.0, 1175000.0, 1176000.0, 1166000.0]
   margin: 0.2
   hardware: {backend: cuda, arch: sm_90, name: NVIDIA H100 80GB HBM3, processors: 132, memory_gb: 79.2}
   versions: {torch: 2.11.0+cu130, cuda: '13.0', python: 3.12.3, os: linux}

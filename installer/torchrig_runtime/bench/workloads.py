@@ -20,6 +20,9 @@ from torchrig_runtime.trainer import Trainer, rows_per_pass
 Results = Iterator[Measurement | Unavailable]
 _REPEATS = 5
 _SAMPLE_SECONDS = 0.01
+# Without a rest an H100 meets its power limit within 50 ms, and the later samples read up to 12% lower.
+# The kernels' figures are thus peak rates; the training step shows what is sustained.
+_REST_SECONDS = 0.06
 _STEP_REPEATS = 3
 _SQUARE = {"high": 8192, "mid-high": 8192, "mid": 4096, "low": 2048}
 _COPY_MIB = {"high": 2048, "mid-high": 1024, "mid": 512, "low": 256}
@@ -48,7 +51,8 @@ class Workloads:
         return torch.randn(size, device=self.policy.device, dtype=getattr(torch, dtype or self.policy.dtype))
 
     def _rate(self, metric: str, workload: str, unit: str, amount: float, work: Callable[[], object]) -> Measurement:
-        samples = timing.sample(work, self.policy.device, repeats=_REPEATS, seconds=_SAMPLE_SECONDS)
+        rest = 0 if self.on_cpu else _REST_SECONDS
+        samples = timing.sample(work, self.policy.device, repeats=_REPEATS, seconds=_SAMPLE_SECONDS, rest=rest)
         return Measurement(metric, workload, unit, [_rounded(amount / seconds) for seconds in samples])
 
     def _product(self, metric: str, dtype: str, *size: int) -> Measurement:
