@@ -30,7 +30,8 @@ def project(world, name):
     plain = make_wheel(folder / "plain", name, "0.1", {f"{name}.py": "VALUE = 1\n"})
     editable = make_wheel(folder / "editable", name, "0.1", {f"{name}.pth": f"{folder}\n"})
     backend = "import os, shutil\n" + "".join(
-        f"def {hook}(out, *_, **__): return os.path.basename(shutil.copy({wheel.relative_to(folder).as_posix()!r}, out))\n"
+        f"def {hook}(out, *_, **__):\n"
+        f"    return os.path.basename(shutil.copy({wheel.relative_to(folder).as_posix()!r}, out))\n"
         for hook, wheel in (("build_wheel", plain), ("build_editable", editable))
     )
     write(world, f"{name}/backend.py", backend)

@@ -121,7 +121,9 @@ def make_conda_environment(folder):
 
     recipe = load.load("cpu").model_copy(update={"python": "=={}.{}.*".format(*sys.version_info)})
     python = conda.install_python(recipe, None, host_platform(), folder)
-    return python, Path(run(python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))").stdout.strip())
+    return python, Path(
+        run(python, "-B", "-c", "import sysconfig; print(sysconfig.get_path('purelib'))").stdout.strip()
+    )
 
 
 def make_venv(folder):

@@ -34,8 +34,10 @@ def start(adopted: "list[str]", untouchable: "list[str]") -> None:
 
 def _keep_bytecode_out_of(folders: "tuple[str, ...]") -> None:
     """Keep the bytecode of adopted modules in the prefix instead. What they already have is still used."""
+    before, sys.dont_write_bytecode = sys.dont_write_bytecode, True  # importlib itself is an adopted module.
     from importlib.machinery import SourceFileLoader
 
+    sys.dont_write_bytecode = before
     read, write = SourceFileLoader.get_data, SourceFileLoader.set_data
     shadow = os.path.join(os.path.dirname(os.path.dirname(sys.prefix)), ".torchrig", "bytecode")
     own = os.path.join(sys.prefix, "")

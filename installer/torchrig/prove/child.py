@@ -45,6 +45,8 @@ def ask(generation: Generation, receipt: Receipt, settings: Settings, module: st
     environment = child_environment(generation, receipt)
     # The settings hold what this file says, and its path may be relative to another folder.
     environment.pop("TORCHRIG_CONFIG", None)
+    # Python imports a few modules before our hook can keep their bytecode out of an adopted installation.
+    environment["PYTHONDONTWRITEBYTECODE"] = "1" if receipt.adopted else ""
     if budget := memory_budget(receipt, settings):
         arguments = [*arguments, f"--memory-gb={budget}"]
     finished = process.run(

@@ -18,6 +18,8 @@ _SHOWN = 5
 
 def check(generation: Generation, receipt: Receipt) -> dict[str, Any]:
     installed = distributions.installed(generation.site_folders(receipt))
+    if receipt.adopted:  # A source build may have no metadata but our placeholder's.
+        installed = {dist.name: dist for dist in distributions.scan([generation.site_packages])} | installed
     by_hand = {package.name for package in receipt.packages if package.source == "by hand"}
     faults: dict[str, None] = {}
     told: dict[str, None] = {}

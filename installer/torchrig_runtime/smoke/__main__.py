@@ -45,6 +45,8 @@ def main() -> int:
 
     gc.disable()  # The run is mostly imports, which make many objects and little garbage.
     faulthandler.enable()
+    if args.events:  # The installer keeps what this run compiles.
+        sys.dont_write_bytecode = False
     os.environ.update(_QUIET_AND_OFFLINE)
     expectation = Expectation(args.torch, args.backend, args.arch, args.device, args.packages)
     run = Run(expectation, wanted, events.emit if args.events else events.ignore)
