@@ -1,5 +1,6 @@
 format: 1
 description: No GPU
+tested: x86-64 Linux
 backend: cpu
 platforms: [linux-x86_64, linux-aarch64, windows-x86_64, macos-aarch64]
 python: ">=3.10,<3.15"

@@ -36,7 +36,7 @@ def test_an_empty_folder_is_linux_without_a_gpu(tmp_path):
     [
         "compute_cap, name, memory.total [MiB]\n6.1, GTX 1060, 6144 MiB\n",
         '\ufeff"Name","Memory.Total [MiB]","Compute_Cap"\r\n\r\n"GTX 1060","6144","6.1"\r\n,,\r\n',
-        "name, memory.total [MiB], pci.device_id\nGTX 1060, 6144 MiB, 0x1C0310DE\n",
+        "Name, Memory Total [MiB], PCI Device ID\nGTX 1060, 6144 MiB, 0x1C0310DE\n",
         "name, memory.total [MiB]\nGTX 1060, 6144 MiB\nWARNING: infoROM is corrupted at gpu 0000:01:00.0\n",
     ],
 )
@@ -109,6 +109,10 @@ def test_a_driver_past_580_has_dropped_pascal_but_windows_582_has_not(seen):
 def test_a_left_over_nvidia_smi_is_a_note_only_where_the_bus_is_known_to_be_empty(seen):
     assert codes(seen({names.NVIDIA_FAILURE: NO_DRIVER}, pci_listed=True)) == [("nvidia-smi-unused", "note")]
     assert codes(seen({names.NVIDIA_FAILURE: NO_DRIVER})) == [("nvidia-smi-failed", "error")]
+
+
+def test_a_query_without_rows_is_not_passed_over(seen):
+    assert codes(seen(nvidia())) == [("nvidia-smi-failed", "warning")]
 
 
 def test_gpus_of_other_jobs_are_left_out_with_a_note(seen):
@@ -189,6 +193,11 @@ def test_windows_tells_a_gpu_that_has_no_working_driver(seen, device, code):
     basic = {"DriverDesc": "Microsoft Basic Display Adapter", "MatchingDeviceId": r"PCI\CC_0300"}
     machine = seen(registry(RADEON_8060S, basic, present={HALO_ID: device}), os="windows")
     assert [(gpu.arch, gpu.fault) for gpu in machine.gpus] == [("gfx1151", code)]
+
+
+def test_windows_pairs_by_chip_where_a_devices_own_key_is_unreadable(seen):
+    machine = seen(registry(RADEON_8060S, present={HALO_ID: {"Problem": 0}}), os="windows")
+    assert [(gpu.driver, gpu.fault) for gpu in machine.gpus] == [("32.0.31041.1004", None)]
 
 
 def test_windows_lists_an_nvidia_card_once_and_with_nvidias_driver_number(seen):

@@ -11,7 +11,7 @@ from typing import Any
 
 from torchrig import paths
 from torchrig.activate import variables
-from torchrig.activate.model import UV_CONSTRAINT, Placeholder, Setting
+from torchrig.activate.model import Placeholder, Setting, is_search_path
 from torchrig.errors import InputError
 from torchrig.files import remove_tree, write_atomic
 from torchrig.store.generation import Generation
@@ -65,7 +65,7 @@ def _template(setting: Setting) -> str:
     spelled = {Placeholder.HOME: f"${{{home}}}", Placeholder.USER: f"${{{user}}}"}
     text = "".join(part.replace("$", "$$") if isinstance(part, str) else spelled[part] for part in setting.value)
     # An unset variable would stay in as text: harmless in a list of folders, but uv would look for such a file.
-    extends = setting.mode == "prepend" and setting.name != UV_CONSTRAINT
+    extends = is_search_path(setting.name)
     return f"{text}{os.pathsep}${{{setting.name}}}" if extends else text
 
 

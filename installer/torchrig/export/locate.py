@@ -15,6 +15,8 @@ from torchrig.files import sha256_of
 from torchrig.redact import redact
 from torchrig.sources.index import link_at
 from torchrig.sources.links import Link, installable
+from torchrig.sources.user_config import local_path
+from torchrig.sources.uv import Uv
 from torchrig.target import PLATFORMS
 
 if sys.version_info >= (3, 11):
@@ -28,7 +30,9 @@ def with_files(snapshot: Snapshot) -> list[Entry]:
     entries = snapshot.entries()
     wanted = [entry for entry in entries if not entry.url or (not entry.hashes and entry.url.startswith("http"))]
     offered = _offered(snapshot, wanted) if wanted else {}
-    return [_with_file(snapshot, entry, offered[entry.name]) if entry in wanted else entry for entry in entries]
+    found = {entry.name: _with_file(snapshot, entry, offered[entry.name]) for entry in wanted}
+    snapshot.warn_if_local(list(found.values()))
+    return [found.get(entry.name, entry) for entry in entries]
 
 
 def _offered(snapshot: Snapshot, entries: list[Entry]) -> dict[str, dict[str, Any]]:
@@ -39,12 +43,24 @@ def _offered(snapshot: Snapshot, entries: list[Entry]) -> dict[str, dict[str, An
         listing.write_text("\n".join([*receipt.added_sources, *lines]), encoding="utf-8")
         arguments = ["pip", "compile", str(listing), "--no-deps", "--quiet", "--output-file", str(lock)]
         arguments += ["--python", sys.executable, "--python-version", receipt.python_version]
-        arguments += ["--python-platform", PLATFORMS[receipt.platform][0], "--index-strategy", "unsafe-first-match"]
-        snapshot.uv.require("look up the packages' files", arguments, user_sources=True)
+        arguments += ["--python-platform", PLATFORMS[receipt.platform][0], "--index-strategy", "unsafe-best-match"]
+        # A URL serves whoever gets the lock, so this machine's folders are asked only if the servers fall short.
+        if not _without_folders(snapshot.uv).run(arguments, user_sources=True).ok:
+            snapshot.uv.require("look up the packages' files", arguments, user_sources=True)
         packages = tomllib.loads(lock.read_text(encoding="utf-8"))["packages"]
         for file in (file for package in packages for file in _files(package) if "path" in file):
             file["url"] = Path(folder, file["path"]).resolve().as_uri()
     return {package["name"]: package for package in packages}
+
+
+def _without_folders(uv: Uv) -> Uv:
+    def remote(locations: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(location for location in locations if not local_path(location))
+
+    sources = replace(
+        uv.sources, extra_indexes=remote(uv.sources.extra_indexes), find_links=remote(uv.sources.find_links)
+    )
+    return replace(uv, sources=sources)
 
 
 def _files(package: dict[str, Any]) -> list[dict[str, Any]]:

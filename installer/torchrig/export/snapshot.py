@@ -99,13 +99,16 @@ class Snapshot:
         packages.sort(key=lambda package: (package.layer != "vendor", package.name))
         moved = self._on_other_index([package for package in packages if package.layer == "vendor"])
         entries = [moved.get(package.name) or self._entry(package) for package in packages]
+        self.warn_if_local(entries)
+        return entries
+
+    def warn_if_local(self, entries: list[Entry]) -> None:
         if local := [entry for entry in entries if entry.path]:
             hint = "copy them along, to the same paths"
             if any(entry.vendor for entry in local):
                 hint += "; for the vendor's wheels, --vendor-index URL names an index instead"
             names = ", ".join(entry.name for entry in local)
             self.warn("export-local-files", f"the export names files of this machine, for {names}", hint)
-        return entries
 
     def _entry(self, package: Package) -> Entry:
         name, version = package.name, package.version

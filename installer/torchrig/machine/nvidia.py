@@ -14,7 +14,9 @@ from torchrig.machine.model import Gpu, version_numbers
 from torchrig.machine.recording import Recording
 
 _COLUMNS = {"name", "uuid", "pci.bus_id", "pci.device_id", "memory.total", "driver_version", "compute_cap"}
-_ALIASES = {"gpu_name": "name", "gpu_uuid": "uuid", "gpu_bus_id": "pci.bus_id"}
+# By their letters alone, with the other names that nvidia-smi accepts.
+_TITLES = {re.sub("[._]", "", column): column for column in (*_COLUMNS, "mig.mode.current")}
+_TITLES |= {"gpuname": "name", "gpuuuid": "uuid", "gpubusid": "pci.bus_id"}
 _FAILURE = re.compile(
     r"^(Failed to initialize NVML|NVIDIA-SMI has failed|NVIDIA-SMI couldn't find|No devices were found"
     r"|Unable to determine the device handle)",
@@ -32,6 +34,8 @@ def find(recording: Recording, cards: list[Card]) -> tuple[list[Gpu], list[Findi
         found.append(replace(failure, severity="warning", message="nvidia-smi cannot reach every NVIDIA GPU"))
     elif failure and not cards:
         found.append(failure)
+    elif not listed and not failure and names.NVIDIA_QUERY in recording.files:
+        found.append(replace(problems.smi_failed("its query lists no GPU"), severity="warning"))
     elif listed and (outside := [card for card in absent if card.holder == "nvidia"]):
         found.append(problems.others_hidden(len(outside)))
         absent = [card for card in absent if card not in outside]
@@ -109,7 +113,7 @@ def _rows(text: str) -> list[dict[str, str]]:
         cells = [cell.strip() for cell in next(csv.reader([line], skipinitialspace=True), [])]
         if not any(cells) or _FAILURE.match(line) or line.startswith(("#", "WARNING")):
             continue
-        titles = [_ALIASES.get(title, title) for title in (cell.partition("[")[0].strip().lower() for cell in cells)]
+        titles = [_TITLES.get(re.sub(r"\[.*|[^a-z]", "", cell.lower()), "") for cell in cells]
         if _COLUMNS.intersection(titles):
             header = titles
         elif header:

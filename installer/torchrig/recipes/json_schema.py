@@ -15,7 +15,7 @@ def json_schema() -> dict[str, Any]:
     strict = Recipe.model_json_schema()
     definitions = {name: _loosened(node) for name, node in strict.pop("$defs").items()}
     header = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "torchrig recipe"}
-    schema = header | _loosened(strict) | {"$defs": definitions}
+    schema: dict[str, Any] = header | _loosened(strict) | {"$defs": definitions}
     schema["properties"]["format"] = {"enum": [1, "1"]}
     return schema
 
