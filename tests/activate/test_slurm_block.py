@@ -2,11 +2,14 @@
 
 import os
 import re
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
 from support.activation import SNAPSHOT, Shell, add_generation, posix_only
+from support.needs import program
 from torchrig.activate import block, profiles, render
 from torchrig.activate.model import MASKS
 from torchrig.recipes.load import load
@@ -136,10 +139,18 @@ def test_the_locked_memory_limit_is_raised_and_a_low_ceiling_is_reported(tmp_pat
     assert "limited to 64 KiB" in session.stderr and "LimitMEMLOCK" in session.stderr
 
 
-def test_a_cache_folder_that_is_not_the_users_own_stops_the_job(mi300, tmp_path):
+def test_a_cache_folder_that_is_not_the_users_own_is_not_used(mi300, tmp_path):
     (tmp_path / "torchrig-ada-123456").symlink_to(tmp_path)
     shell = Shell("bash", tmp_path)
-    assert "is not yours" in shell.run(shell.source(mi300 / "slurm.sh"), env=TASK, code=1).stderr
+    session = shell.run(shell.source(mi300 / "slurm.sh"), SNAPSHOT, env=TASK)
+    assert "is not yours" in session.stderr
+    assert Path(session.snapshots[0]["TORCHRIG_LOCAL_DIR"]).resolve().parent == tmp_path
+
+
+def test_a_tmpdir_that_this_node_lacks_is_passed_over(source, tmp_path):
+    local = Path(source(TASK | {"TMPDIR": "/proc/nowhere", "USER": tmp_path.name})["TORCHRIG_LOCAL_DIR"])
+    assert local.parent == Path("/tmp")
+    shutil.rmtree(local)
 
 
 @pytest.mark.parametrize("profile", profiles.names())
@@ -149,3 +160,16 @@ def test_each_variable_has_its_reason_on_the_line_before(profile):
     exports = [number for number, line in enumerate(lines) if re.search(r"\bexport [A-Z]", line)]
     assert len(exports) > 15
     assert all(lines[number - 1].lstrip().startswith("# ") for number in exports)
+
+
+@pytest.mark.parametrize(
+    ("interfaces", "expected"), [("lo eth0 ib0", "unset"), ("docker0 eth0 lo", "^lo,docker,virbr,br-,veth,cni,podman")]
+)
+def test_bridges_are_kept_from_rccl_on_a_node_that_has_them(mi300, tmp_path, interfaces, expected):
+    if subprocess.run([program("unshare"), "--mount", "true"], capture_output=True).returncode:
+        pytest.skip("showing other interfaces needs a mount namespace")
+    node = f"mount -t tmpfs none /sys/class/net && cd /sys/class/net && mkdir {interfaces}"
+    script = f'{node} && . "$0" && echo "${{NCCL_SOCKET_IFNAME-unset}}"'
+    shell = Shell("bash", tmp_path)
+    command = f"unshare --mount sh -c {shell.quote(script)} {shell.quote(mi300 / 'slurm.sh')}"
+    assert shell.run(command, env=TASK | {"SLURM_JOB_NUM_NODES": "2"}).stdout == f"{expected}\n"

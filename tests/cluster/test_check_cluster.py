@@ -2,6 +2,8 @@
 
 import json
 import re
+import signal
+import subprocess
 import sys
 
 import pytest
@@ -111,6 +113,15 @@ def test_a_gpu_recipe_whose_torch_finds_no_gpu_fails_and_stays_unproven(tool, tm
 )
 def test_a_request_that_slurm_cannot_meet_is_explained(tool, cluster, arguments, words):
     assert words in tool("check-cluster", *arguments, code=2).stderr
+    assert cluster.run("squeue", "-h") == ""
+
+
+def test_ctrl_c_cancels_the_job(tool, cluster):
+    command = tool.command("check-cluster", "--", "--begin=now+1hour")
+    with subprocess.Popen(command, env=tool.environment(), stderr=subprocess.PIPE, encoding="utf-8") as child:
+        assert "Waiting for job" in child.stderr.readline()
+        child.send_signal(signal.SIGINT)
+        assert child.wait(60) == 130
     assert cluster.run("squeue", "-h") == ""
 
 

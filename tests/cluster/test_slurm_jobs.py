@@ -77,6 +77,14 @@ def test_with_one_gpu_for_each_task_each_sees_its_own_as_device_0(cluster, tmp_p
         assert [(seen_gpus(cluster, task), task["LOCAL_RANK"]) for task in tasks] == [([2], "0"), ([3], "0")]
 
 
+def test_tasks_get_the_environment_after_export_none(cluster, tmp_path):
+    # What `sbatch --export=NONE` leaves to srun, without the login shell that it starts.
+    seen = run_job(
+        cluster, tmp_path, ["--gpus-per-node=1"], "export SLURM_EXPORT_ENV=NONE", "SOURCE", "srun ./plain task"
+    )
+    assert seen["task-0"]["VIRTUAL_ENV"].startswith(str(cluster.prefix))
+
+
 def test_each_node_gets_its_folders_and_what_the_user_sets_stays(cluster, tmp_path):
     seen = run_job(
         cluster, tmp_path, ["-N2", "--gpus-per-node=2"],
