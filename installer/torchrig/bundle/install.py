@@ -71,6 +71,8 @@ def _install(bundle: Bundle, args: argparse.Namespace, settings: Settings) -> Re
         vendor_layer.check_space(prefix.path, bundle.size(bundle.names([unpacked.WHEELS])))
     prefix.create()
     with lock.hold(prefix, job.command, args.wait):
+        for left_by_a_killed_run in folder.rglob(".*.part"):
+            left_by_a_killed_run.unlink()
         with console.step("Unpacking the bundle"):
             order = _unpack(bundle, unpacked.PAYLOAD, folder, order)
         # As a link, the wheel store's copy of a vendor wheel takes no room.

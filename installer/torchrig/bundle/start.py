@@ -65,24 +65,28 @@ def _unpack_and_run(path: str, arguments: List[str]) -> int:
         python, names = bundle.manifest["python"], bundle.names(reader.TOOL)
         if not (_is_running(python) or bundle.names([reader.STARTER])):
             _python_on_machine(python)
-        print(f"Checking {path}", file=sys.stderr, flush=True)
-        bundle.verify()
+        if _installs(arguments):
+            print(f"Checking {path}", file=sys.stderr, flush=True)
+            bundle.verify()
+            os.environ[CHECKED] = bundle.identity
+            arguments = [*arguments, "--bundle", path]
         hashes = [python] + [name + bundle.files[name]["sha256"] for name in names]
         folder = os.path.join(home(), "tool", "bundled-" + hashlib.sha256(repr(hashes).encode()).hexdigest()[:8])
         bundle.unpack(names, folder)
-        os.environ[CHECKED] = bundle.identity
     launcher = os.path.join(folder, "install.py")
     draft = f"{launcher}.{os.getpid()}"
     with open(draft, "w", encoding="utf-8") as file:
         file.write(_LAUNCHER.format(python=python))
     os.replace(draft, launcher)
-    return _hand_over(launcher, python, [*arguments, "--bundle", path] if _installs(arguments) else arguments)
+    return _hand_over(launcher, python, arguments)
 
 
 def _installs(arguments: List[str]) -> bool:
     words = list(arguments)
     while words and words[0].partition("=")[0] in ("--json", "-v", "--verbose", "--config"):
         del words[: 2 if words[0] == "--config" else 1]
+    if {"-h", "--help", "--version"} & set(words):
+        return False
     return not words or words[0] == "install" or words[0].startswith("-")
 
 

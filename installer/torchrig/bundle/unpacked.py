@@ -38,8 +38,7 @@ def holding(recipe: str | None) -> Path | None:
 def in_use(prefix: Prefix) -> Path | None:
     """The bundle that the active generation came from."""
     with suppress(RigError):
-        if (prefix.own_files / "bundles").is_dir():
-            return holding(prefix.active().receipt().asked.get("recipe"))
+        return holding(prefix.active().receipt().asked.get("recipe"))
     return None
 
 

@@ -46,6 +46,7 @@ class Job:
     command: str  # As in "add einops"; the receipt and the lock name it.
     findings: list[Finding] = field(default_factory=list)
     installing: str | None = None  # In an install: the recipe's name or file.
+    sealed: bool = False  # If that recipe came in a bundle, nothing else is a source.
 
     def tell(self, *findings: Finding) -> None:
         """Show findings now, and keep them for the JSON answer."""
@@ -70,7 +71,7 @@ class Job:
     def uv(self) -> Uv:
         sources = user_config.read()
         if self.bundle:
-            sources = unpacked.sources(self.bundle, sources, alone=self.installing is not None)
+            sources = unpacked.sources(self.bundle, sources, alone=self.sealed)
         return Uv(self.cache / "uv", sources)
 
     @cached_property
