@@ -62,7 +62,7 @@ class Build(_Section):
 class Spec(_Section):
     format: Literal["1"] = "1"
     description: str = ""
-    package: Annotated[PackageName, AfterValidator(layers.normalize)]
+    package: Annotated[PackageName, AfterValidator(lambda name: layers.normalize(Requirement(name).name))]
     version: Pin
     backends: tuple[Literal["cpu", "cuda", "rocm", "mps"], ...] = ()  # Empty: any.
     platforms: tuple[Platform, ...] = ()

@@ -73,7 +73,9 @@ def job_count(gb_per_job: float, environ: Mapping[str, str] = os.environ, root: 
     """As many compile jobs as there are cores and memory for. The user's MAX_JOBS stands."""
     if chosen := _number(environ.get("MAX_JOBS", "")):
         return chosen
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    cores = os.cpu_count() or 1
+    if sys.platform == "linux":
+        cores = len(os.sched_getaffinity(0))
     cores = min(cores, _number(environ.get("SLURM_CPUS_ON_NODE", "")) or cores)
     memory = usable_memory(environ, root)
     return max(1, min(cores, int(memory / (gb_per_job * _GB)))) if memory else 1

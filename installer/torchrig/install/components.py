@@ -164,6 +164,9 @@ class _Follower:
         self.setbacks[manifest.package] = stack.state(manifest, status, reason=finding.message, command=command)
         hint = f"{finding.hint.removesuffix(', then run the same command again')}. To finish: {command}"
         hint += f"\n      To do without it, repeat this install with --without {manifest.name}"
+        for other in stack.Catalogue(self.recipe, self.recipe_file).lockable():
+            if other.package == manifest.package and other.prebuilt and not manifest.prebuilt:
+                hint += f"; --with {other.name} needs no build"
         message = f"{manifest.name} {'is pending' if status == 'pending' else 'is not installed'}: {finding.message}"
         self.job.tell(Finding(f"component-{status}", "warning", message, hint, finding.evidence))
 
