@@ -7,7 +7,7 @@ import pytest
 from support.needs import RIGS
 from support.patient import install, torch_files
 
-pytestmark = [pytest.mark.heavy, pytest.mark.skipif(sys.platform != "linux", reason="wine runs on Linux")]
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="wine runs on Linux")]
 CONTROL = r"HKLM\SYSTEM\CurrentControlSet\Control"
 
 
