@@ -9,6 +9,7 @@ import pytest
 from support.patient import A100, STRIX_HALO, codes, machine
 from torchrig.doctor import probe_script
 
+pytestmark = pytest.mark.heavy  # Each case starts Python several times.
 CUDA = {"version": "2.13.0+cu130", "cuda": "13.0", "archs": "sm_80"}
 PROBES = ["torch-import", "torch-gpu", "addons"]
 

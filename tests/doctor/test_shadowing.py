@@ -7,6 +7,7 @@ import pytest
 
 from support.patient import Patient, codes, install, plant, torch_files
 
+pytestmark = pytest.mark.heavy  # Each case starts Python several times.
 posix = pytest.mark.skipif(os.name == "nt", reason="POSIX programs and libraries")
 
 
