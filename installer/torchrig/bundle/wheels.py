@@ -36,6 +36,8 @@ else:
     import tomli as tomllib
 
 _PARALLEL_DOWNLOADS = 6
+# uv keeps every index page that it has read in memory.
+_LISTED_AT_ONCE = 25
 _GLIBC_OF_OLD_TAGS = {"manylinux1": 5, "manylinux2010": 12, "manylinux2014": 17}
 # What the locks are made for. The target may be older than this machine.
 _LOCKED_GLIBC = 28
@@ -95,9 +97,10 @@ class Fetcher:
         with console.step(f"Getting {what} ({len(pins)} wheels)") as progress:
             at_hand = [link for link in vendor.find_links(self.uv.sources) if link.tag]
             chosen = {pin: self._best(pin, at_hand) for pin in pins}
-            if elsewhere := [pin for pin, link in chosen.items() if link is None]:
-                listed = self._listed(elsewhere)
-                chosen |= {pin: self._best(pin, listed) for pin in elsewhere}
+            elsewhere = [pin for pin, link in chosen.items() if link is None]
+            for first in range(0, len(elsewhere), _LISTED_AT_ONCE):
+                listed = self._listed(batch := elsewhere[first : first + _LISTED_AT_ONCE])
+                chosen |= {pin: self._best(pin, listed) for pin in batch}
             links = [link or self._nothing_fits(pin) for pin, link in chosen.items()]
             pool = ThreadPoolExecutor(_PARALLEL_DOWNLOADS)
             try:
