@@ -47,15 +47,16 @@ def _not_utf8(path: Path, what: str) -> InputError:
     )
 
 
-def write_atomic(path: Path, text: str, *, newline: str = "\n") -> None:
-    """Replace a file in one step; a reader sees the old text or the new."""
+def write_atomic(path: Path, text: str, *, newline: str = "\n", durable: bool = True) -> None:
+    """Replace a file in one step; a reader sees the old text or the new. Unless `durable`, a power cut may lose it."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.tmp")
     try:
         with draft.open("w", encoding="utf-8", newline=newline) as file:
             file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
         with suppress(FileNotFoundError):  # In a shared prefix, others must stay able to read it whatever the umask.
             draft.chmod(stat.S_IMODE(path.stat().st_mode))
         retry_while_busy(lambda: os.replace(draft, path), path)

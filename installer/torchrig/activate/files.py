@@ -24,6 +24,10 @@ from torchrig.store.receipt import Receipt
 
 def write(prefix: Prefix, generation: Generation, receipt: Receipt) -> None:
     """Write the generation's env files and the prefix's. Call it before the switch."""
+    store(compose(prefix, generation, receipt))
+
+
+def compose(prefix: Prefix, generation: Generation, receipt: Receipt) -> dict[Path, str]:
     from torchrig.cluster import sbatch
 
     check_prefix_path(prefix.path)
@@ -56,6 +60,10 @@ def write(prefix: Prefix, generation: Generation, receipt: Receipt) -> None:
             module: render.template("module.tcl", prefix=prefix),
             module.with_name(f"{module.name}.lua"): render.template("module.lua", prefix=prefix),
         }
+    return texts
+
+
+def store(texts: dict[Path, str]) -> None:
     for path, text in texts.items():
         _write_if_changed(path, text.replace("\n", "\r\n") if path.suffix == ".bat" else text)
 

@@ -15,7 +15,7 @@ from torchrig.install.draft import Draft, link_files
 from torchrig.install.job import Job
 from torchrig.install.staging import Staging
 from torchrig.requirements import cuda_only, triage
-from torchrig.requirements.lines import COMMAND_LINE, Line, parse
+from torchrig.requirements.lines import COMMAND_LINE, Line, parse, parse_stored
 from torchrig.requirements.triage import Ours
 from torchrig.sources.uv import failure
 from torchrig.store.generation import Generation
@@ -128,7 +128,7 @@ def _earlier_lines(receipt: Receipt, request: Request, installed: dict[str, Dist
         if line.name in replaced:
             continue
         if line.name not in installed and (origin := request.origins.get(line.name)):
-            direct = parse(origin.removeprefix("-e "), EARLIER, Path(), editable=origin.startswith("-e "))
+            direct = parse_stored(origin, EARLIER, Path())
             if direct.kind == "missing":
                 hint = f"put it back, or take the package out first with `torchrig remove {line.name}`"
                 raise RigError("missing-path", f"{line.name} has to be built again, and {direct.why}", hint)

@@ -6,7 +6,9 @@ import copy
 import hashlib
 import time
 from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
+from pathlib import Path
 
 from torchrig import __version__, console, distributions
 from torchrig.activate import files as env_files
@@ -53,12 +55,17 @@ def build(job: Job, receipt: Receipt, donor: Donor | None, change: Change) -> Ge
         job.tell(*by_hand.take_over(receipt, donor, restore_locked=change.repairing, removed=set(change.removed or ())))
     with drafts.start(job, receipt, donor) as draft:
         _fill(draft, change)
-        with adopt.fingerprinted(draft), bytecode.prepared(draft, reuse=not change.repairing):
-            guard.write_protect(draft)
+        with (
+            adopt.fingerprinted(draft),
+            bytecode.prepared(draft, reuse=not change.repairing),
+            ThreadPoolExecutor(1) as beside,
+        ):
+            prefix_files = beside.submit(_finish_generation, draft)
             _prove(draft)
         if change.check:
             change.check(draft.generation, receipt)
         _check_vendor_layer(draft)
+        env_files.store(prefix_files.result())
         _seal(draft)
     activate(job, draft.generation)
     return draft.generation
@@ -69,7 +76,7 @@ def _fill(draft: Draft, change: Change) -> None:
     if not draft.receipt.adopted:
         draft.receipt.torch = vendor_layer.full_torch_version(draft.receipt, draft.generation.site_packages)
     ordinary = {package.name for package in draft.receipt.layer("ordinary")}
-    files = {name: taken.files for name, taken in draft.fingerprints.items() if name in ordinary}
+    files = {name: taken.owned for name, taken in draft.fingerprints.items() if name in ordinary}
     ownership.refuse_intruders(draft.receipt, draft.fingerprints, files)
     by_hand.carry(draft)
     if unbuilt:
@@ -81,6 +88,14 @@ def _fill(draft: Draft, change: Change) -> None:
     if draft.receipt.adopted:
         adopt.complete(draft)
     guard.add_own_files(draft)
+
+
+def _finish_generation(draft: Draft) -> dict[Path, str]:
+    """What the proof does not depend on. Returns the prefix's own env files, which wait for its verdict."""
+    guard.write_protect(draft)
+    texts = env_files.compose(draft.job.prefix, draft.generation, draft.receipt)
+    env_files.store({path: text for path, text in texts.items() if path.is_relative_to(draft.generation.path)})
+    return {path: text for path, text in texts.items() if not path.is_relative_to(draft.generation.path)}
 
 
 def _prove(draft: Draft) -> None:
@@ -123,7 +138,6 @@ def _seal(draft: Draft) -> None:
     receipt.packages.sort(key=lambda package: (package.layer != "vendor", package.layer, package.name))
     receipt.command, receipt.tool_version = job.command, __version__
     receipt.created = time.strftime("%Y-%m-%dT%H:%M:%S%z")
-    env_files.write(job.prefix, generation, receipt)
     if receipt.shared:
         bytecode.compile_everything(draft)
     if draft.donor:
@@ -138,8 +152,7 @@ def _seal(draft: Draft) -> None:
 def _tell_late_arrivals(job: Job, donor: Donor) -> None:
     """pip takes no lock, so a package may have entered the old generation while this one was built."""
     known = {*donor.receipt.versions(), *donor.inspection.by_hand}
-    if not donor.inspection.damage and (
-        late := distributions.installed([donor.generation.site_packages]).keys() - known
-    ):
+    late = distributions.installed([donor.generation.site_packages]).keys() - known
+    if late and not donor.inspection.damage:
         message = f"{', '.join(sorted(late))} came into the old generation during this change, and stays behind"
         job.tell(Finding("dropped", "warning", message, f"`{tool_command('add', *sorted(late))}` brings it along"))

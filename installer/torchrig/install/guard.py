@@ -74,7 +74,7 @@ def add_own_files(draft: Draft) -> None:
     generation.constraints.write_text("\n".join(constraints) + "\n", encoding="utf-8")
     stand_ins.write_build_constraints(generation.build_constraints, receipt, generation.site_folders(receipt))
 
-    owned = {*placeholder_folders, *(folder for taken in draft.protected().values() for folder in taken.owned())}
+    owned = {*placeholder_folders, *(folder for taken in draft.protected().values() for folder in taken.owned)}
     protected = generation.own_files / "protected.txt"
     inside = (os.path.relpath(site / folder, generation.path) for folder in sorted(owned))
     protected.write_text("".join(f"{path}\n" for path in (*inside, *adopted.get("site_folders", ()))), encoding="utf-8")
@@ -99,14 +99,12 @@ def write_protect(draft: Draft) -> None:
     if sys.platform == "win32":  # There the read-only attribute of a folder protects nothing.
         return
     site = draft.generation.site_packages
-    folders, with_sources = set(), set()
-    for taken in draft.protected().values():
-        for path in taken.files:
-            folder = path.rpartition("/")[0]
-            if not path.startswith("..") and folder and fingerprint.owner_of(path) != path:
-                folders.add(folder)
-                if path.endswith(".py"):
-                    with_sources.add(folder)
+    files = [path for taken in draft.protected().values() for path in taken.files if not path.startswith("..")]
+    owned = {folder for taken in draft.protected().values() for folder in taken.owned}
+    folders = {
+        folder for folder in {path.rpartition("/")[0] for path in files} if fingerprint.owner_of(folder) in owned
+    }
+    with_sources = folders & {path.rpartition("/")[0] for path in files if path.endswith(".py")}
     for folder in with_sources:  # Python must still be able to cache bytecode there.
         os.makedirs(f"{site}/{folder}/__pycache__", exist_ok=True)
     placeholder_folders = [dist.folder.name for dist in distributions.scan([site]) if dist.is_placeholder]

@@ -17,7 +17,7 @@ def refuse_intruders(
     owners: dict[str, str] = {}
     for package in (package for package in receipt.packages if package.layer != "ordinary"):
         if package.name in fingerprints:
-            owners |= dict.fromkeys(fingerprints[package.name].owned(), package.name)
+            owners |= dict.fromkeys(fingerprints[package.name].owned, package.name)
         elif package.name in (*layers.TORCH_FAMILY, *layers.TRITON_NAMES):  # Adopted, and not to be shadowed.
             owners["triton" if "triton" in package.name else package.name] = package.name
     for name, paths in files.items():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 from dataclasses import replace
 from pathlib import Path
@@ -159,15 +160,14 @@ def admit(draft: Draft, distribution: Distribution, *, just_unpacked: bool = Fal
         if first and not just_unpacked and first.damage(distribution.folder.parent):
             return False
         remove_tree(first_seen.parent)  # Its bytecode goes by the old files' times.
-        write_atomic(first_seen, json.dumps({"format": 1, "files": payload.files}))
+        write_atomic(first_seen, json.dumps({"format": 1, "files": payload.files}), durable=False)
     draft.record(distribution.name, taken)
     return True
 
 
 def known_folder(draft: Draft, distribution: Distribution) -> Path:
     """Where the cache keeps what it has learnt about this very wheel."""
-    import hashlib
-
-    payload = (line for line in distribution.text("RECORD").splitlines() if fingerprint.is_payload(line))
-    digest = hashlib.sha256("\n".join(payload).encode()).hexdigest()[:12]
+    lines = distribution.text("RECORD").splitlines()
+    payload = "\n".join(line for line in lines if ".dist-info/" not in line and line[:2] != "..")
+    digest = hashlib.sha256(payload.encode()).hexdigest()[:12]
     return draft.job.cache / "known" / f"{distribution.name}-{digest}"

@@ -96,6 +96,8 @@ def prepare(job: Job, folder: Path, base: Generation, receipt: Receipt, offered:
 
 
 def _binds(text: str, ignored: set[str], only_if_met_by: Mapping[str, Distribution] | None) -> bool:
+    if not ignored and only_if_met_by is None:
+        return True
     try:
         requirement = Requirement(text)
     except InvalidRequirement:

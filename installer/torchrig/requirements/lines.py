@@ -91,6 +91,11 @@ def parse(text: str, place: str, folder: Path, *, editable: bool = False) -> Lin
     return Line("requirement", shown, place, name, specifier, extras, url, marker=marker, why=why)
 
 
+def parse_stored(text: str, place: str, folder: Path) -> Line:
+    """Parse a line as recipes and receipts keep it, where `-e ` is the only option."""
+    return parse(text.removeprefix("-e "), place, folder, editable=text.startswith("-e "))
+
+
 def _is_location(text: str) -> bool:
     first = re.split(r"[\s@;=<>!]", text, maxsplit=1)[0]
     return first.startswith((".", "~")) or "/" in first or "\\" in first or first.lower().endswith(_ARCHIVES)

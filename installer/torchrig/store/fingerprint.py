@@ -9,6 +9,7 @@ import json
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from torchrig.distributions import Distribution
@@ -46,9 +47,14 @@ class Fingerprint:
                 found[path] = "missing"
         return found
 
+    @cached_property
     def owned(self) -> set[str]:
         """The top folders and loose files that are this package's alone."""
-        return {owner_of(path) for path in self.files} - _NOBODYS
+        tops = {path.partition("/")[0] for path in self.files}
+        if not tops.isdisjoint(("..", *_NAMESPACES)):
+            tops -= {"..", *_NAMESPACES}
+            tops |= {owner_of(path) for path in self.files if path.startswith(("..", *_NAMESPACES))}
+        return tops - _NOBODYS
 
     def write(self, path: Path) -> None:
         path.parent.mkdir(exist_ok=True)

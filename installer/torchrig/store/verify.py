@@ -118,7 +118,7 @@ class _Inspector:
             return
         if protected:
             self.protected_files.update(recorded.files)
-            self.protected_folders |= recorded.owned()
+            self.protected_folders |= recorded.owned
         if not (damage := recorded.damage(self.site, deep=self.deep)):
             self.found.intact[name] = recorded
             return

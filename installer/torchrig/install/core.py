@@ -1,0 +1,180 @@
+"""The core of an environment: its Python, its vendor layer and its ordinary layer, in one generation."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from torchrig import __version__, console, paths, pins
+from torchrig.activate.site import overlaid
+from torchrig.errors import Finding, RigError
+from torchrig.install import additions, adopted_layers, build, pythons, vendor_layer
+from torchrig.install.build import Change
+from torchrig.install.job import Donor, Job
+from torchrig.locks import find
+from torchrig.plan import describe
+from torchrig.plan.plan import Plan, digest
+from torchrig.redact import redact
+from torchrig.requirements import triage
+from torchrig.requirements.lines import Line, parse_stored
+from torchrig.store.receipt import ADDED, Receipt
+
+
+def _donor(job: Job) -> Donor | None:
+    active = job.prefix.active_or_none()
+    try:
+        return Donor.of(active) if active else None
+    except RigError as error:
+        if error.finding.code != "receipt-damaged":
+            raise
+        hint = "the old generation stays on disk; `pip freeze` there shows what had been added"
+        job.tell(Finding("dropped", "warning", f"{error}, so this install starts afresh", hint))
+        return None
+
+
+def install(job: Job, plan: Plan) -> None:
+    """Bring the prefix to the plan, keeping as much of the active generation as still holds."""
+    donor = _donor(job)
+    receipt = _blank_receipt(job, plan, donor.receipt if donor else None)
+    lock_text = None if plan.adoption else find.ordinary_lock(plan.recipe, plan.recipe_file, receipt.target)
+    _stamp(receipt, lock_text)
+    lines = _lines(plan)
+    if lines and plan.recipe.vendor.channel == "stable":  # A conflict should not cost a download.
+        triage.settle(triage.judge(lines, describe.planned_build(plan, receipt)), keep_ours=plan.order.keep_ours)
+    make_request = partial(_request, job, plan, donor, lines)
+
+    if donor and _layers_hold(job, plan, donor, receipt):
+        if _nothing_to_do(donor, receipt, plan.order.lines):
+            _remember_options(donor, receipt)
+            return
+        _keep_layers(receipt, donor.receipt)
+        job.tell(*(replace(finding, severity="warning", hint="") for finding in donor.inspection.damage))
+        build.build(job, receipt, donor, Change(make_request(receipt) if lines else None))
+    elif plan.adoption:
+        adopted_layers.build_on(job, plan.adoption, receipt, donor, make_request)
+    else:
+        _new_layers(job, plan, receipt, donor, lock_text)
+        request = make_request(receipt)
+        build.build(job, receipt, donor, Change(request if request.lines or receipt.added else None))
+
+
+def _blank_receipt(job: Job, plan: Plan, earlier: Receipt | None) -> Receipt:
+    if plan.adoption:
+        python = pythons.Python(str(plan.adoption.python), plan.adoption.python_version)
+    else:
+        python = pythons.provide(job, plan.recipe, plan.recipe_file, earlier, shared=plan.order.shared)
+    receipt = plan.blank_receipt(python)
+    if earlier and not plan.order.configured:  # A config file is the whole truth; without one, the old stands.
+        receipt.site = overlaid(earlier.site, plan.site)
+    return receipt
+
+
+def _stamp(receipt: Receipt, lock_text: str | None) -> None:
+    """Digests of what decides the vendor layer, both layers, and the whole: each tells how much can be kept."""
+    vendor = receipt.recipe["vendor"]
+    arch = receipt.arch if vendor["extras"] else None
+    receipt.asked["vendor"] = digest(vendor, arch, receipt.target.python_minor, receipt.adopted)
+    receipt.asked["layers"] = digest(receipt.asked["vendor"], receipt.recipe["packages"], lock_text)
+    recipe = {key: value for key, value in receipt.recipe.items() if key != "components"}
+    tool = (__version__, _runtime_digest())
+    receipt.request = digest(receipt.asked["layers"], recipe, receipt.base_python, receipt.site, receipt.shared, tool)
+
+
+def _lines(plan: Plan) -> list[Line]:
+    place, folder = f"the recipe {plan.recipe.name}", plan.recipe_file.parent if plan.recipe_file else Path()
+    return [*(parse_stored(text, place, folder) for text in plan.recipe.requirements), *plan.order.lines]
+
+
+def _layers_hold(job: Job, plan: Plan, donor: Donor, receipt: Receipt) -> bool:
+    if donor.receipt.asked.get("layers") != receipt.asked["layers"]:
+        return False
+    if plan.adoption:
+        return not any(finding.code == "adopted-changed" for finding in donor.inspection.damage)
+    if not _looks_again(plan, donor.receipt):
+        return True
+    layer = vendor_layer.acquire(job, plan.recipe.vendor, receipt, plan.order.vendor_index)
+    return {package.sha256 for package in layer.packages} <= {package.sha256 for package in donor.receipt.packages}
+
+
+def _runtime_digest() -> str:
+    return digest([path.read_bytes().hex() for path in sorted(paths.runtime_package().rglob("*.py"))])
+
+
+def _looks_again(plan: Plan, earlier: Receipt) -> bool:
+    """Only --upgrade or another --vendor-index looks for other wheels: a nightly stays the one that was recorded."""
+    other_index = redact(plan.order.vendor_index or "") != (earlier.asked.get("vendor_index") or "")
+    return plan.order.upgrade or (other_index and plan.recipe.vendor.channel == "stable")
+
+
+def _nothing_to_do(donor: Donor, receipt: Receipt, lines: Sequence[Line]) -> bool:
+    earlier = donor.receipt
+    proven_here = receipt.gpu is None or (
+        earlier.status == "proven" and (earlier.gpu or {}).get("arch") == receipt.gpu["arch"]
+    )
+    same_devices = receipt.gpu is None or receipt.device_env == earlier.device_env
+    env_file = donor.generation.path.parents[1] / ("env.ps1" if receipt.target.os == "windows" else "env.sh")
+    wanted = triage.judge(lines, additions.ours_of(earlier)).wanted
+    return (
+        earlier.request == receipt.request
+        and proven_here
+        and same_devices
+        and env_file.exists()
+        and not donor.inspection.damage
+        and additions.already_met(wanted, earlier)
+    )
+
+
+def _remember_options(donor: Donor, receipt: Receipt) -> None:
+    if donor.receipt.asked != receipt.asked:
+        replace(donor.receipt, asked=receipt.asked).write(donor.generation.receipt_path)
+
+
+def _keep_layers(receipt: Receipt, earlier: Receipt) -> None:
+    for name in ("torch", "vendor_index", "packages", "added", "added_sources", "components", "waived"):
+        setattr(receipt, name, copy.deepcopy(getattr(earlier, name)))
+    receipt.recipe["packages"] = earlier.recipe["packages"]  # An adopted transformers may have had to give way.
+
+
+def _new_layers(job: Job, plan: Plan, receipt: Receipt, donor: Donor | None, lock_text: str | None) -> None:
+    recipe = plan.recipe
+    if donor and donor.receipt.asked.get("vendor") == receipt.asked["vendor"] and not _looks_again(plan, donor.receipt):
+        receipt.packages, receipt.vendor_index = donor.receipt.layer("vendor"), donor.receipt.vendor_index
+        receipt.torch, needs = donor.receipt.torch, vendor_layer.requirements_of(donor)
+    else:
+        layer = vendor_layer.acquire(job, recipe.vendor, receipt, plan.order.vendor_index)
+        receipt.packages, receipt.vendor_index, needs = list(layer.packages), layer.index, layer.requirements
+        receipt.torch = next(package.version for package in layer.packages if package.name == "torch")
+
+    locked = pins.parse(lock_text, receipt.target) if lock_text else []
+    unmet = vendor_layer.unmet(needs, locked)
+    if lock_text is None or unmet:
+        from torchrig.locks.make import resolve_ordinary
+
+        why = f"the lock does not meet this build's need of {unmet[0]}" if lock_text else "no lock fits this recipe"
+        hint = "`torchrig lock` on the recipe makes installs repeatable"
+        job.tell(Finding("unlocked", "note", f"{why}, so the ordinary layer is resolved now", hint))
+        with console.step("Resolving the ordinary layer"):
+            text = resolve_ordinary(
+                recipe, job.uv, vendor_requirements=needs, target=receipt.target, recipe_file=plan.recipe_file
+            )
+        locked = pins.parse(text, receipt.target)
+    vendor_names = {package.name for package in receipt.packages}
+    receipt.packages += [package for package in locked if package.name not in vendor_names]
+
+
+def _request(job: Job, plan: Plan, donor: Donor | None, lines: list[Line], receipt: Receipt) -> additions.Request:
+    """The new lines, and the earlier additions where the layers under them have changed."""
+    origins = {}
+    if donor:
+        earlier = donor.receipt
+        receipt.added, receipt.added_sources = list(earlier.added), list(earlier.added_sources)
+        origins = {package.name: package.requirement for package in earlier.packages if package.requirement}
+        # What was built against another torch or Python has to be resolved and built again.
+        if (earlier.torch, earlier.target.python_minor) == (receipt.torch, receipt.target.python_minor):
+            present = {package.name for package in receipt.packages}
+            receipt.packages += [p for p in earlier.packages if p.source == ADDED and p.name not in present]
+    wanted = additions.screen(job, lines, additions.ours_of(receipt), keep_ours=plan.order.keep_ours)
+    return additions.Request(wanted, plan.order.keep_ours, origins=origins)
