@@ -121,6 +121,12 @@ def test_torchvision_notices_a_wrong_operator(outcome, torch, monkeypatch):
     assert outcome("torchvision").startswith("fail: nms")
 
 
+def test_torchaudio_notices_an_extension_for_another_torch(outcome, tmp_path, monkeypatch):
+    (tmp_path / "torchaudio.py").write_text("raise OSError('undefined symbol: _ZN3c10')", encoding="utf-8")
+    monkeypatch.syspath_prepend(tmp_path)
+    assert outcome("torchaudio") == "fail: OSError: undefined symbol: _ZN3c10"
+
+
 def test_conv_notices_a_wrong_batch_norm(outcome, torch, monkeypatch):
     assert outcome("conv").startswith("pass")
     monkeypatch.setattr(torch.nn.functional, "batch_norm", skewed_backward(torch, torch.nn.functional.batch_norm, -1))

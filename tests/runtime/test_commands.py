@@ -2,11 +2,13 @@
 
 import getpass
 import platform
+from dataclasses import replace
 
 import pytest
 import yaml
 
 from support import machines, proving
+from torchrig.components import checks
 from torchrig.store import lock
 
 pytestmark = pytest.mark.heavy
@@ -32,7 +34,7 @@ def test_smoke_trains_with_the_real_torch(tool, real):
     answer = tool("smoke", "--prefix", real, "--json").json
     assert (answer["status"], answer["device"]) == ("proven", "cpu")
     assert answer["losses"][-1] < answer["losses"][0] / 2
-    assert [check["name"] for check in answer["checks"] if check["status"] != "pass"] == ["torchvision"]
+    assert [check["name"] for check in answer["checks"] if check["status"] != "pass"] == ["torchvision", "torchaudio"]
 
 
 def test_smoke_on_a_gpu_turns_unproven_into_proven(mi300):
@@ -46,6 +48,16 @@ def test_smoke_on_a_gpu_turns_unproven_into_proven(mi300):
     assert generation.receipt().status == "unproven"
     assert smoke("linux-mi300x")["status"] == "proven"
     assert (generation.receipt().status, generation.receipt().gpu["arch"]) == ("proven", "gfx942")
+
+
+def test_a_component_that_fails_on_the_gpu_keeps_the_receipt_unproven(mi300):
+    smoke, prefix, generation = mi300
+    checks.folder_in(prefix).mkdir()
+    (checks.folder_in(prefix) / "check.py").write_text("raise SystemExit('no kernel')", encoding="utf-8")
+    state = {"name": "deepspeed", "status": "installed", "check": {"script": "check.py"}}
+    replace(generation.receipt(), components={"deepspeed": state}).write(generation.receipt_path)
+    assert smoke("linux-mi300x", code=1)["checks"][-1] == {"name": "deepspeed", "status": "fail", "detail": "no kernel"}
+    assert generation.receipt().status == "unproven"
 
 
 def test_a_gpu_that_is_out_of_order_is_not_taken_for_none(mi300, tmp_path):

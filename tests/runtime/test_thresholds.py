@@ -41,7 +41,7 @@ def test_a_record_does_not_judge_other_hardware(change):
 def test_a_record_does_not_judge_another_workload_but_does_the_same_card_with_ecc():
     records = records_of(measured(99, 100, 101))
     assert judge(measured(1, workload="8192 bfloat16"), CARD, records).status == "not measured"
-    assert judge(measured(1), CARD | {"memory_gb": 11.2}, records).status == "fail"
+    assert judge(measured(0), CARD | {"memory_gb": 11.2}, records).status == "fail"
 
 
 @given(st.lists(st.floats(60, 100), min_size=1, max_size=5), st.sampled_from(["higher", "lower"]))

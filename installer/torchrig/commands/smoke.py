@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from contextlib import suppress
 from dataclasses import asdict, replace
 
 from torchrig import console, paths, process
@@ -46,7 +47,8 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     prefix = find(settings.prefix)
     generation = prefix.active()
     receipt = generation.receipt()
-    console.start_log(paths.home() / "logs", "smoke")
+    with suppress(OSError):  # A compute node may have the home folder read-only.
+        console.start_log(paths.home() / "logs", "smoke")
     gpu, why_not = gpu_to_prove_on(receipt, args.machine)
     again = process.tool_command("smoke", "--prefix", prefix.path, "--require-gpu")
     if gpu is None and settings.require_gpu:

@@ -42,7 +42,8 @@ def judge(measurement: Mapping[str, Any], hardware: Mapping[str, Any], records: 
     """The first record that applies decides. With none, the measurement neither passes nor fails."""
     metric, workload, unit, samples = (measurement[key] for key in ("metric", "workload", "unit", "samples"))
     value = statistics.median(samples)
-    found = (metric, workload, unit, measurement["better"], samples, value, (max(samples) - min(samples)) / value)
+    spread = (max(samples) - min(samples)) / value if value else 0.0
+    found = (metric, workload, unit, measurement["better"], samples, value, spread)
     device = Hardware(**hardware)
     record = next((record for record in records if record.applies_to(metric, workload, unit, device)), None)
     if record is None:

@@ -11,7 +11,8 @@ CHECK_NAMES = (
     "numpy",
     "transformers",
     "torchvision",
+    "torchaudio",
     "conv",
 )
 # Each of these is the name of a check and of the package that it needs.
-OPTIONAL_PACKAGES = ("numpy", "transformers", "torchvision")
+OPTIONAL_PACKAGES = ("numpy", "transformers", "torchvision", "torchaudio")

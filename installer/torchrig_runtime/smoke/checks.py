@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import importlib
 import math
 import tempfile
 from collections.abc import Callable, Iterable
@@ -183,6 +184,12 @@ def torchvision(subject: Subject) -> str:
     return f"nms of torchvision {__version__} runs on {subject.policy.device}"
 
 
+def torchaudio(subject: Subject) -> str:
+    """Importing it loads its extension, which must match this torch and its CUDA."""
+    importlib.import_module("torchaudio")
+    return "torchaudio and its extension load"
+
+
 def conv(subject: Subject) -> str:
     torch.manual_seed(0)
     images, targets = torch.randn(4, 3, 8, 8), torch.randn(4, 8, 8, 8)
@@ -198,5 +205,5 @@ def conv(subject: Subject) -> str:
 
 CHECKS: dict[str, Callable[[Subject], str]] = {
     check.__name__: check
-    for check in (kernels, training, gradients, checkpoint, numpy, transformers, torchvision, conv)
+    for check in (kernels, training, gradients, checkpoint, numpy, transformers, torchvision, torchaudio, conv)
 }
