@@ -37,7 +37,7 @@ def make_venv() -> None:
     print("== setting up .venv", flush=True)
     uv = Uv(RIGS / "uv", user_config.read())
     uv.require("make .venv", ["venv", "--clear", "--no-project", "--python", sys.executable, VENV])
-    install = ["pip", "install", "--python", str(PYTHON), "--no-deps", "--index-strategy", "unsafe-first-match"]
+    install = ["pip", "install", "--python", str(PYTHON), "--no-deps", "--index-strategy", "unsafe-best-match"]
     for lock in locks:
         uv.require(f"install {lock.name}", [*install, "-r", lock], user_sources=True)
     torch_wheel.set_up(RIGS)

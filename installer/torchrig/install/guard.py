@@ -99,8 +99,10 @@ def write_protect(draft: Draft) -> None:
     if sys.platform == "win32":  # There the read-only attribute of a folder protects nothing.
         return
     site = draft.generation.site_packages
-    files = [path for taken in draft.protected().values() for path in taken.files if not path.startswith("..")]
-    owned = {folder for taken in draft.protected().values() for folder in taken.owned}
+    # Not the components: DeepSpeed writes into its own folder when it compiles an op for ROCm.
+    vendor = [taken for name, taken in draft.protected().items() if name not in draft.receipt.components]
+    files = [path for taken in vendor for path in taken.files if not path.startswith("..")]
+    owned = {folder for taken in vendor for folder in taken.owned}
     folders = {
         folder for folder in {path.rpartition("/")[0] for path in files} if fingerprint.owner_of(folder) in owned
     }

@@ -95,7 +95,7 @@ class _Inspector:
             elif not copies:
                 self.report(code, f"{label} was uninstalled", self.repair)
             else:
-                self.check_files(package.name, label, self.repair, code, protected=package.layer != "ordinary")
+                self.check_files(package.name, label, self.repair, code, protected=package.layer == "vendor")
 
     def check_adopted(self, package: Package, copies: list[Distribution]) -> None:
         label = f"the adopted {package.name} {package.version}"
