@@ -4,12 +4,14 @@ import socket
 import subprocess
 import sys
 import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 import pytest
 
 from support.needs import ROOT
-from support.vendor_index import VendorIndex, stand_in_night, stand_in_wheels
+from support.vendor_index import VendorIndex, self_signed, stand_in_night, stand_in_wheels
 from support.wheels import make_sdist, make_wheel
 from torchrig.errors import InputError, RigError
 from torchrig.files import remove_tree, sha256_of
@@ -120,6 +122,14 @@ def test_amd_layer_for_windows_has_device_wheels_and_a_built_rocm(site):
 
 
 @pytest.mark.heavy
+def test_a_later_rocm_release_on_the_same_index_is_left_alone(site):
+    later = {"torch": "2.14.0+rocm10.1.0", "torchvision": "0.29.0a0+rocm10.1.0", "torchaudio": "2.11.0.3+rocm10.1.0"}
+    for pins in (None, later):
+        stand_in_wheels(site.wheels, "strix-halo", "3.12", "windows-x86_64", versions=pins, torch_files=EMPTY)
+    assert versions(site.halo())["rocm-sdk-device-gfx1151"] == "10.0.0"
+
+
+@pytest.mark.heavy
 def test_amd_faults_are_named(site):
     made = stand_in_wheels(site.wheels, "strix-halo", "3.12", "windows-x86_64", torch_files=EMPTY)
     assert "`device-gfx1151`?" in refusal(site.halo, "extra-missing", extras={"torch": ["devise-{arch}"]})
@@ -181,6 +191,29 @@ def test_pips_proxy_is_used(site, closed_port):
     site.torch()
     site.sources = UserSources(proxy=site.index.url.removesuffix("whl/"))
     assert versions(site.acquire(mirror=closed_port)) == {"torch": TORCH}
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("setting", ["cert", "trusted-host"])
+def test_a_sites_own_certificate_needs_pips_setting(site, setting):
+    site.torch()
+    certificate = self_signed(site.folder)
+    with VendorIndex(site.wheels, certificate=certificate) as index:
+        assert "PIP_CERT" in refusal(site.acquire, "certificate", mirror=index.url)
+        site.sources = (
+            UserSources(cert=str(certificate)) if setting == "cert" else UserSources(trusted_hosts=("127.0.0.1",))
+        )
+        assert versions(site.acquire(mirror=index.url)) == {"torch": TORCH}
+
+
+def test_a_folder_behind_a_plain_web_server_serves_as_the_index(site):
+    site.torch()
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=site.wheels)) as server:
+        threading.Thread(target=server.serve_forever, args=(0.005,), daemon=True).start()
+        try:
+            assert versions(site.acquire(mirror=f"http://127.0.0.1:{server.server_port}")) == {"torch": TORCH}
+        finally:
+            server.shutdown()
 
 
 @pytest.mark.parametrize("layout", ["flat", "escaped", "projects", "pages"])
@@ -334,9 +367,10 @@ def test_the_fallback_takes_the_default_index_and_says_so(site, closed_port):
 
 
 @pytest.mark.heavy
-def test_uv_settles_a_range_that_a_later_wheel_narrows(site):
-    site.torch(requires=["cuda-bindings>=12", "triton==3.7.0", "sympy"])
-    make_wheel(site.wheels, "triton", "3.7.0", requires=["cuda-bindings<13"])
+@pytest.mark.parametrize("narrower", ["<13", "==12.9"])
+def test_uv_settles_a_range_that_a_later_wheel_narrows(site, narrower):
+    site.torch(requires=["cuda-bindings>=12", "triton", "sympy"])
+    make_wheel(site.wheels, "triton", "3.7.0", requires=[f"cuda-bindings{narrower}"])
     for version in ("12.8", "12.9", "13.0"):
         make_wheel(site.wheels, "cuda-bindings", version)
     assert versions(site.acquire())["cuda-bindings"] == "12.9"

@@ -7,6 +7,7 @@ import platform
 import runpy
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import tarfile
@@ -16,12 +17,14 @@ from pathlib import Path
 import pytest
 import tomli
 from packaging.requirements import Requirement
+from packaging.tags import platform_tags
 
 from support.needs import RIGS, ROOT
 from support.tool import Run
-from support.vendor_index import VendorIndex
+from support.vendor_index import VendorIndex, self_signed
 from support.wheels import make_wheel
 from torchrig import __version__, paths, pins
+from torchrig.files import sha256_of
 from torchrig.sources import user_config
 from torchrig.target import Target, host_platform
 
@@ -152,6 +155,37 @@ def test_a_bare_python_gets_private_dependencies_once(newcomer, tool_wheels):
     shutil.rmtree(next(newcomer.home.glob("tool/packages-*/yaml")))
     shutil.rmtree(next(newcomer.home.glob("tool/uv-*/bin")))
     assert "pascal" in newcomer("recipes", script=script, PIP_FIND_LINKS=tool_wheels).stdout
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("setting", ["PIP_PROXY", "PIP_CERT", "PIP_TRUSTED_HOST"])
+def test_uv_is_fetched_through_pips_proxy_and_certificate(script, tmp_path, monkeypatch, setting):
+    for name in [
+        name for name in os.environ if name.upper().startswith(("PIP_", "UV_")) or name.upper().endswith("_PROXY")
+    ]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    wheel = make_wheel(
+        tmp_path / "wheels",
+        "uv",
+        "1.0",
+        tag=f"py3-none-{next(tag for tag in platform_tags() if not tag.startswith('linux_'))}",
+    )
+    certificate = None if setting == "PIP_PROXY" else self_signed(tmp_path)
+    with VendorIndex(wheel.parent, certificate=certificate) as index, socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv(
+            "PIP_INDEX_URL", index.url if certificate else f"http://127.0.0.1:{closed.getsockname()[1]}/whl"
+        )
+        with pytest.raises(script["StartError"]):
+            script["download_uv"]("1.0", [sha256_of(wheel)])
+        values = {
+            "PIP_PROXY": index.url.removesuffix("/whl/"),
+            "PIP_CERT": str(certificate),
+            "PIP_TRUSTED_HOST": "127.0.0.1",
+        }
+        monkeypatch.setenv(setting, values[setting])
+        assert script["download_uv"]("1.0", [sha256_of(wheel)]) == wheel.read_bytes()
 
 
 @pytest.mark.heavy

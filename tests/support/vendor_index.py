@@ -2,6 +2,8 @@
 
 import base64
 import re
+import ssl
+import subprocess
 import sys
 import threading
 from dataclasses import dataclass
@@ -9,6 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
+from support.needs import program
 from support.wheels import make_sdist, make_wheel, real_torch_wheel, relabel
 from torchrig.files import sha256_of
 from torchrig.layers import normalize
@@ -27,17 +30,21 @@ class VendorIndex:
     """`with VendorIndex(folder) as index:` serves the folder's files as a PEP 503 index at `index.url`.
 
     The attributes may change while it runs. `drop` and `corrupt` map part of a file name to how many of its
-    downloads break off halfway, or carry a changed byte. `auth` is "user:password".
+    downloads break off halfway, or carry a changed byte. `auth` is "user:password". `certificate` makes it HTTPS.
     """
 
-    def __init__(self, folder, *, hashes=False, ranges=True, auth=None, missing=403):
+    def __init__(self, folder, *, hashes=False, ranges=True, auth=None, missing=403, certificate=None):
         self.folder = Path(folder)
         self.hashes, self.ranges, self.auth, self.missing = hashes, ranges, auth, missing
         self.drop, self.corrupt = {}, {}
         self.requests = []
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.index = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}/whl/"
+        if certificate:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(certificate)
+            self._server.socket = context.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if certificate else 'http'}://127.0.0.1:{self._server.server_port}/whl/"
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.005,), daemon=True).start()
@@ -51,6 +58,15 @@ class VendorIndex:
         """The requests for a file up to its end; a look at its metadata asks for a closed range."""
         return [r for r in self.requests if r.method == "GET" and r.path.startswith("/files/") and part in r.path
                 and (r.range is None or r.range.endswith("-"))]  # fmt: skip
+
+
+def self_signed(folder):
+    """A file with a certificate for 127.0.0.1 and its key."""
+    command = [program("openssl"), "req", "-x509", "-nodes", "-newkey", "rsa:2048", "-subj", "/CN=127.0.0.1"]
+    command += ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", folder / "key.pem"]
+    pem = subprocess.run(command, check=True, capture_output=True).stdout + (folder / "key.pem").read_bytes()
+    (folder / "site.pem").write_bytes(pem)
+    return folder / "site.pem"
 
 
 class _Server(ThreadingHTTPServer):

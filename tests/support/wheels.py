@@ -175,8 +175,7 @@ def _write_relabelled(wheel, draft, version, requires, also_requires, tag, facts
         record += [_record_line(*member) for member in changed.items()]
         changed[f"{new}dist-info/RECORD"] = "\n".join([*record, ""]).encode()
 
-        members = sorted(source.infolist(), key=lambda member: member.header_offset)
-        for member, end in zip(members, [*(m.header_offset for m in members[1:]), source.start_dir], strict=True):
+        for member, end in _extents(source):
             path = member.filename.replace(old, new)
             if path in changed:
                 _add(archive, path, changed[path])
@@ -185,6 +184,23 @@ def _write_relabelled(wheel, draft, version, requires, also_requires, tag, facts
                     _add(archive, path, source.read(member))
             else:
                 _copy_compressed(source, archive, member, end)
+
+
+def without(wheel, folder_inside, destination):
+    """A copy of `wheel` in `destination` that lacks one of its folders."""
+    with zipfile.ZipFile(wheel) as source, zipfile.ZipFile(destination / wheel.name, "w") as archive:
+        for member, end in _extents(source):
+            if member.filename.endswith(".dist-info/RECORD"):
+                lines = source.read(member).decode().splitlines(keepends=True)
+                _add(archive, member.filename, "".join(line for line in lines if not line.startswith(folder_inside)))
+            elif not member.filename.startswith(folder_inside):
+                _copy_compressed(source, archive, member, end)
+
+
+def _extents(source):
+    """Each member, and where its bytes end."""
+    members = sorted(source.infolist(), key=lambda member: member.header_offset)
+    return zip(members, [*(member.header_offset for member in members[1:]), source.start_dir], strict=True)
 
 
 def _copy_compressed(source, archive, member, end):

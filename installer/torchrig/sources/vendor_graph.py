@@ -33,7 +33,8 @@ class Graph:
     ordinary: set[Requirement] = field(default_factory=set)  # Without markers: all of them apply.
     edges: set[Requirement] = field(default_factory=set)  # The same for the vendor layer.
     conflicts: list[str] = field(default_factory=list)
-    had_choice: bool = False
+    disputed: set[str] = field(default_factory=set)  # The names on either side of a conflict.
+    by_range: set[str] = field(default_factory=set)  # The names that were taken at the newest version of a range.
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Walker:
 
     def resolve(self, roots: Sequence[Requirement]) -> Graph:
         graph = self.walk(roots)
-        if graph.conflicts and graph.had_choice:
+        if graph.disputed & graph.by_range:
             graph = self.walk(roots, self._settled_by_uv(roots, graph))
         if graph.conflicts:
             raise RigError(
@@ -59,9 +60,11 @@ class Walker:
         graph = Graph()
         named = {normalize(root.name) for root in roots}
         followed: set[tuple[str, str]] = set()
-        queue: deque[tuple[Requirement, Link | None]] = deque((root, None) for root in roots)
-        while queue:
-            wanted, parent = queue.popleft()
+        # Pins go first, so that a range seldom has anything left to choose.
+        pins: deque[tuple[Requirement, Link | None]] = deque((root, None) for root in roots)
+        ranges: deque[tuple[Requirement, Link | None]] = deque()
+        while pins or ranges:
+            wanted, parent = (pins or ranges).popleft()
             name = normalize(wanted.name)
             graph.edges.add(wanted)
             if name not in graph.links:
@@ -69,13 +72,14 @@ class Walker:
             link = graph.links[name]
             if parent and not satisfies(link.version, wanted.specifier):
                 graph.conflicts.append(f"{parent.name} {parent.version} needs {wanted}, not {link.version}")
+                graph.disputed |= {name, parent.name}
             for extra in ("", *sorted(map(normalize, wanted.extras))):
                 if (name, extra) in followed:
                     continue
                 followed.add((name, extra))
                 for needed in self._requirements(link, extra, by_recipe=parent is None):
                     if normalize(needed.name) in named or _is_vendor(needed):
-                        queue.append((needed, link))
+                        (pins if exact_pin(needed.specifier) else ranges).append((needed, link))
                     else:
                         graph.ordinary.add(needed)
         return graph
@@ -103,7 +107,12 @@ class Walker:
 
     def _pick(self, wanted: Requirement, parent: Link | None, graph: Graph) -> Link:
         name, pin = normalize(wanted.name), exact_pin(wanted.specifier)
-        graph.had_choice |= pin is None
+        # AMD's device wheels name their runtime without a version; it has to be of the same build.
+        if pin is None and name.startswith("rocm-sdk-") and "rocm" in graph.links:
+            pin = graph.links["rocm"].version
+            wanted = requirement(name, pin)
+        if pin is None:
+            graph.by_range.add(name)
         at_hand = installable((link for link in self.find_links if link.name == name and link.tag), self.target)
         # A range takes from find-links only beside the wheel that asks for it, as `pip download` leaves them.
         beside = [link for link in at_hand if parent in self.find_links and not link.version.local]
@@ -117,26 +126,18 @@ class Walker:
             for link in installable(offered, self.target)
             if wanted.specifier.contains(link.version, prereleases=True) and (pin or not link.yanked)
         ]
-        # AMD's device wheels name their runtime without a version; it has to be of the same build.
-        if pin is None and (build := self._runtime_build(name, graph)):
-            wanted = Requirement(f"{name}=={build}")
-            fitting = [link for link in fitting if link.version == build]
         if not fitting:
             raise missing.explain(wanted, parent, offered, self.index.shown, self.target)
         night = nightly.date_of(parent.version) if parent else None
         return max(fitting, key=lambda link: _preference(link, pin, night))
 
-    @staticmethod
-    def _runtime_build(name: str, graph: Graph) -> Version | None:
-        return graph.links["rocm"].version if name.startswith("rocm-sdk-") and "rocm" in graph.links else None
-
     def _settled_by_uv(self, roots: Sequence[Requirement], graph: Graph) -> dict[str, Link]:
-        """Have uv choose among the versions on offer, from their metadata alone."""
+        """Have uv choose among the versions of the disputed packages, from their metadata alone."""
         with tempfile.TemporaryDirectory() as name:
             folder, offered = Path(name), {}
             for project, chosen in graph.links.items():
                 ranges = [edge.specifier for edge in graph.edges if normalize(edge.name) == project]
-                free = not any(map(exact_pin, ranges)) and not self._runtime_build(project, graph)
+                free = project in graph.disputed & graph.by_range
                 for link in installable(self.index.links(project), self.target) if free else [chosen]:
                     if (project, link.version) not in offered and any(satisfies(link.version, r) for r in ranges):
                         offered[project, link.version] = link
