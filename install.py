@@ -87,7 +87,10 @@ def read_lock() -> str:
 
 def private_folder(name: str, content: str) -> str:
     """Named after what it holds and for which CPU, since one home may serve many machines."""
-    cpu = os.environ.get("PROCESSOR_ARCHITECTURE", "") if sys.platform == "win32" else os.uname().machine
+    if sys.platform == "win32":
+        cpu = os.environ.get("PROCESSOR_ARCHITECTURE", "")
+    else:
+        cpu = os.uname().machine
     return os.path.join(home(), "tool", f"{name}-{zlib.crc32((content + sys.platform + cpu).encode()):08x}")
 
 
