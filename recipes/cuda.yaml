@@ -1,5 +1,6 @@
 format: 1
 description: NVIDIA Turing to Blackwell, CUDA 13.0
+tested: not these wheels; H100 and H200 with an adopted torch 2.11.0+cu130
 backend: cuda
 platforms: [linux-x86_64, linux-aarch64, windows-x86_64]
 python: ">=3.10,<3.15"

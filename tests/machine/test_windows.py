@@ -1,4 +1,4 @@
-"""The registry probe, on a real Windows Python under wine."""
+"""The registry probe, on a real Windows Python under wine. Slow, since it queues for the one wine rig."""
 
 import sys
 
@@ -6,7 +6,7 @@ import pytest
 
 from support.machines import GIB
 
-pytestmark = [pytest.mark.heavy, pytest.mark.skipif(sys.platform != "linux", reason="wine runs on Linux")]
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="wine runs on Linux")]
 
 
 def test_a_strix_halo_is_found_beside_other_adapters_and_replays_on_linux(tool):
