@@ -25,8 +25,7 @@ class Block(nn.Module):
         query, key, value = (part.transpose(1, 2) for part in projected.unbind(2))
         attended = functional.scaled_dot_product_attention(query, key, value, is_causal=True)
         stream = stream + self.attention_out(attended.transpose(1, 2).flatten(2))
-        update: Tensor = self.mlp_out(functional.gelu(self.mlp_in(self.mlp_norm(stream))))
-        return stream + update
+        return torch.add(stream, self.mlp_out(functional.gelu(self.mlp_in(self.mlp_norm(stream)))))
 
 
 class GPT(nn.Module):

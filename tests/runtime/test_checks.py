@@ -154,18 +154,35 @@ def test_on_windows_the_smoke_run_reloads_without_mapping_the_file(halo, monkeyp
         checks.transformers(checks.Subject(replace(halo, os="linux"), []))
 
 
-def test_mxfp4_is_widened_and_counted_at_its_widened_size(halo, torch, tmp_path):
-    from safetensors.torch import save_file
+@pytest.fixture
+def mxfp4_checkpoint(torch, tmp_path):
+    """A tiny gpt-oss whose experts are packed as in the published ones."""
+    from safetensors.torch import load_file, save_file
+    from transformers import GptOssConfig, GptOssForCausalLM
 
-    config = {"architectures": ["GptOssForCausalLM"], "quantization_config": {"quant_method": "mxfp4"}}
-    (tmp_path / "config.json").write_text(json.dumps(config), encoding="utf-8")
-    packed = {"up_blocks": torch.zeros(2**20, dtype=torch.uint8), "up_scales": torch.zeros(2**16, dtype=torch.uint8)}
-    save_file(packed, tmp_path / "model.safetensors")
-    with pytest.warns(UserWarning, match="take 0.00391 GB once MXFP4 is widened"):
-        arguments = replace(halo, memory_budget_gb=0.002).load_arguments(tmp_path)
-    assert arguments.pop("quantization_config").dequantize
-    # This model has no SDPA, and naming it would be an error.
-    assert arguments == {"disable_mmap": True, "dtype": torch.bfloat16}
+    sizes = {"vocab_size": 64, "hidden_size": 64, "intermediate_size": 64, "num_hidden_layers": 2, "head_dim": 32}
+    config = GptOssConfig(num_attention_heads=2, num_key_value_heads=1, num_local_experts=4, **sizes)
+    GptOssForCausalLM(config).save_pretrained(tmp_path / "plain")
+    weights = load_file(tmp_path / "plain" / "model.safetensors")
+    for name in [name for name in weights if name.endswith(("gate_up_proj", "down_proj"))]:
+        experts, inputs, outputs = weights.pop(name).shape
+        weights[f"{name}_blocks"] = torch.ones(experts, outputs, inputs // 32, 16, dtype=torch.uint8)
+        weights[f"{name}_scales"] = torch.full((experts, outputs, inputs // 32), 120, dtype=torch.uint8)
+    save_file(weights, tmp_path / "model.safetensors", {"format": "pt"})
+    saved = json.loads((tmp_path / "plain" / "config.json").read_text(encoding="utf-8"))
+    saved["quantization_config"] = {"quant_method": "mxfp4"}
+    (tmp_path / "config.json").write_text(json.dumps(saved), encoding="utf-8")
+    return tmp_path
+
+
+def test_mxfp4_loads_widened_and_is_counted_at_that_size(halo, torch, mxfp4_checkpoint):
+    from transformers import AutoModelForCausalLM
+
+    model = AutoModelForCausalLM.from_pretrained(mxfp4_checkpoint, **halo.load_arguments(mxfp4_checkpoint))
+    assert {weight.dtype for weight in model.parameters()} == {torch.bfloat16}
+    size = sum(weight.nbytes for weight in model.parameters()) / 2**30
+    with pytest.warns(UserWarning, match=f"take {size:.3g} GB once MXFP4 is widened"):
+        replace(halo, memory_budget_gb=size * 0.99).load_arguments(mxfp4_checkpoint)
 
 
 def test_load_arguments_suit_an_older_transformers_and_fp16_training(halo, torch, monkeypatch):

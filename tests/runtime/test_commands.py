@@ -14,6 +14,12 @@ from torchrig.store import lock
 pytestmark = pytest.mark.heavy
 
 
+@pytest.fixture(autouse=True)
+def one_thread(monkeypatch):
+    """Threads that spin for each other crawl on a machine that runs other tests too."""
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+
+
 @pytest.fixture(scope="module")
 def real(tmp_path_factory):
     return proving.with_real_torch(tmp_path_factory.mktemp("real"))[0].path
