@@ -5,8 +5,10 @@ import os
 import sys
 
 import pytest
+from packaging.tags import platform_tags
 
 from support import machines
+from support.wheels import make_wheel
 from support.world import TORCH, TRITON, snapshot
 
 pytestmark = pytest.mark.heavy
@@ -167,3 +169,10 @@ def test_a_second_generation_shares_its_files_with_the_first(world):
     world("add", "einops")
     first, second = (world.prefix.generation(number).site_packages / "torch/lib/kernels.bin" for number in (1, 2))
     assert os.path.samefile(first, second)
+
+
+def test_the_python_is_the_one_that_a_torch_wheel_at_hand_is_for(tool, tmp_path):
+    other = "13" if sys.version_info[:2] != (3, 13) else "12"
+    make_wheel(tmp_path / "links", "torch", "2.13.0+cpu", tag=f"cp3{other}-cp3{other}-{next(platform_tags())}")
+    answer = tool("--recipe", "cpu", "--dry-run", "--json", env={"PIP_FIND_LINKS": tmp_path / "links"}).json
+    assert answer["python_version"].startswith(f"3.{other}.")

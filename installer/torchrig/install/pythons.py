@@ -9,12 +9,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from packaging import tags
 from packaging.specifiers import SpecifierSet
 
 from torchrig import process
 from torchrig.bundle import unpacked
 from torchrig.errors import RigError
 from torchrig.install.job import Job
+from torchrig.sources.user_config import local_path
 from torchrig.store.receipt import Receipt
 
 if TYPE_CHECKING:
@@ -29,6 +31,22 @@ class Python:
 
 def _fits(recipe: Recipe, version: str) -> bool:
     return SpecifierSet(recipe.python).contains(version)
+
+
+def for_local_torch(job: Job, recipe: Recipe, vendor_index: str | None) -> Recipe:
+    """Narrow the recipe's Pythons to one for which its torch wheel already lies in one of the user's folders."""
+    mirror = local_path(vendor_index or recipe.vendor.index)
+    folders = [*job.uv.sources.wheel_folders(), *([mirror] if mirror else [])]
+    names = (wheel.stem.split("-") for folder in folders for wheel in folder.glob(f"torch-{recipe.torch}-cp3*.whl"))
+    here = set(tags.platform_tags())
+    usable = {f"3.{name[-3][3:]}" for name in names if name[-3] == name[-2] and here & set(name[-1].split("."))}
+    minors = sorted(minor for minor in usable if _fits(recipe, f"{minor}.0"))
+    if not minors:
+        return recipe
+    own = "{}.{}".format(*sys.version_info)
+    return recipe.model_copy(
+        update={"python": f"{recipe.python},=={own if own in minors else minors[-1]}.*".lstrip(",")}
+    )
 
 
 def at_hand(recipe: Recipe, earlier: Receipt | None, prefix: Path, *, shared: bool) -> Python | None:
