@@ -108,6 +108,16 @@ def test_a_project_gives_its_dependencies_and_the_extras_asked_for(read):
         read("[tool.poetry.dependencies]\nsix = '*'\n", "pyproject.toml")
 
 
+def test_a_missing_folder_is_not_taken_for_condas(read):
+    assert [line.kind for line in read("mine @ file:///srv/me/work/mine\n")] == ["missing"]
+
+
+def test_an_explicit_index_is_asked_only_if_something_comes_from_it(read):
+    text = '[project]\ndependencies = ["six"]\n[tool.uv.sources]\nsix = { index = "a" }\n'
+    text += "".join(f'[[tool.uv.index]]\nname = "{n}"\nurl = "https://{n}.example"\nexplicit = true\n' for n in "ab")
+    assert [line.url for line in read(text, "pyproject.toml") if line.kind == "option"] == ["https://a.example"]
+
+
 @given(st.text(alphabet="ab1.-_=<>![];@ /\\#'\"(),*+:efr", max_size=24))
 def test_any_line_is_read_or_refused_and_never_crashes(tmp_path_factory, text):
     try:

@@ -39,6 +39,12 @@ def test_what_a_vendor_build_meets(version, specifier, met):
     assert triage.meets(version, specifier) is met
 
 
+def test_a_freezes_triton_stays_out_where_our_build_has_none():
+    ours = triage.Ours(Target("linux-x86_64", "3.11.7"), "cpu", {"torch": "2.13.0+cpu"}, {})
+    judged = triage.judge(gather(files=[shared("user-files", "cuda-pip-freeze/requirements.txt")]), ours)
+    assert "triton==2.3.0" in texts(judged.set_aside)
+
+
 def test_comfyui_has_no_conflict_and_torchsde_is_ordinary():
     judged = judge("comfyui/requirements.txt")
     assert not (judged.conflicts or judged.set_aside)

@@ -7,6 +7,7 @@ import time
 
 from torchrig.bundle import unpacked
 from torchrig.commands import changing
+from torchrig.errors import InputError
 from torchrig.files import remove_tree
 from torchrig.result import Result
 from torchrig.settings import Settings
@@ -23,6 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, settings: Settings) -> Result:
+    if not args.job_days >= 0:  # Written so that `nan` is refused too.
+        raise InputError("usage", f"--job-days cannot be {args.job_days:g}", "give a number of days, 0 or more")
     with changing.locked_job("gc", args, settings) as job:
         prefix = job.prefix
         job_days = 0 if args.all else args.job_days

@@ -112,6 +112,7 @@ def carry_out(order: Order, settings: Settings, machine: Machine, *, dry_run: bo
 
 
 def _continuing(order: Order, prefix: Prefix) -> Order:
-    with suppress(RigError):  # No environment yet, or one that the install will say more about.
-        return order.continuing(prefix.active().receipt())
+    with suppress(RigError):  # A damaged receipt, which the install will say more about.
+        if generation := prefix.last_active():
+            return order.continuing(generation.receipt())
     return order

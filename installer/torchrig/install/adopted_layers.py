@@ -10,14 +10,14 @@ from packaging.requirements import InvalidRequirement, Requirement
 
 from torchrig import layers
 from torchrig.errors import Finding, RigError
-from torchrig.install import additions, build
+from torchrig.install import build, resolution
 from torchrig.install.adopt import Installation
 from torchrig.install.job import Donor, Job
 from torchrig.requirements.lines import Line
 from torchrig.requirements.triage import meets
 from torchrig.store.receipt import Receipt
 
-MakeRequest = Callable[[Receipt], additions.Request]
+MakeRequest = Callable[[Receipt], resolution.Request]
 
 
 def build_on(
@@ -63,7 +63,7 @@ def _attempt(
     request = replace(make_request(receipt), reinstall=() if reuse_transformers else ("transformers",))
     versions = receipt.versions()
     if "pip" not in versions and installation.pip_wheel:  # Its Python brings one, which spares the network.
-        pip = Line("requirement", "pip", additions.OWN_NEED, "pip", url=installation.pip_wheel.as_uri())
+        pip = Line("requirement", "pip", resolution.OWN_NEED, "pip", url=installation.pip_wheel.as_uri())
         request = replace(request, lines=[*request.lines, pip])
     complete = all(name in versions and meets(versions[name], pin) for name, pin in wanted.items())
     build.build(

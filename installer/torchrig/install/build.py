@@ -13,7 +13,7 @@ from pathlib import Path
 from torchrig import __version__, console, distributions
 from torchrig.activate import files as env_files
 from torchrig.errors import Finding, RigError
-from torchrig.install import additions, adopt, by_hand, bytecode, guard, ownership, populate, vendor_layer
+from torchrig.install import additions, adopt, by_hand, bytecode, guard, ownership, populate, resolution, vendor_layer
 from torchrig.install import draft as drafts
 from torchrig.install.draft import Draft
 from torchrig.install.job import Donor, Job
@@ -28,7 +28,7 @@ from torchrig.store.receipt import Receipt
 class Change:
     """What a generation gets beyond the packages that its receipt already lists."""
 
-    request: additions.Request | None = None  # Resolve the additions again, with these lines.
+    request: resolution.Request | None = None  # Resolve the additions again, with these lines.
     removed: Collection[str] | None = None  # Hand-installed packages to leave behind, as well as all orphans.
     repairing: bool = False
     check: Callable[[Generation, Receipt], None] | None = None  # A further proof; it raises to stop the switch.
@@ -83,8 +83,10 @@ def _fill(draft: Draft, change: Change) -> None:
         additions.rebuild(draft, unbuilt)
     if change.request:
         additions.extend(draft, change.request)
-    elif change.removed is not None:
-        additions.prune(draft)
+    else:
+        if change.removed is not None:
+            additions.prune(draft)
+        additions.fill_gaps(draft)
     if draft.receipt.adopted:
         adopt.complete(draft)
     guard.add_own_files(draft)

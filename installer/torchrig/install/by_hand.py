@@ -13,7 +13,9 @@ from torchrig.files import copy_file
 from torchrig.install.draft import Draft, link_files
 from torchrig.install.job import Donor
 from torchrig.process import tool_command
+from torchrig.store import fingerprint
 from torchrig.store.receipt import BY_HAND, Package, Receipt
+from torchrig.store.verify import OWN_FILES
 
 
 def origin(distribution: Distribution) -> str:
@@ -43,9 +45,10 @@ def take_over(receipt: Receipt, donor: Donor, *, restore_locked: bool, removed: 
         ours = packages.get(name)
         pinned = receipt.recipe["packages"].get(name, "").startswith("==")
         if ours and (restore_locked or pinned or ours.layer != "ordinary"):
-            if ours.version != dist.version:
-                message = f"{name} {dist.version}, which was installed by hand, gives way to {ours.version}"
-                findings.append(Finding("dropped", "warning", message, _again(dist)))
+            if ours.version != dist.version or origin(dist) != ours.requirement:
+                message = f"{name} {dist.version}, which was installed by hand, gives way to our {ours.version}"
+                hint = "for another one, write a recipe that extends this one" if pinned else _again(dist)
+                findings.append(Finding("dropped", "warning", message, hint))
         elif dist.record() and (same_build or "-none-any" in dist.text("WHEEL")):
             packages[name] = Package(name, dist.version, "ordinary", BY_HAND, requirement=origin(dist))
         else:
@@ -53,7 +56,24 @@ def take_over(receipt: Receipt, donor: Donor, *, restore_locked: bool, removed: 
             message = f"{name} {dist.version}, which was installed by hand, is not carried over: {why}"
             findings.append(Finding("dropped", "warning", message, _again(dist)))
     receipt.packages = list(packages.values())
+    if loose := _loose_files(donor):
+        message = f"no package lists these, so they stay behind in {donor.generation.site_packages}: {', '.join(loose)}"
+        findings.append(Finding("dropped", "warning", message, "copy them over, or `add -e` the project they are from"))
     return findings
+
+
+def _loose_files(donor: Donor) -> list[str]:
+    """What was copied into site-packages, or left there by `setup.py develop`."""
+    generation, site = donor.generation, donor.generation.site_packages
+    recorded = (OWN_FILES, *donor.receipt.versions())
+    listed = [donor.inspection.intact.get(name) or fingerprint.read(generation, name) for name in recorded]
+    others = (dist for dist in distributions.scan([site]) if dist.name not in donor.inspection.intact)
+    paths = [path for taken in listed if taken for path in taken.files]
+    paths += [path for dist in others for path in dist.record()]
+    known = {path.partition("/")[0] for path in paths} | {"__pycache__"}
+    names = (name for name in (os.listdir(site) if site.is_dir() else ()) if name not in known)
+    names = (name for name in names if not name.startswith(("_virtualenv.", "~")) and not name.endswith("-info"))
+    return sorted(name for name in names if not (site / name).is_dir() or fingerprint.files_under(site, name))
 
 
 def _again(distribution: Distribution) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from torchrig import console, distributions, layers
 from torchrig.errors import InputError, RigError, suggestion
-from torchrig.install import additions, build, by_hand, needs, ownership
+from torchrig.install import build, by_hand, needs, ownership, resolution, screening, switch
 from torchrig.install.build import Change
 from torchrig.install.job import Donor, Job
 from torchrig.requirements.lines import Line
@@ -21,11 +21,11 @@ def add(job: Job, lines: Sequence[Line], *, keep_ours: bool, upgrade: bool) -> b
     """Returns whether there was anything to do."""
     donor = _sound_donor(job)
     receipt = build.successor(job, donor)
-    wanted = additions.screen(job, lines, additions.ours_of(receipt), keep_ours=keep_ours)
+    wanted = screening.screen(job, lines, screening.ours_of(receipt), keep_ours=keep_ours)
     as_recorded = not (donor.inspection.damage or donor.inspection.by_hand)
-    if as_recorded and not upgrade and additions.already_met(wanted, receipt):
+    if as_recorded and not upgrade and screening.already_met(wanted, receipt):
         return False
-    build.build(job, receipt, donor, Change(additions.Request(wanted, keep_ours, upgrade)))
+    build.build(job, receipt, donor, Change(resolution.Request(wanted, keep_ours, upgrade)))
     return True
 
 
@@ -33,15 +33,15 @@ def preview(job: Job, lines: Sequence[Line], *, keep_ours: bool, upgrade: bool) 
     donor = _sound_donor(job)
     receipt = build.successor(job, donor)
     job.tell(*by_hand.take_over(receipt, donor, restore_locked=False, removed=set()))
-    request = additions.Request(
-        additions.screen(job, lines, additions.ours_of(receipt), keep_ours=keep_ours), keep_ours, upgrade
+    request = resolution.Request(
+        screening.screen(job, lines, screening.ours_of(receipt), keep_ours=keep_ours), keep_ours, upgrade
     )
     with tempfile.TemporaryDirectory(prefix="torchrig-") as folder:
-        resolution = additions.resolve(job, donor.generation, receipt, request, Path(folder))
-        files = {name: dist.record() for name, dist in resolution.staged.items()}
+        resolved = resolution.resolve(job, donor.generation, receipt, request, Path(folder))
+        files = {name: dist.record() for name, dist in resolved.staged.items()}
         ownership.refuse_intruders(receipt, donor.inspection.intact, files)
     before = receipt.versions()
-    changes = {name: dist.version for name, dist in resolution.staged.items()} | resolution.companions
+    changes = {name: dist.version for name, dist in resolved.staged.items()} | resolved.companions
     rows = [
         [f"  {name}", f"{before[name]} -> {new}" if name in before else new] for name, new in sorted(changes.items())
     ]
@@ -92,10 +92,11 @@ def _check_removable(name: str, receipt: Receipt, removable: set[str], needed: d
 
 def repair(job: Job) -> bool:
     """Returns whether there was anything to do."""
+    switch.restore_pointers(job)
     with console.step("Hashing every file"):
         donor = _sound_donor(job, deep=True)
     changed_by_hand = any(finding.code == "changed-by-hand" for finding in donor.inspection.findings)
-    if not (donor.inspection.damage or changed_by_hand):
+    if job.prefix.env_file.exists() and not (donor.inspection.damage or changed_by_hand):
         return False
     receipt = build.successor(job, donor)
     if not Path(receipt.base_python).is_file():

@@ -190,7 +190,7 @@ class _Follower:
                 self._install([manifest], wheels)
 
     def _switch(self, new: Sequence[Manifest], wheels: dict[str, Wheel]) -> None:
-        from torchrig.install import additions, build
+        from torchrig.install import build, resolution
 
         donor = Donor.of(self.generation)
         receipt = build.successor(self.job, donor)
@@ -207,7 +207,7 @@ class _Follower:
             self._check(generation, proven, new, staying)
 
         # The user's additions are resolved again, since the packages under them have changed.
-        change = build.Change(request=additions.Request() if receipt.added else None, check=check)
+        change = build.Change(request=resolution.Request() if receipt.added else None, check=check)
         self.generation = build.build(self.job, receipt, donor, change)
         self.receipt = self.generation.receipt()
 

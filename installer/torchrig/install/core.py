@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,11 +10,12 @@ from pathlib import Path
 from torchrig import __version__, console, paths, pins
 from torchrig.activate.site import overlaid
 from torchrig.errors import Finding, RigError
-from torchrig.install import additions, adopted_layers, build, pythons, vendor_layer
+from torchrig.install import adopted_layers, build, pythons, resolution, screening, vendor_layer
 from torchrig.install.build import Change
 from torchrig.install.job import Donor, Job
 from torchrig.locks import find
 from torchrig.plan import describe
+from torchrig.plan.order import Order
 from torchrig.plan.plan import Plan, digest
 from torchrig.redact import redact
 from torchrig.requirements import triage
@@ -47,7 +47,7 @@ def install(job: Job, plan: Plan) -> None:
     make_request = partial(_request, job, plan, donor, lines)
 
     if donor and _layers_hold(job, plan, donor, receipt):
-        if _nothing_to_do(donor, receipt, plan.order.lines):
+        if _nothing_to_do(job, donor, receipt, plan.order):
             _remember_options(donor, receipt)
             return
         _keep_layers(receipt, donor.receipt)
@@ -65,7 +65,10 @@ def _blank_receipt(job: Job, plan: Plan, earlier: Receipt | None) -> Receipt:
     if plan.adoption:
         python = pythons.Python(str(plan.adoption.python), plan.adoption.python_version)
     else:
-        python = pythons.provide(job, plan.recipe, plan.recipe_file, earlier, shared=plan.order.shared)
+        recipe = (
+            plan.recipe if earlier or job.bundle else pythons.for_local_torch(job, plan.recipe, plan.order.vendor_index)
+        )
+        python = pythons.provide(job, recipe, plan.recipe_file, earlier, shared=plan.order.shared)
     receipt = plan.blank_receipt(python)
     if earlier and not plan.order.configured:  # A config file is the whole truth; without one, the old stands.
         receipt.site = overlaid(earlier.site, plan.site)
@@ -109,21 +112,20 @@ def _looks_again(plan: Plan, earlier: Receipt) -> bool:
     return plan.order.upgrade or (other_index and plan.recipe.vendor.channel == "stable")
 
 
-def _nothing_to_do(donor: Donor, receipt: Receipt, lines: Sequence[Line]) -> bool:
+def _nothing_to_do(job: Job, donor: Donor, receipt: Receipt, order: Order) -> bool:
     earlier = donor.receipt
     proven_here = receipt.gpu is None or (
         earlier.status == "proven" and (earlier.gpu or {}).get("arch") == receipt.gpu["arch"]
     )
     same_devices = receipt.gpu is None or receipt.device_env == earlier.device_env
-    env_file = donor.generation.path.parents[1] / ("env.ps1" if receipt.target.os == "windows" else "env.sh")
-    wanted = triage.judge(lines, additions.ours_of(earlier)).wanted
+    wanted = screening.screen(job, order.lines, screening.ours_of(earlier), keep_ours=order.keep_ours)
     return (
         earlier.request == receipt.request
         and proven_here
         and same_devices
-        and env_file.exists()
+        and job.prefix.env_file.exists()
         and not donor.inspection.damage
-        and additions.already_met(wanted, earlier)
+        and screening.already_met(wanted, earlier)
     )
 
 
@@ -165,7 +167,7 @@ def _new_layers(job: Job, plan: Plan, receipt: Receipt, donor: Donor | None, loc
     receipt.packages += [package for package in locked if package.name not in vendor_names]
 
 
-def _request(job: Job, plan: Plan, donor: Donor | None, lines: list[Line], receipt: Receipt) -> additions.Request:
+def _request(job: Job, plan: Plan, donor: Donor | None, lines: list[Line], receipt: Receipt) -> resolution.Request:
     """The new lines, and the earlier additions where the layers under them have changed."""
     origins = {}
     if donor:
@@ -176,5 +178,5 @@ def _request(job: Job, plan: Plan, donor: Donor | None, lines: list[Line], recei
         if (earlier.torch, earlier.target.python_minor) == (receipt.torch, receipt.target.python_minor):
             present = {package.name for package in receipt.packages}
             receipt.packages += [p for p in earlier.packages if p.source == ADDED and p.name not in present]
-    wanted = additions.screen(job, lines, additions.ours_of(receipt), keep_ours=plan.order.keep_ours)
-    return additions.Request(wanted, plan.order.keep_ours, origins=origins)
+    wanted = screening.screen(job, lines, screening.ours_of(receipt), keep_ours=plan.order.keep_ours)
+    return resolution.Request(wanted, plan.order.keep_ours, origins=origins)

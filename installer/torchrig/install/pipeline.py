@@ -11,7 +11,7 @@ from torchrig import paths
 from torchrig.doctor.preflight import preflight
 from torchrig.errors import InputError, RigError
 from torchrig.files import remove_tree
-from torchrig.install import build, components, core, path_length
+from torchrig.install import build, components, core, path_length, switch
 from torchrig.install.job import Job
 from torchrig.plan.plan import Plan
 from torchrig.store import lock
@@ -24,6 +24,7 @@ def install(job: Job, plan: Plan, *, wait: bool) -> bool:
     check_before_writing(job, plan)
     with _prefix_held(job, wait=wait):
         before = job.prefix.active_or_none()
+        switch.restore_pointers(job)
         core.install(job, plan)
         job.prefix.remember()
         components.follow(job, plan)

@@ -9,7 +9,7 @@ from torchrig import layers
 from torchrig.errors import RigError
 from torchrig.process import Finished
 from torchrig.requirements import cuda_only
-from torchrig.requirements.lines import COMMAND_LINE, Line
+from torchrig.requirements.lines import COMMAND_LINE, EARLIER, Line
 from torchrig.requirements.triage import Ours, meets
 from torchrig.sources import uv
 
@@ -27,7 +27,8 @@ def explain(finished: Finished, ours: Ours, lines: Sequence[Line]) -> RigError:
         return uv.failure("add the packages", finished)
     text = " ".join(finished.stderr.split())
     way_out = "choose a version of it that fits, or a recipe with what it needs (`torchrig recipes`)"
-    if any(line.place != COMMAND_LINE and line.name and mentions(text, line.name) for line in lines):
+    blamed = [line for line in lines if line.name and mentions(text, line.name)]
+    if any(line.place != COMMAND_LINE and line.name not in ours.builds for line in blamed):
         way_out += "; --keep-ours goes ahead without the lines that stand in the way"
 
     def refuse(code: str, message: str, hint: str = way_out) -> RigError:
@@ -46,4 +47,10 @@ def explain(finished: Finished, ours: Ours, lines: Sequence[Line]) -> RigError:
         if mentions(text, name):
             return refuse("needs-another-torch" if name in ours.builds else "requirements-conflict",
                           f"the requirements cannot be met beside {name} {version}")  # fmt: skip
+    if earlier := [line.named for line in blamed if line.place == EARLIER]:
+        hint = "name it again in this command with a version that fits, or `remove` it first"
+        return refuse("unresolvable", f"no version fits beside what was added earlier: {', '.join(earlier)}", hint)
+    if written := [f"`{line.text}` ({line.place})" for line in blamed if line.place != COMMAND_LINE]:
+        hint = "change or take out that line, or check that your index or mirror has that version"
+        return refuse("unresolvable", f"no available version fits {' and '.join(written[:3])}", hint)
     return uv.failure("add the packages", finished)

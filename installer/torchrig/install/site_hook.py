@@ -79,6 +79,19 @@ def _constrain_pip() -> None:
             options.append(f"--build-constraint={Path(_OWN_FILES, 'build-constraints.txt').as_uri()}")
         position = sys.argv.index("install", 1) + 1
         sys.argv[position:position] = options
+        _warn_if_superseded()
+
+
+def _warn_if_superseded() -> None:
+    """Only the active generation's packages are carried on, and a shell stays on the one that it sourced."""
+    generations, own = os.path.split(os.path.realpath(sys.prefix))
+    pointer = os.path.join(os.path.dirname(generations), "active")
+    if os.path.isfile(pointer):
+        with open(pointer, encoding="utf-8-sig") as file:
+            active = file.read().strip()
+        if active != own and os.path.exists(os.path.join(sys.prefix, "receipt.json")):
+            message = f"this pip installs into generation {own}, but {active} is active; source the env file again"
+            sys.stderr.write(f"torchrig: warning: {message}\n")
 
 
 def _forbid_vendor_writes() -> None:

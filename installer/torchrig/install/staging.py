@@ -26,6 +26,9 @@ from torchrig.sources.uv import Uv
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import ADOPTED, BY_HAND, Receipt
 
+# What an installed package asked for by URL is installed too, and uv takes no URL from a stand-in.
+_URL = re.compile(r"@\s*\w[\w+]*:\S+")
+
 
 @dataclass
 class Staging:
@@ -50,7 +53,7 @@ class Staging:
         arguments = ["pip", "install", "--python", str(self.area.python), "-r", str(folder / "wanted.txt")]
         arguments += ["-c", (folder / "constraints.txt").as_uri(), "-b", (folder / "build.txt").as_uri()]
         arguments += ["--index-strategy", "unsafe-best-match", *options]
-        finished = self.uv.run(arguments, user_sources=True)
+        finished = self.uv.run(arguments, user_sources=True, env=index_of(lines))
         if not finished.ok and re.search(r"No module named '(torch|numpy)'", finished.stderr):
             # Its setup.py imports torch without declaring it, as flash-attn's does.
             named = re.search(r"Failed to (?:download and )?build `([\w.-]+)(?:==| @)", finished.stderr)
@@ -59,6 +62,12 @@ class Staging:
                 return self.install(lines, constraints, *options, *retry)
         (folder / "wanted.txt").unlink()  # It may hold an index's password.
         return finished
+
+
+def index_of(lines: Sequence[str]) -> dict[str, str]:
+    """As with pip, a file's --index-url replaces the configured one. uv would ignore the file's."""
+    indexes = [line.partition(" ")[2] for line in lines if line.startswith("--index-url ")]
+    return {"UV_DEFAULT_INDEX": indexes[-1]} if indexes else {}
 
 
 def uv_for(job: Job, receipt: Receipt) -> Uv:
@@ -84,12 +93,14 @@ def prepare(job: Job, folder: Path, base: Generation, receipt: Receipt, offered:
         foreign = sources.get(name, ADOPTED) in (ADOPTED, BY_HAND)
         ignored = {*receipt.waived.get(name, ()), *(builds if foreign or name in builds else ())}
         requires = [
-            f"Requires-Dist: {text}\n"
+            f"Requires-Dist: {_URL.sub('', text)}\n"
             for text in dist.requires()
             if _binds(text, ignored, installed if foreign else None)
         ]
         extras = [f"Provides-Extra: {extra}\n" for extra in dist.headers("Provides-Extra")]
-        stand_ins.write_metadata(site, name, builds.get(name, dist.version), "".join(requires + extras))
+        # In a build without isolation this metadata hides the real one, and setuptools finds its commands by these.
+        files = {"entry_points.txt": points} if (points := dist.text("entry_points.txt")) else {}
+        stand_ins.write_metadata(site, name, builds.get(name, dist.version), "".join(requires + extras), files)
     for name in builds.keys() - installed.keys():
         stand_ins.write_metadata(site, name, builds[name])
     return Staging(job, area, receipt, builds)

@@ -12,6 +12,19 @@ from torchrig.install.job import Job
 from torchrig.store.generation import Generation
 
 
+def restore_pointers(job: Job) -> None:
+    """Mend `active` and `current` after a deletion, or after a kill between the two. The caller holds the lock."""
+    prefix = job.prefix
+    if (generation := prefix.last_active()) is None:
+        return
+    if prefix.active_or_none() is None:
+        message = f"no generation was active, so generation {generation.number} is again"
+        job.tell(Finding("active-restored", "warning", message))
+        prefix.switch_to(generation, time.time())
+    elif os.path.realpath(prefix.path / "current") != os.path.realpath(generation.path):
+        prefix.link_current(generation)
+
+
 def activate(job: Job, generation: Generation) -> None:
     prefix = job.prefix
     prefix.switch_to(generation, time.time())

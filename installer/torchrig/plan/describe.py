@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from torchrig import console, pins
 from torchrig.components import stack
-from torchrig.install import additions, pythons
+from torchrig.install import pythons, screening
 from torchrig.install.job import Job
 from torchrig.locks import find
 from torchrig.plan.plan import Plan
@@ -38,7 +38,7 @@ def planned_build(plan: Plan, receipt: Receipt) -> Ours:
 
 def dry_run(job: Job, plan: Plan) -> Result:
     recipe, choice = plan.recipe, plan.choice
-    python, python_source = _python(plan)
+    python, python_source = _python(job, plan)
     receipt = plan.blank_receipt(python)
     rows = [*heading(plan), ["Python", f"{python.version} from {python_source}"]]
     if plan.adoption:
@@ -63,7 +63,7 @@ def dry_run(job: Job, plan: Plan) -> Result:
     rows += [["Component", line] for line in stack.describe(plan.components)]
     packages |= {each.package: each.spec.version for each in plan.components}
     if plan.order.lines:
-        lines = additions.screen(job, plan.order.lines, planned_build(plan, receipt), keep_ours=plan.order.keep_ours)
+        lines = screening.screen(job, plan.order.lines, planned_build(plan, receipt), keep_ours=plan.order.keep_ours)
         rows.append(["Additions", ", ".join(line.named or line.text for line in lines if line.kind == "requirement")])
     where = f"the {choice.gpu.label}" if choice.gpu else "the CPU"
     unproven = choice.gpu is None and recipe.backend != "cpu"
@@ -84,14 +84,16 @@ def dry_run(job: Job, plan: Plan) -> Result:
     return Result(data, f"{console.table(rows)}\n\nDry run: nothing was written.")
 
 
-def _python(plan: Plan) -> tuple[pythons.Python, str]:
+def _python(job: Job, plan: Plan) -> tuple[pythons.Python, str]:
     if plan.adoption:
         return pythons.Python(str(plan.adoption.python), plan.adoption.python_version), str(plan.adoption.python)
-    at_hand = pythons.at_hand(plan.recipe, None, plan.prefix.path, shared=plan.order.shared)
-    if at_hand and plan.choice.platform == host_platform():
+    here = plan.choice.platform == host_platform()
+    recipe = pythons.for_local_torch(job, plan.recipe, plan.order.vendor_index) if here else plan.recipe
+    at_hand = pythons.at_hand(recipe, None, plan.prefix.path, shared=plan.order.shared)
+    if at_hand and here:
         return at_hand, at_hand.executable
     from torchrig.sources import conda
 
-    version = conda.locked_version(plan.recipe, plan.recipe_file, plan.choice.platform)
+    version = conda.locked_version(recipe, plan.recipe_file, plan.choice.platform)
     source = "the conda lock" + ("" if plan.order.shared else ", unless the machine has one that fits")
     return pythons.Python("", version if version.count(".") > 1 else f"{version}.0"), source

@@ -16,10 +16,12 @@ from torchrig.errors import InputError
 from torchrig.layers import normalize
 from torchrig.sources.user_config import local_path
 
-COMMAND_LINE = "the command line"
+# The places of lines that stand in no file.
+COMMAND_LINE, EARLIER = "the command line", "added earlier"
 MAX_LINE_CHARACTERS = 4096
 MAX_BRACKETS = 32
 _ARCHIVES = (".whl", ".tar.gz", ".zip", ".tar.bz2", ".tgz")
+_CONDA_BUILD_FOLDER = re.compile(r"_\d{10,}/work(/|$)|/conda-bld/")
 _EXTRAS = re.compile(r"\[[\w.,\s-]*\]$")
 
 # "option" is an index or find-links line, "python" a requirement on Python itself, "aside" a line that does
@@ -46,6 +48,10 @@ class Line:
     def named(self) -> str:
         """The requirement without its source, as a receipt keeps it."""
         return f"{self.name}{self.extras}{self.specifier}"
+
+    @property
+    def sha256s(self) -> tuple[str, ...]:
+        return tuple(digest.removeprefix("sha256:").lower() for digest in self.hashes if digest.startswith("sha256:"))
 
     def for_uv(self) -> str:
         if self.kind == "option":
@@ -83,7 +89,7 @@ def parse(text: str, place: str, folder: Path, *, editable: bool = False) -> Lin
     if url and (path := local_path(url) if "://" in url else _find(url, folder)):
         if path.exists():
             url = path.as_uri()
-        elif "/work" in url or "conda-bld" in url:  # `pip freeze` in a conda environment names its build folders.
+        elif _CONDA_BUILD_FOLDER.search(url):  # `pip freeze` in a conda environment names its build folders.
             url, why = "", "that is conda's build folder; the package comes from the index"
         else:
             return Line("missing", shown, place, name, marker=marker, why=f"{path} does not exist")

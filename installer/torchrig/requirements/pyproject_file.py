@@ -26,7 +26,7 @@ def read(path: Path, extras: Sequence[str]) -> list[Line]:
         return _Project(path, text).lines(extras)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise bad_line(str(path), f"not valid TOML: {error}") from error
-    except (AttributeError, TypeError, KeyError) as error:
+    except (AttributeError, TypeError, KeyError, ValueError) as error:
         raise bad_line(str(path), "its dependency tables do not have the standard form", "correct them") from error
 
 
@@ -52,9 +52,13 @@ class _Project:
         lines = self.requirements([*self.project.get("dependencies", []), *({"include-group": e} for e in extras)])
         if python := self.project.get("requires-python"):
             lines.append(Line("python", f"requires-python {python}", self.place("requires-python"), specifier=python))
+        used = {self.source(line.name).get("index") for line in lines if not layers.is_vendor(line.name)} - {None}
         for index in self.uv.get("index", []):
             url = index["url"]
-            lines.append(Line("option", f"index {url}", self.place(url), url=url, option="--extra-index-url"))
+            line = Line("option", f"index {url}", self.place(url), url=url, option="--extra-index-url")
+            if index.get("explicit") and index.get("name") not in used:
+                line = replace(line, kind="aside", why="nothing that is added comes from it")
+            lines.append(line)
         for name in filter(layers.is_vendor, self.sources):
             place = self.place("[tool.uv.sources")
             lines.append(Line("aside", f"[tool.uv.sources] {name}", place, why="it chooses a torch build"))
@@ -82,11 +86,14 @@ class _Project:
         self.read_groups.add(name)
         return self.requirements(self.groups[name])
 
+    def source(self, name: str) -> dict[str, Any]:
+        source = self.sources.get(name) or {}
+        return dict(source[0] if isinstance(source, list) else source)
+
     def with_source(self, line: Line) -> Line:
         """Follow [tool.uv.sources]: the index may hold a stranger's package of the same name."""
-        source = self.sources.get(line.name)
-        source = source[0] if isinstance(source, list) else source
-        if source is None or layers.is_vendor(line.name) or "index" in source:
+        source = self.source(line.name)
+        if not source or layers.is_vendor(line.name) or "index" in source:
             return line
         if "git" in source:
             revision = source.get("rev") or source.get("tag") or source.get("branch")

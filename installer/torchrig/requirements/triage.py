@@ -91,6 +91,8 @@ def _judge_line(line: Line, ours: Ours, triage: Triage) -> None:
         if line.url or not meets(ours.triton, line.specifier):
             where = triage.conflicts if line.place == COMMAND_LINE else triage.set_aside
             where.append((line, f"the vendor's triton {ours.triton} stays"))
+    elif line.place != COMMAND_LINE and _is_another_torchs_triton(line):
+        triage.set_aside.append((line, "it belongs to the file's torch build"))
     elif layers.is_cuda_runtime(name) or layers.is_rocm_runtime(name):
         where = triage.conflicts if line.place == COMMAND_LINE and ours.backend == "rocm" else triage.set_aside
         where.append((line, "GPU runtime wheels come with the vendor build"))
@@ -106,6 +108,11 @@ def _judge_line(line: Line, ours: Ours, triage: Triage) -> None:
             triage.set_aside.append((line, line.why))
 
 
+def _is_another_torchs_triton(line: Line) -> bool:
+    """Each torch brings one exact triton, which a freeze then lists. Only triton-windows is installed by choice."""
+    return line.name in layers.TRITON_NAMES and line.name != "triton-windows" and line.specifier.startswith("==")
+
+
 def _judge_python(line: Line, ours: Ours, triage: Triage) -> None:
     version = ours.target.python_version
     if SpecifierSet(line.specifier).contains(version):
@@ -119,7 +126,7 @@ def _judge_build(line: Line, version: str, triage: Triage) -> None:
     if not meets(version, line.specifier) or (other_build and line.place == COMMAND_LINE):
         triage.conflicts.append((line, f"ours is {line.name} {version}"))
         return
-    if other_build:
+    if other_build or line.hashes:
         triage.set_aside.append((line, f"{_BUILD_CHOICE}; ours is {version}"))
     # Met already, but a companion that is not installed yet still has to be fetched.
     triage.wanted.append(Line(line.kind, line.text, line.place, line.name))

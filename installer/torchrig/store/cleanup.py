@@ -7,7 +7,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from torchrig import console
+from torchrig import console, distributions
 from torchrig.errors import RigError
 from torchrig.files import remove_tree, retry_while_busy
 from torchrig.store.generation import Generation
@@ -44,6 +44,7 @@ def reasons_to_keep(prefix: Prefix, *, now: float, job_days: float, keep_previou
     # After a rollback the generation that was left is "the previous one" too.
     earlier = [previous(prefix), prefix.generation(history[-2][0]) if len(history) > 1 else None]
     kept = {}
+    carried = distributions.installed([active.site_packages]).keys()
     for generation in prefix.generations():
         number = generation.number
         recent = now - retired.get(number, 0) < job_days * _DAY_SECONDS
@@ -57,7 +58,14 @@ def reasons_to_keep(prefix: Prefix, *, now: float, job_days: float, keep_previou
             kept[number] = f"process {running[number]} is using it"
         elif recent and (shared or generation.used_marker.exists()):  # A shared prefix's users can leave no mark.
             kept[number] = f"a job may still be using it (it was active within {job_days:g} days)"
+        elif keep_previous and (stranded := sorted(_installed_since(generation, retired.get(number, now)) - carried)):
+            kept[number] = f"{', '.join(stranded)} came into it by hand after the switch (--all deletes it anyway)"
     return kept
+
+
+def _installed_since(generation: Generation, moment: float) -> set[str]:
+    installed = distributions.installed([generation.site_packages])
+    return {name for name, dist in installed.items() if dist.folder.stat().st_mtime > moment}
 
 
 def _processes_by_generation(prefix: Prefix) -> dict[int, int]:

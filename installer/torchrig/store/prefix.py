@@ -33,6 +33,10 @@ class Prefix:
         return self.path / "active"
 
     @property
+    def env_file(self) -> Path:
+        return self.path / ("env.ps1" if sys.platform == "win32" else "env.sh")
+
+    @property
     def is_ours(self) -> bool:
         return self.own_files.is_dir()
 
@@ -41,7 +45,7 @@ class Prefix:
 
     def generations(self) -> list[Generation]:
         """All of them, oldest first, unfinished ones included."""
-        folders = (self.path / "generations").glob("*")
+        folders = (each for each in (self.path / "generations").glob("[1-9]*") if each.is_dir())
         numbers = (int(folder.name) for folder in folders if folder.name.isdecimal() and not folder.is_symlink())
         return [self.generation(number) for number in sorted(numbers)]
 
@@ -52,10 +56,17 @@ class Prefix:
             return None
         return generation if generation.path.is_dir() else None
 
+    def last_active(self) -> Generation | None:
+        """The active generation or, where that or the pointer to it has been deleted, the last one that was."""
+        earlier = (self.generation(number) for number, _ in reversed(self.history()))
+        return self.active_or_none() or next((each for each in earlier if each.complete), None)
+
     def active(self) -> Generation:
         if generation := self.active_or_none():
             return generation
         hint = "run `torchrig install` with this --prefix, or `torchrig list` to see its generations"
+        if last := self.last_active():
+            hint = f"`torchrig repair` with this --prefix returns to generation {last.number}"
         raise RigError("no-environment", f"{self.path} has no active generation", hint)
 
     def next_number(self) -> int:

@@ -84,7 +84,9 @@ class _Inspector:
         if package.source == BY_HAND:
             if copies:
                 self.note_by_hand(copies[0], None)
-        elif package.layer == "ordinary" and len(copies) == 1 and (other or package.source == ADOPTED):
+            elif package.name not in self.adopted and self.is_needed(package.name):
+                self.report("package-damaged", f"{label} is needed, and was uninstalled", self.repair)
+        elif package.layer == "ordinary" and len(copies) == 1 and _is_another(copies[0], package):
             self.note_by_hand(copies[0], package)
         elif package.source == ADOPTED:
             self.check_adopted(package, copies)
@@ -96,6 +98,15 @@ class _Inspector:
                 self.report(code, f"{label} was uninstalled", self.repair)
             else:
                 self.check_files(package.name, label, self.repair, code, protected=package.layer == "vendor")
+
+    def is_needed(self, name: str) -> bool:
+        """Whether the recipe or an addition leads to a package."""
+        from torchrig.install import needs
+
+        receipt = self.receipt
+        ours = (package.name for package in receipt.packages if package.source != BY_HAND)
+        installed = self.adopted | {dist.name: dist for dist in self.own}
+        return name in needs.closure([*receipt.recipe["packages"], *receipt.added, *ours], installed, receipt.target)
 
     def check_adopted(self, package: Package, copies: list[Distribution]) -> None:
         label = f"the adopted {package.name} {package.version}"
@@ -154,6 +165,14 @@ class _Inspector:
             self.found.damaged_files["vendor folders"] = extra
             message = f"the vendor's folders hold {_files(len(extra))} that it did not install"
             self.report("vendor-damaged", message, self.repair, _listing(extra))
+
+
+def _is_another(distribution: Distribution, package: Package) -> bool:
+    """Whether someone else installed this copy. A checkout or a fork may well have our version's number."""
+    if distribution.version != package.version or package.source == ADOPTED:
+        return True
+    from_url = not package.requirement and (distribution.folder / "direct_url.json").exists()
+    return from_url or distribution.text("INSTALLER").strip() == "pip"
 
 
 def _files(count: int) -> str:
