@@ -54,7 +54,8 @@ def test_a_healthy_gpu_is_proven_under_its_own_policy(proof_of):
     assert "imported" not in proof.smoke
 
 
-def test_without_a_gpu_the_checks_run_on_the_cpu_and_the_policy_is_the_planned_one(proof_of):
+def test_without_a_gpu_the_checks_run_on_the_cpu_and_the_policy_is_the_planned_one(proof_of, monkeypatch):
+    monkeypatch.setenv("TORCHRIG_COMPILE", "1")
     proof = proof_of("mi300", "no-gpu", on_gpu=False)
     assert proof.passed
     assert (proof.smoke["device"], statuses(proof)["device"], statuses(proof)["training"]) == ("cpu", "skip", "pass")

@@ -86,7 +86,9 @@ def _check_requirements(generation: Generation, receipt: Receipt) -> Check:
 
 def _complete(checks: list[Check], answer: child.Answer) -> bool:
     """Fail the check in which the child ended, skip those after it, and say whether there were any."""
-    missing = CHECK_NAMES[len(checks) :]
+    if "imported" in answer.latest:  # Its last event. An older generation's runtime may know fewer checks.
+        return False
+    missing = [name for name in CHECK_NAMES if all(check["name"] != name for check in checks)]
     if missing:
         where = f"in the `{missing[0]}` step" if "step" in answer.latest else "before its first step"
         checks.append({"name": missing[0], "status": "fail", "detail": f"the run {answer.ending()} {where}"})

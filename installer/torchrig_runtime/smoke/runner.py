@@ -115,9 +115,11 @@ class Run:
         if hardware.backend in ("cuda", "rocm"):
             hardware = self._planned_gpu(hardware, probe.gpus())
         self.report["device"] = hardware.device
-        self.policy = decide(hardware, probe.abilities(hardware, self.wanted), self.wanted)
+        stands_in = gpu_planned and hardware.backend == "cpu"
+        wanted = replace(self.wanted, compile=None) if stands_in else self.wanted  # That wish is for the GPU.
+        self.policy = decide(hardware, probe.abilities(hardware, wanted), wanted)
         self.report["policy"] = self.policy.to_json()
-        if gpu_planned and hardware.backend == "cpu":
+        if stands_in:
             raise CheckSkipped(f"no {self.expected.backend} GPU was used: the other checks ran on the CPU")
         return f"{hardware.device}: {hardware.name} ({hardware.arch or hardware.backend})"
 
