@@ -86,6 +86,13 @@ def test_a_mistyped_location_is_not_taken_for_an_empty_one(tmp_path):
         store.load(Settings(thresholds=str(tmp_path / "absent")))
 
 
+def test_an_empty_file_can_be_written_to_but_not_judged_by(tmp_path):
+    (tmp_path / "site.yaml").touch()
+    with pytest.raises(InputError, match="is empty"):
+        store.load(Settings(thresholds=str(tmp_path)))
+    assert len(store.read(store.save(records_of(measured(1, 2, 3)), tmp_path / "site.yaml"))) == 1
+
+
 def test_a_site_record_outranks_a_shipped_one():
     shipped = store.load(Settings())[0]
     halved = measured(*[shipped.reference / 2] * 3, metric=shipped.metric, workload=shipped.workload, unit=shipped.unit)

@@ -39,7 +39,8 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
         raise InputError("usage", f"--margin {args.margin:g} is not a share", "use 0.2 for 20%")
     generation = find(settings.prefix).active()
     location = store.site_location(settings)
-    store.read(location)  # A file that cannot take the records is refused before the minutes of measuring.
+    # A file that cannot take the records is refused before the minutes of measuring.
+    store.read(location, allow_empty=True)
     folder = paths.nearest_existing(location.parent if location.is_file() else location)
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise InputError("bad-thresholds", f"cannot write records in {folder}", "name another place with -o")

@@ -38,12 +38,13 @@ def load(settings: Settings) -> list[Record]:
     return [*read(site), *read(paths.data() / "recipes" / "thresholds")]
 
 
-def read(location: Path) -> list[Record]:
+def read(location: Path, *, allow_empty: bool = False) -> list[Record]:
+    """An empty file is fine to write to, but to judge by it would pass everything."""
     if location.is_dir():
         files = [file for file in location.iterdir() if _is_yaml(file) and not file.name.startswith(".")]
     else:
         files = [location] if location.exists() else []
-    records = [record for file in sorted(files) for record in _read_file(file)]
+    records = [record for file in sorted(files) for record in _read_file(file, allow_empty)]
     return sorted(records, key=lambda record: record.date, reverse=True)
 
 
@@ -51,9 +52,13 @@ def _is_yaml(path: Path) -> bool:
     return path.suffix.lower() in _SUFFIXES
 
 
-def _read_file(file: Path) -> tuple[Record, ...]:
+def _read_file(file: Path, allow_empty: bool) -> tuple[Record, ...]:
     document = yamlfile.load(file, "thresholds file")
-    return yamlfile.validate(RecordFile, document, "bad-thresholds").records if document.data else ()
+    if document.data:
+        return yamlfile.validate(RecordFile, document, "bad-thresholds").records
+    if allow_empty:
+        return ()
+    raise InputError("bad-thresholds", f"the thresholds file {file} is empty", "delete it, or run `calibrate` again")
 
 
 def from_runs(
@@ -91,7 +96,7 @@ def save(records: Sequence[Record], location: Path) -> Path:
     file = location if _is_yaml(location) or location.is_file() else location / f"{name}.yaml"
     kept = [
         old
-        for old in read(file)
+        for old in read(file, allow_empty=True)
         if not any(old.applies_to(new.metric, new.workload, new.unit, new.hardware) for new in records)
     ]
     content = {"format": 1, "records": [record.model_dump(mode="json") for record in (*kept, *records)]}
