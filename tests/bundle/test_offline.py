@@ -171,9 +171,7 @@ def test_a_new_bundle_takes_over_and_gc_deletes_the_old_one(world):
     assert list(kept.glob("wheels/numpy-2.3.0-*"))
 
     world.publish("einops")
-    assert "einops" in world("add", "einops", "--json").json["packages"], (
-        "an index, where there is one, serves the rest"
-    )
+    assert "einops" in world("add", "einops", "--json").json["packages"], "an index serves the rest"
 
 
 def test_real_torch_trains_on_a_machine_whose_python_is_too_old(tool, tmp_path):
