@@ -56,7 +56,8 @@ def test_adopting_needs_no_network_writes_nothing_there_and_shadows_nothing(tmp_
 
 def test_verify_says_when_the_adopted_build_changes_or_disappears(world):
     venv = their_venv(world, f"torch=={TORCH}")
-    assert world("install", "--adopt", venv.path, "--json").json["packages"]["transformers"] == "5.10.1"
+    site_wide = {"TORCHRIG_VENDOR_INDEX": world.vendor}
+    assert world("install", "--adopt", venv.path, "--json", env=site_wide).json["packages"]["transformers"] == "5.10.1"
     (venv.site_packages / "torch/lib/kernels.bin").write_text("rebuilt", encoding="utf-8")
     assert "kernels.bin" in world("verify", code=1).stdout
     assert "--adopt" in world("repair", "--json", code=1).json["error"]["hint"]

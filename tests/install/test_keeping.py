@@ -27,9 +27,7 @@ def test_a_files_index_and_hashes_count_and_its_password_is_not_kept(world):
 
     (world.folder / "limits.txt").write_text("numpy>=1\n", encoding="utf-8")
     digest = sha256_of(world.publish("einops"))
-    file.write_text(
-        f"-c limits.txt\nnvidia-nccl-cu12\neinops==1.0 --hash=sha256:{digest}\n", encoding="utf-8"
-    )
+    file.write_text(f"-c limits.txt\nnvidia-nccl-cu12\neinops==1.0 --hash=sha256:{digest}\n", encoding="utf-8")
     world.install("-r", file)
     again = world.install("-r", file, "--json")
     assert again.json["changed"] is False and "nvidia-nccl-cu12" in again.stderr
@@ -82,6 +80,24 @@ def test_work_by_hand_is_carried_mended_or_named(tmp_path):
         assert "but 3 is active" in run(first.python, "-m", "pip", "install", "late", env=environment).stderr
         assert "late came into it by hand" in world("gc", "--job-days", "0").stdout
         world("gc", "--job-days", "nan", code=2)
+
+
+def test_removing_a_package_leaves_the_files_that_another_lists_too(world):
+    for name, mark in (("opencv", "a"), ("opencv-headless", "b")):
+        world.publish(name, files={"cv2/__init__.py": f"MARK = {mark!r}\n", "cv2/data.bin": mark})
+    (file := world.folder / "r.txt").write_text("opencv\nopencv-headless\n", encoding="utf-8")
+    assert "opencv and opencv-headless hold the same files" in world.install("-r", file).stderr
+    world("remove", "opencv")
+    world("verify", "--deep")
+
+
+def test_a_damaged_package_whose_source_is_gone_can_be_removed(world):
+    wheel = make_wheel(world.folder / "wheels", "mine", "1.0")
+    (file := world.folder / "r.txt").write_text(f"{wheel.as_uri()}\n", encoding="utf-8")
+    world.install("-r", file)
+    wheel.unlink()
+    (world.site / "mine/__init__.py").unlink()
+    assert "mine" not in world("remove", "mine", "--json").json["packages"]
 
 
 def test_deleted_pointers_lose_nothing(world):

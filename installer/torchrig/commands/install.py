@@ -71,6 +71,7 @@ def order_from(args: argparse.Namespace, settings: Settings) -> Order:
         tuple(options.requirement_lines(args)),
         args.keep_ours,
         bool(args.config or os.environ.get("TORCHRIG_CONFIG")),
+        bool(args.vendor_index or args.channel),
     )
 
 

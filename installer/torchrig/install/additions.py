@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from torchrig import console, distributions, pins
 from torchrig.distributions import Distribution
-from torchrig.errors import RigError
+from torchrig.errors import Finding, RigError
 from torchrig.files import remove_tree
 from torchrig.install import by_hand, needs, ownership, populate, staging
 from torchrig.install.draft import Draft, link_files
 from torchrig.install.resolution import OWN_NEED, Request, Resolution, earlier_sources, resolve
 from torchrig.prove import requirements
 from torchrig.sources.uv import failure
+from torchrig.store import fingerprint
 from torchrig.store.receipt import ADDED, BY_HAND, Package, Receipt
 
 
@@ -94,6 +95,8 @@ def _move_in(draft: Draft, staged: dict[str, Distribution], hashes: dict[str, tu
     records = {name: list(dist.record()) for name, dist in staged.items()}
     ownership.refuse_intruders(receipt, draft.fingerprints, records)
     present = distributions.installed([site])
+    files = {name: set(taken.files) for name, taken in draft.fingerprints.items() if not taken.root}
+    files |= {name: set(paths) for name, paths in records.items()}
     before = {package.name: package for package in receipt.packages}
     for name, dist in staged.items():
         if name in before and before[name].version != dist.version:
@@ -102,7 +105,9 @@ def _move_in(draft: Draft, staged: dict[str, Distribution], hashes: dict[str, tu
             draft.take_out(present[name])
         link_files(records[name], dist.folder.parent, site)
         moved = Distribution(name, dist.version, site / dist.folder.name)
-        if not populate.admit(draft, moved):
+        if _shares_files(draft, name, files):
+            draft.record(name, fingerprint.take(moved, trust_record=False))  # Not all of these bytes are its own.
+        elif not populate.admit(draft, moved):
             staging.uv_for(draft.job, receipt).require("clear damaged files from the cache", ["cache", "clean", name])
             remove_tree(populate.known_folder(draft, moved))
             message = f"the cached files of {name} had been edited through a hard link, and are now cleared"
@@ -112,6 +117,15 @@ def _move_in(draft: Draft, staged: dict[str, Distribution], hashes: dict[str, tu
     receipt.packages = list(before.values())
 
 
+def _shares_files(draft: Draft, name: str, files: dict[str, set[str]]) -> bool:
+    """Whether another package lists some of its files. It is told where they are more than a stray one."""
+    shared = {other: paths for other in files if other != name and (paths := files[name] & files[other])}
+    for other in (other for other, paths in shared.items() if len(paths) > 1):
+        message = f"{' and '.join(sorted((name, other)))} hold the same files, and only one copy of each is in place"
+        draft.job.tell(Finding("shared-files", "warning", message, "remove both, then add the one that you need"))
+    return bool(shared)
+
+
 def prune(draft: Draft) -> None:
     """Take out the added packages that nothing needs any more."""
     receipt = draft.receipt
@@ -119,7 +133,7 @@ def prune(draft: Draft) -> None:
     needed = needs.closure(_roots(receipt), installed, receipt.target)
     orphans = [each for each in receipt.packages if each.source == ADDED and each.name not in needed]
     if orphans:
-        console.say(f"Taking out {', '.join(package.name for package in orphans)}")
+        console.say(f"Taking out what nothing needs any more: {', '.join(package.name for package in orphans)}")
     for package in orphans:
         if package.name in installed and installed[package.name].folder.is_relative_to(draft.generation.path):
             draft.take_out(installed[package.name])

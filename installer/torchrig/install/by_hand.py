@@ -46,7 +46,7 @@ def take_over(receipt: Receipt, donor: Donor, *, restore_locked: bool, removed: 
         pinned = receipt.recipe["packages"].get(name, "").startswith("==")
         if ours and (restore_locked or pinned or ours.layer != "ordinary"):
             if ours.version != dist.version or origin(dist) != ours.requirement:
-                message = f"{name} {dist.version}, which was installed by hand, gives way to our {ours.version}"
+                message = f"{name} {dist.version}, which was installed by hand, gives way to {ours.version}"
                 hint = "for another one, write a recipe that extends this one" if pinned else _again(dist)
                 findings.append(Finding("dropped", "warning", message, hint))
         elif dist.record() and (same_build or "-none-any" in dist.text("WHEEL")):

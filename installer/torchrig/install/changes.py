@@ -72,6 +72,8 @@ def remove(job: Job, words: Sequence[str]) -> None:
         _check_removable(name, receipt, removable, needed)
         if name in needed:
             console.say(f"{name} is no longer asked for, but stays: {needed[name] or 'the recipe'} needs it")
+    # Left in the receipt, a damaged one would be installed again first, from a source that may be gone.
+    receipt.packages = [p for p in receipt.packages if p.source != ADDED or p.name not in names or p.name in needed]
     build.build(job, receipt, donor, Change(removed={name for name in names if name not in needed or name in core}))
 
 

@@ -35,9 +35,15 @@ class Draft:
         names = (package.name for package in self.receipt.packages if package.layer != "ordinary")
         return {name: taken for name in names if (taken := self.fingerprints.get(name)) and not taken.root}
 
+    def files_of_others(self, name: str) -> set[str]:
+        """Wheels share files: a stray tests/__init__.py, or all of cv2."""
+        others = (taken for other, taken in self.fingerprints.items() if other != name and not taken.root)
+        return {path for taken in others for path in taken.files}
+
     def take_out(self, distribution: Distribution) -> None:
         site = self.generation.site_packages
-        inside = (path for path in distribution.record() if _is_inside(site / path, self.generation.path))
+        own = distribution.record().keys() - self.files_of_others(distribution.name)
+        inside = (path for path in own if _is_inside(site / path, self.generation.path))
         folders: set[Path] = set()
         for path in inside:
             (site / path).unlink(missing_ok=True)

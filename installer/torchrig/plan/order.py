@@ -25,6 +25,7 @@ class Order:
     lines: tuple[Line, ...] = ()
     keep_ours: bool = False
     configured: bool = False  # A config file was given.
+    source_named: bool = False  # The index or channel is from the command line, not from a site's settings.
 
     def lasting(self) -> dict[str, Any]:
         """The options that a prefix remembers."""

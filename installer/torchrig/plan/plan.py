@@ -69,12 +69,12 @@ def make(order: Order, settings: Settings, machine: Machine) -> Plan:
         from torchrig.install import adopt
         from torchrig.plan import adopted
 
-        if order.vendor_index or order.channel:
+        if order.source_named:
             raise InputError(
                 "usage", "--adopt takes torch from that Python, not from an index", "leave one of them out"
             )
         adoption = adopt.examine(order.adopt)
-        order = replace(order, adopt=str(adoption.python))
+        order = replace(order, adopt=str(adoption.python), vendor_index=None, channel=None)
         choice = adopted.choose_for(adoption, machine, named, force=order.force)
     else:
         choice = choose(machine, named, force=order.force)

@@ -20,6 +20,7 @@ _TORCH_INDEX = re.compile(
     r"pytorch\.org|pytorch-wheels|[./](amd|radeon|nvidia)\.com|/(cu\d{2,3}|rocm[\d.]*|xpu|whl/cpu)(/|$)|\+cu\d{2,3}"
 )
 _BUILD_CHOICE = "it chooses a torch build"
+_CUDA_ONLY = "CUDA-only: it would install on ROCm and then fail"
 
 
 @dataclass(frozen=True)
@@ -99,7 +100,7 @@ def _judge_line(line: Line, ours: Ours, triage: Triage) -> None:
     elif name in ours.builds:
         _judge_build(line, ours.builds[name], triage)
     elif ours.backend == "rocm" and line.kind == "requirement" and _is_cuda_only(line):
-        triage.conflicts.append((line, "CUDA-only: it would install on ROCm and then fail"))
+        triage.conflicts.append((line, _CUDA_ONLY))
     elif (pin := ours.pins.get(name, "")).startswith("==") and (line.url or not meets(pin[2:], line.specifier)):
         triage.conflicts.append((line, f"ours is {name} {pin[2:]}"))
     else:
@@ -158,6 +159,8 @@ def settle(triage: Triage, *, keep_ours: bool) -> list[Finding]:
     if refused:
         names = ", ".join(dict.fromkeys(line.name or "python" for line, _ in refused))
         hint = "choose a recipe with those versions (`torchrig recipes`), or write one that extends this one"
+        if all(why == _CUDA_ONLY for _, why in refused):
+            hint = "add a ROCm build by path or URL instead"
         if all(line.place != COMMAND_LINE for line, _ in refused):
             hint = f"add --keep-ours to go ahead on our versions, without those lines; or {hint}"
         message = f"the requirements conflict with this environment's build: {names}"

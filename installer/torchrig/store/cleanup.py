@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
 from torchrig import console, distributions
@@ -21,17 +22,12 @@ def is_ours(generation: Generation) -> bool:
 
 
 def previous(prefix: Prefix) -> Generation | None:
-    """The newest generation before the active one that was itself active once."""
+    """The generation that the active one followed, so never one that a rollback had already left behind."""
     active = prefix.active_or_none()
-    once_active = {number for number, _ in prefix.history()}
-    earlier = [
-        generation
-        for generation in prefix.generations()
-        if generation.complete
-        and (active is None or generation.number < active.number)
-        and (generation.number in once_active or not once_active)
-    ]
-    return earlier[-1] if earlier else None
+    numbers = [number for number, _ in prefix.history()] or [each.number for each in prefix.generations()]
+    if active:
+        numbers = list(takewhile(lambda number: number != active.number, numbers))
+    return next((each for each in map(prefix.generation, reversed(numbers)) if each.complete), None)
 
 
 def reasons_to_keep(prefix: Prefix, *, now: float, job_days: float, keep_previous: bool) -> dict[int, str]:
