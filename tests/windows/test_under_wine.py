@@ -82,9 +82,10 @@ def test_the_gpu_in_the_registry_gets_amds_build(installed, whole):
 def test_running_again_changes_nothing(windows, amd, prefix):
     before = active(prefix)
     amd.requests.clear()
-    windows.tool("--prefix", prefix, "--vendor-index", amd.url)
-    assert (active(prefix), amd.requests) == (before, [])
+    again = windows.tool("--prefix", prefix, "--vendor-index", amd.url)
+    assert (active(prefix), amd.requests) == (before, []), again.output
     assert list(prefix.glob(".torchrig/cache/wheels/files/*/torch-*")), "the cache is on the prefix's own drive"
+    assert not (prefix / "current").exists()
 
 
 SHOW = "import json, os, sys, torch; print(json.dumps([sys.prefix, torch.__version__, dict(os.environ)]))"

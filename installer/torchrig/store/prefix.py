@@ -119,7 +119,10 @@ class Prefix:
 
                 with suppress(FileNotFoundError):
                     current.rmdir()
-                _winapi.CreateJunction(str(generation.path), str(current))
+                try:
+                    _winapi.CreateJunction(str(generation.path), str(current))
+                except OSError:
+                    current.rmdir()  # It leaves an empty folder behind.
             else:
                 draft = self.own_files / "current.new"
                 draft.unlink(missing_ok=True)
