@@ -1,8 +1,12 @@
+import signal
+
 import pytest
 from hypothesis import settings
 
 from support.tool import Tool
 
+# A background job starts with Ctrl-C ignored, and would hand that down to the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, max_examples=50, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -67,7 +67,7 @@ def kill_at_random(world, kills, seed):
         before = world.prefix.active_or_none()
         if kind in seconds:
             how = chance.choice(["SIGKILL", "SIGKILL", "SIGKILL, installer only", "Ctrl-C"])
-            if interrupt(world, arguments, chance.uniform(0.1, 1) * seconds[kind], how):
+            if interrupt(world, arguments, chance.uniform(0.1, 1.1) * seconds[kind], how):
                 active = world.prefix.active_or_none()
                 tally[kind, how, "old" if active == before else "new"] += 1
                 if active and not (kind == "repair" and active == before):
@@ -117,6 +117,7 @@ def main():
     parser.add_argument("--racers", type=int, default=8)
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job would hand "ignore" down.
     with tempfile.TemporaryDirectory() as folder, World(folder, torch_files=BULK) as world:
         tally = kill_at_random(world, args.kills, args.seed)
         race(world, args.racers)

@@ -15,7 +15,6 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "installer"))
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from scripts.benchmark import Bench
-
 from support.world import TORCH, World
 
 MEGABYTE = random.Random(0).randbytes(10**6)

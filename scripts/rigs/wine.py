@@ -14,7 +14,6 @@ import sys
 from pathlib import Path
 
 from scripts.rigs import _apt
-
 from torchrig import paths, pins
 from torchrig.locks import find
 from torchrig.recipes import load
@@ -57,7 +56,7 @@ def _download_wheels(folder: Path, target: Target) -> None:
     wanted.add(("torch", load.load("cpu").torch.partition("+")[0]))
     present = {tuple(wheel.name.lower().split("-")[:2]) for wheel in folder.glob("*.whl")}
     lacking = sorted((name, version) for name, version in wanted if (name.replace("-", "_"), version) not in present)
-    command = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--dest", str(folder)]
+    command = [sys.executable, "-m", "pip", "download", "--quiet", "--quiet", "--no-deps", "--dest", str(folder)]
     command += ["--platform", "win_amd64", "--python-version", target.python_version, "--only-binary", ":all:"]
     while lacking:
         one_of_each = dict(lacking)  # pip takes a name once, and two locks may differ on it.

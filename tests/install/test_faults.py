@@ -28,9 +28,8 @@ def test_eight_racing_installers_lose_nothing(world):
 @pytest.mark.skipif(sys.platform == "win32", reason="it signals a process group")
 def test_a_second_writer_is_told_who_holds_the_prefix_and_ctrl_c_exits_130(world):
     world.install()
-    command = world.tool.command("add", "pillow", "--prefix", world.prefix.path)
-    env = world.tool.environment({"STANDIN_TORCH": "hang=training"})
-    with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True, start_new_session=True) as first:
+    world.tool.env["STANDIN_TORCH"] = "hang=training"
+    with faults.start(world, ["add", "pillow"], stderr=subprocess.PIPE, text=True, start_new_session=True) as first:
         while "Proving" not in first.stderr.readline():
             assert first.poll() is None
         error = world("gc", "--json", code=1).json["error"]

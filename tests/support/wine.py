@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import filelock
-from scripts.rigs import wine as rig
 
+from scripts.rigs import wine as rig
 from support.needs import RIGS, ROOT, program, rig_missing
 from support.tool import Run
 

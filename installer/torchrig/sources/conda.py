@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -113,33 +115,18 @@ def _download(packages: Sequence[CondaPackage], folder: Path, flat_folders: list
 
 
 def _link(packages: Sequence[CondaPackage], platform: str, archives: Path, folder: Path) -> None:
-    import asyncio
-
-    rattler = extras.require("rattler")
-
-    def record(package: CondaPackage) -> Any:
-        described = rattler.PackageRecord(
-            package.name,
-            package.version,
-            rattler.BuildString(package.build),
-            0,
-            package.subdir,
-            sha256=bytes.fromhex(package.sha256),
-        )
-        return rattler.RepoDataRecord(
-            described, package.filename, (archives / package.filename).as_uri(), archives.as_uri()
-        )
-
     unpacked = archives / "unpacked"
     remove_tree(unpacked)
-    subdir = rattler.Subdir(PLATFORMS[platform][1])
-    try:
-        asyncio.run(
-            rattler.install(list(map(record, packages)), folder, unpacked, platform=subdir, show_progress=False)
-        )
-    except Exception as error:  # py-rattler's errors share no other base.
+    order = {
+        "rattler": str(Path(extras.require("rattler").__path__[0]).parent),
+        "packages": [(p.name, p.version, p.build, p.subdir, p.sha256, p.filename) for p in packages],
+        "subdir": PLATFORMS[platform][1],
+        **{name: str(path) for name, path in (("archives", archives), ("unpacked", unpacked), ("folder", folder))},
+    }
+    finished = process.run([sys.executable, "-I", Path(__file__).with_name("conda_link.py")], stdin=json.dumps(order))
+    if not finished.ok:
         hint = "check the free space and permissions there, then run the same command again"
-        raise RigError("python-failed", f"could not install Python in {folder}", hint, evidence=str(error)) from error
+        raise RigError("python-failed", f"could not install Python in {folder}", hint, evidence=finished.tail(1))
 
 
 def _solve(recipe: Recipe, platform: str) -> list[CondaPackage]:
@@ -172,6 +159,6 @@ def solve(specs: list[str], platform: str) -> list[Any]:
         )
         try:
             return list(asyncio.run(solving))
-        except Exception as error:  # As above.
+        except Exception as error:  # py-rattler's errors share no other base.
             message = f"could not find `{', '.join(specs)}` for {platform} in {lock.CHANNEL}"
             raise RigError("no-python", message, _NO_NETWORK, evidence=str(error)) from error

@@ -1,0 +1,1 @@
+"""Sets up the real programs that some tests need. Each module has `set_up(rigs)`."""
