@@ -113,4 +113,5 @@ def test_deleted_pointers_lose_nothing(world):
     current.unlink() if current.is_symlink() else current.rmdir()
     world("repair")
     assert current.resolve() == world.active.path.resolve()
-    assert world("gc", "--all", "--json").json["deleted"] == []
+    done = world.tool("gc", "--all", "--json", env={"TORCHRIG_GENERATION": world.folder / "other/generations/1"})
+    assert done.json["deleted"] == [] and "the last one installed" in done.stderr

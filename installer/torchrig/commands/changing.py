@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import argparse
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from torchrig import console, paths
 from torchrig.commands import options
+from torchrig.errors import Finding
 from torchrig.settings import Settings
 from torchrig.store import lock, prefix
 
@@ -25,7 +28,12 @@ def new_job(settings: Settings) -> Job:
     from torchrig.install.job import Job
     from torchrig.machine.detect import detect
 
-    return Job(prefix.find(settings.prefix), settings, detect(), options.command_line())
+    job = Job(prefix.find(settings.prefix), settings, detect(), options.command_line())
+    entered = os.environ.get("TORCHRIG_GENERATION")
+    if entered and not settings.prefix and (other := Path(entered).parent.parent) != job.prefix.path:
+        message = f"this acts on {job.prefix.path}, the last one installed, while this shell is in {other}"
+        job.tell(Finding("other-prefix", "warning", message, "name the one that you mean with --prefix"))
+    return job
 
 
 @contextmanager
