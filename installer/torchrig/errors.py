@@ -18,6 +18,12 @@ class Finding:
     hint: str = ""
     evidence: str = ""
 
+    def __post_init__(self) -> None:
+        if "`torchrig " in self.hint:  # Whoever started install.py has no such command.
+            from torchrig.process import tool_command
+
+            object.__setattr__(self, "hint", self.hint.replace("`torchrig ", f"`{tool_command()} "))
+
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 

@@ -74,3 +74,8 @@ def test_redaction_leaves_plain_paths_and_git_addresses_alone():
         redact("https://host.example/t/abcdefgh12/x?token=abc&page=2")
         == "https://host.example/t/****/x?token=****&page=2"
     )
+
+
+def test_a_hint_spells_commands_as_this_run_was_started(monkeypatch):
+    monkeypatch.setattr("sys.argv", ["install.py"])
+    assert InputError("x", "y", "run `torchrig repair`").finding.hint.endswith(" install.py repair`")
