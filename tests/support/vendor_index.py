@@ -211,7 +211,9 @@ def stand_in_wheels(
 
     def triton(name, version):
         if platform_tag.startswith("linux"):
-            wheel(name, version, {"triton/__init__.py": f"__version__ = {version.partition('+')[0]!r}\n"})
+            # The real torch uses a triton that imports, and does without one that does not.
+            code = "raise ImportError('a stand-in')" if real_torch else f"__version__ = {version.partition('+')[0]!r}"
+            wheel(name, version, {"triton/__init__.py": f"{code}\n"})
         return f"{name}=={version}{_LINUX}"
 
     torch = versions["torch"]
