@@ -2,7 +2,7 @@
 
     python tests/scale.py
 
-It installs stand-in wheels from loopback, and needs 13 GB of free disk. Linux only: memory is read from /proc.
+It installs stand-in wheels, and needs 13 GB of free disk. Linux only: memory is read from /proc.
 """
 
 import random
@@ -52,8 +52,11 @@ def main():
             with tempfile.TemporaryDirectory() as folder, World(folder) as world:
                 prepare(world, size)
                 bench = Bench(world.folder, world.public)
-                bench.env = world.tool.environment()
-                bench.time("install", world.tool.command("--recipe", world.recipe))
+                # From a folder: the stand-in index lists all of its files for each request.
+                bench.env = world.tool.environment({"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": world.public})
+                bench.time(
+                    "install", world.tool.command("--recipe", world.recipe, "--vendor-index", world.vendor_index.url)
+                )
                 bench.time("add", world.tool.command("add", "pillow"))
                 bench.time("verify", world.tool.command("verify"))
             figures = (

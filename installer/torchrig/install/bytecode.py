@@ -65,7 +65,8 @@ def prepared(draft: Draft, *, reuse: bool = True) -> Iterator[None]:
         _link(_source_folders(own[name]), caches[name], site)
 
     hot = HOT_MODULES.read_text(encoding="utf-8").splitlines() if cold else []
-    pending = [f"{site}/{path}" for path in reversed(hot) if any(path in own[name].files for name in cold)]
+    uncompiled = {path for name in cold for path in own[name].files}
+    pending = [f"{site}/{path}" for path in reversed(hot) if path in uncompiled]
     workers = min(_cores() - 1, _MAX_WORKERS, len(pending) // 50)
     with ThreadPoolExecutor(_MAX_WORKERS) as pool:
         for worker in range(workers):
