@@ -135,6 +135,20 @@ def test_a_drained_node_is_named_and_left_out(tool, cluster):
     assert "--nodes=1 --nodelist=127.0.0.2" in run.stdout and "--account=other" in run.stdout
 
 
+@pytest.mark.parametrize("narrowing", [["--reservation=fix"], ["--exclude", "127.0.0.1"], ["-x127.0.0.1", "-pgpu"]])
+def test_options_for_sbatch_narrow_the_nodes_that_are_asked_for(tool, cluster, narrowing):
+    reservation = ["ReservationName=fix", "StartTime=now", "Duration=9", "Users=root", "Nodes=127.0.0.2", "Flags=maint"]
+    cluster.run("scontrol", "create", "reservation", *reservation)
+    try:
+        if narrowing != ["--reservation=fix"]:
+            cluster.run("scontrol", "delete", reservation[0])
+        request = tool("check-cluster", "--dry-run", "--json", "--", *narrowing).json["sbatch"]
+        assert "--nodelist=127.0.0.2" in request
+        cluster.run("sbatch", "--test-only", *request, "--wrap", "true")
+    finally:
+        cluster.run("scontrol", "delete", reservation[0], code=None)
+
+
 @pytest.mark.slow
 def test_on_four_nodes_a_slow_link_and_a_rank_that_hangs_in_a_collective_are_named(cluster, tmp_path):
     def inside_all_reduce(action):

@@ -131,6 +131,15 @@ def test_only_a_pass_on_real_gpus_makes_the_environment_proven(report, tmp_path,
     assert (generation.receipt().gpu or {}).get("arch") == ("gfx942" if status == "proven" else None)
 
 
+def test_a_proof_says_which_components_it_does_not_cover(report, tmp_path):
+    generation = add_generation(tmp_path / "prefix", "mi300")
+    states = {"flash-attn": {"status": "installed", "check": {"device": "cpu"}}, "axolotl": {"status": "pending"}}
+    replace(generation.receipt(), components=states).write(generation.receipt_path)
+    write_results(tmp_path / "results", 2)
+    replace(Plan.read(tmp_path / "results"), generation=str(generation.path)).write(tmp_path / "results")
+    assert "did not check flash-attn. " in report(tmp_path / "results", code=0)
+
+
 def test_damaged_or_missing_results_are_refused(report, tmp_path):
     report(tmp_path, code=2)
     write_results(tmp_path, 2)

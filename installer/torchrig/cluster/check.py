@@ -90,12 +90,21 @@ def answer(result: assess.Assessment, folder: Path) -> Result:
         lines.append("No GPU was used, so this proves nothing about the GPUs.")
     elif result.passed and data["status"] == "proven":
         lines.append(f"The {result.plan.recipe} environment is proven.")
+        lines += _components_left(Generation(Path(result.plan.generation)))
     if not result.passed:
         failure = _failure(result, folder)
         console.report(failure)
         data["error"] = failure.to_json()
     lines.append(f"--exclude={data['exclude']}" if result.excluded else "No node needs to be excluded.")
     return Result(data, "\n".join(lines), 0 if result.passed else 1)
+
+
+def _components_left(generation: Generation) -> list[str]:
+    """The job runs the smoke checks, not the components' own."""
+    states = generation.receipt().components.items()
+    names = [name for name, state in states if state["status"] == "installed" and state["check"]["device"] == "cpu"]
+    command = process.tool_command("smoke", "--prefix", generation.path.parents[1])
+    return [f"This did not check {', '.join(names)}. On a GPU node, `{command}` does."] if names else []
 
 
 def _failure(result: assess.Assessment, folder: Path) -> Finding:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from torchrig import console
@@ -24,9 +24,14 @@ class Selection:
 
 def options(plan: Plan, site: Mapping[str, Any], selection: Selection) -> list[str]:
     """The sbatch options. The site's come last, since the last of two wins."""
-    given = [option[0] for option in map(sbatch.words, site.get("options", ()))] + list(selection.options)
+    given = [word for option in site.get("options", ()) for word in sbatch.words(option)] + list(selection.options)
+    # The request names its nodes, so it has to heed whatever else narrows them.
+    excluded = ",".join(filter(None, (selection.exclude, sbatch.value_of(given, "--exclude", "-x"))))
     candidates = _candidates(
-        site.get("partition"), selection, needs_gpus=not plan.on_cpu or bool(site.get("gpus_per_node"))
+        sbatch.value_of(given, "--partition", "-p") or site.get("partition"),
+        replace(selection, nodelist=sbatch.value_of(given, "--nodelist", "-w") or selection.nodelist, exclude=excluded),
+        sbatch.value_of(given, "--reservation"),
+        needs_gpus=not plan.on_cpu or bool(site.get("gpus_per_node")),
     )
     minutes = math.ceil((1 + len(COLLECTIVE_ROUNDS)) * (plan.timeout + GRACE_SECONDS) / 60) + 1
     own = ["--job-name=torchrig-check", "--ntasks-per-node=1", "--no-kill", "--no-requeue", f"--time={minutes}"]
@@ -45,7 +50,9 @@ def options(plan: Plan, site: Mapping[str, Any], selection: Selection) -> list[s
     return own + [word for option in sbatch.site_options(site, "cpu") for word in option] + list(selection.options)
 
 
-def _candidates(partition: str | None, selection: Selection, *, needs_gpus: bool) -> list[slurm.Node]:
+def _candidates(
+    partition: str | None, selection: Selection, reservation: str | None, *, needs_gpus: bool
+) -> list[slurm.Node]:
     everything = slurm.nodes()
     partitions = sorted({node.partition for node in everything})
     for name in set(partition.split(",") if partition else ()) - set(partitions):
@@ -55,6 +62,9 @@ def _candidates(partition: str | None, selection: Selection, *, needs_gpus: bool
         raise InputError("no-nodes", f"Slurm knows no node {hostlist.compress(unknown)}", "`sinfo -N` lists the nodes")
     excluded = set(slurm.expand(selection.exclude)) if selection.exclude else set()
     wanted = [node for node in everything if node.name not in excluded and (listed is None or node.name in listed)]
+    if reservation:
+        reserved = slurm.reserved(reservation)
+        wanted = [node.within_reservation() for node in wanted if node.name in reserved]
     fitting = [node for node in wanted if node.gpus or not needs_gpus]
     offered = sorted({node.partition for node in fitting})
     default = next((node.partition for node in fitting if node.in_default_partition), None)

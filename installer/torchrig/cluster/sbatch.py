@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from torchrig.activate import render
@@ -26,6 +27,17 @@ def words(option: str) -> list[str]:
     """`--qos high` is two words, and `--comment=two words` is one."""
     name, _, value = option.strip().partition(" ")
     return [option.strip()] if "=" in name or not value else [name, value.strip()]
+
+
+def value_of(arguments: Sequence[str], long: str, short: str | None = None) -> str | None:
+    """An option's value in any of its spellings. Of several, the last counts, as for sbatch."""
+    value = None
+    for word, following in zip_longest(arguments, arguments[1:]):
+        if word in (long, short):
+            value = following
+        elif word.startswith(f"{long}=") or (short and word.startswith(short)):
+            value = word.removeprefix(f"{long}=").removeprefix(short or "")
+    return value
 
 
 def example_job(prefix: Prefix, receipt: Receipt) -> str:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 import shutil
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from torchrig import console, process
-from torchrig.errors import InputError, RigError
+from torchrig.errors import InputError, RigError, suggestion
 
 _PATIENCE_SECONDS = 120
 _LONGEST_POLL_SECONDS = 10
@@ -30,6 +30,10 @@ class Node:
     def usable(self) -> bool:
         """A `*` means that it does not respond. Other marks, as for power saving, do not keep a job off it."""
         return self.state.rstrip("~#%!+-") in _USABLE
+
+    def within_reservation(self) -> Node:
+        """As a job of its reservation finds it. `$` marks a node that is reserved for maintenance."""
+        return replace(self, state=re.sub("^(maint|reserved)", "idle", self.state).replace("$", ""))
 
 
 def require(program: str) -> None:
@@ -60,6 +64,16 @@ def parse_nodes(listing: str) -> list[Node]:
 def nodes() -> list[Node]:
     """One entry for each node in each of its partitions."""
     return parse_nodes(_ask("sinfo", "--noheader", "--Node", "--all", "--format=%N|%P|%T|%G"))
+
+
+def reserved(reservations: str) -> set[str]:
+    """The nodes of one reservation, or of several with commas between them."""
+    listing = _ask("scontrol", "--oneliner", "show", "reservation")
+    known = dict(re.findall(r"(?m)^ReservationName=(\S+) .*? Nodes=(\S*)", listing))
+    for name in set(reservations.split(",")) - known.keys():
+        hint = suggestion(name, sorted(known)) if known else "`scontrol show reservation` lists none"
+        raise InputError("no-nodes", f"there is no reservation named `{name}`", hint)
+    return {node for name in reservations.split(",") for node in expand(known[name])}
 
 
 def expand(hostlist: str) -> list[str]:
