@@ -218,3 +218,12 @@ def test_missing_tools_are_named(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("CXX", raising=False)
     assert toolchain.missing(["git", "compiler"], Path(sys.executable), None)[:2] == ["git", "a C++ compiler"]
+
+
+def test_another_pythons_library_on_the_path_does_not_hide_the_headers(tmp_path, monkeypatch):
+    before = toolchain.missing(["compiler"], Path(sys.executable), None)
+    if any("headers" in lack for lack in before):
+        pytest.skip("this Python has no headers")
+    (tmp_path / "sysconfig.py").write_text("raise ImportError('for another Python')", encoding="utf-8")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert toolchain.missing(["compiler"], Path(sys.executable), None) == before

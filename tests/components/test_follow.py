@@ -64,6 +64,7 @@ def test_components_follow_the_core_and_come_and_go_with_what_they_need(tool, si
 
 def test_a_component_that_fails_in_any_way_costs_nothing_else(tool, site):
     site.component("unbuildable", on_build="sys.exit('error: kernel.hip does not compile')")
+    site.component("needy", on_build="import some_build_tool")
     site.component("wrong", check="raise SystemExit('the result is 3, not 4')")
     site.component("good")
     site.component("unresolvable", requirements=["numpy>=99"])
@@ -78,10 +79,19 @@ def test_a_component_that_fails_in_any_way_costs_nothing_else(tool, site):
     assert [name for name, status in statuses(run).items() if status != "failed"] == ["good"]
     assert states.keys() & run.json["packages"].keys() == {"good"}
     assert "kernel.hip does not compile" in run.stderr
+    assert "No module named 'some_build_tool'" in run.stderr and "extra-build-dependencies" not in run.stderr
     assert "the result is 3, not 4" in states["wrong"]["reason"]
     assert "xformers" in states["greedy"]["reason"]
     assert "pinned hash" in states["tampered"]["reason"]
     assert len(Prefix(site.prefix).generations()) == 2
+
+    def swept(*options):
+        return tool("gc", "--prefix", site.prefix, "--json", *options).json["deleted_builds"]
+
+    assert swept("--all") == []
+    assert any("unbuildable" in tree for tree in swept("--job-days", "0"))
+    assert not [path for path in tool.home.glob("cache/components/work/*") if path.is_dir()]
+    assert list(tool.home.glob("cache/components/wheels/good-*/*.whl"))
 
 
 def test_the_blame_goes_to_a_component_that_breaks_another(tool, site):
@@ -158,6 +168,10 @@ def test_another_torch_gets_a_build_of_its_own_and_additions_stay(tool, site):
 
     assert statuses(run) == {"kernels": "installed"} and "einops" in run.json["packages"]
     assert site.builds() == ["kernels", "kernels"]
+
+    tool("gc", "--prefix", site.prefix)
+    before = tool("rollback", "--prefix", site.prefix, "--json").json["packages"]
+    assert (before["torch"], before["kernels"]) == ("2.5.0+rocm6.2", "1.0")
 
 
 def test_checks_run_again_when_the_gpu_appears(tool, site, tmp_path):

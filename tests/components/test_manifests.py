@@ -135,3 +135,25 @@ def test_the_flash_attention_check_tells_right_from_wrong():
         check["compare"](lambda query, key, value: check["sdpa"](query * 1.1, key, value), "cpu")
     with pytest.raises(SystemExit, match="differ from SDPA"):
         check["compare"](lambda query, key, value: check["sdpa"](query, key.detach() + 0 * key, value), "cpu")
+
+
+@pytest.mark.parametrize(
+    ("earlier", "new", "expected"),
+    [
+        (([], ["all"]), (["deepspeed"], []), ["deepspeed"]),
+        (([], ["axolotl,deepspeed"]), (["Axolotl"], ["flash-attn"]), ["axolotl", "bitsandbytes"]),
+        ((["bitsandbytes-0.49.0"], ["all"]), (["axolotl"], []), ["axolotl", "bitsandbytes-0.49.0"]),
+        ((["bitsandbytes-0.49.0"], ["all"]), ([], ["bitsandbytes"]), []),
+        ((["bitsandbytes-0.49.0"], ["all"]), (["bitsandbytes"], []), ["bitsandbytes"]),
+        ((["bitsandbytes-0.49.0", "axolotl"], []), (["deepspeed"], ["all"]), ["deepspeed"]),
+    ],
+)
+def test_a_further_choice_changes_only_what_it_names(earlier, new, expected):
+    recipe = load.load("mi300")
+    chosen = stack.select(recipe, *stack.amended(recipe, None, earlier, new))
+    assert sorted(manifest.name for manifest in chosen) == expected
+
+
+def test_a_component_that_was_added_by_its_path_is_left_out_by_its_name(tmp_path):
+    folder = Site(tmp_path).component("kernels", default=False)
+    assert stack.amended(load.load("cpu"), None, ((str(folder),), ()), ((), ("kernels",))) == ((), ())

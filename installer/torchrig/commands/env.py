@@ -14,6 +14,7 @@ from torchrig.errors import Finding, InputError
 from torchrig.result import Result
 from torchrig.settings import Settings
 from torchrig.store import prefix as prefixes
+from torchrig.store.generation import Generation
 from torchrig.target import host_platform
 
 _SHELL_ALIASES = {"sh": "bash", "zsh": "bash", "tcsh": "csh", "pwsh": "powershell"}
@@ -48,7 +49,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
         recipe = load(args.recipe).model_dump(mode="json")
         generation, devices, os_name = None, None, _os_for(recipe["platforms"], shell)
     else:
-        generation = prefixes.find(settings.prefix).active()
+        generation = _environment(settings)
         receipt = generation.receipt()
         recipe, devices, os_name = receipt.recipe, variables.usable_devices(receipt), receipt.target.os
         given = site.overlaid(receipt.site, given)
@@ -73,6 +74,14 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
         "script": text,
     }
     return Result(data, text.rstrip("\n"))
+
+
+def _environment(settings: Settings) -> Generation:
+    try:
+        return prefixes.find(settings.prefix).active()
+    except InputError as error:
+        hint = f"{error.finding.hint}; `--recipe NAME` prints a recipe's settings without one"
+        raise InputError(error.finding.code, error.finding.message, hint) from error
 
 
 def _os_for(platforms: list[str], shell: str) -> str:

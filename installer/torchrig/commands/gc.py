@@ -7,6 +7,7 @@ import time
 
 from torchrig.bundle import unpacked
 from torchrig.commands import changing
+from torchrig.components import leftovers
 from torchrig.errors import InputError
 from torchrig.files import remove_tree
 from torchrig.result import Result
@@ -36,12 +37,16 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
                 cleanup.delete(prefix, generation)
             remove_tree(prefix.own_files / "trash")
             unpacked.delete_unused(prefix)
+        # Not shortened by --all: the cache serves other prefixes too, and a queued job needs its tree.
+        trees = leftovers.sweep(job.cache, untouched_since=time.time() - args.job_days * 86_400, dry_run=args.dry_run)
     lines = [f"Keeping generation {number}: {why}." for number, why in kept.items()]
     lines += [f"{'Would delete' if args.dry_run else 'Deleted'} generation {each.number}." for each in doomed]
+    lines += [f"{'Would delete' if args.dry_run else 'Deleted'} the unfinished build {tree}." for tree in trees]
     data = {
         "prefix": str(prefix.path),
         "dry_run": args.dry_run,
         "deleted": [generation.number for generation in doomed],
+        "deleted_builds": list(map(str, trees)),
         "kept": [{"number": number, "why": why} for number, why in kept.items()],
     }
     return Result(data, "\n".join(lines))

@@ -90,7 +90,7 @@ def carry_out(order: Order, settings: Settings, machine: Machine, *, dry_run: bo
         found = existing_torch.notice(plan.recipe.backend, *(("--prefix", settings.prefix) if settings.prefix else ()))
         plan = replace(plan, choice=replace(plan.choice, findings=(*plan.choice.findings, *found)))
     job = Job(plan.prefix, settings, machine, options.command_line(), installing=order.recipe or plan.recipe.name)
-    job.sealed = not (order.lines or order.vendor_index or order.with_)
+    job.sealed = not (order.lines or order.vendor_index or plan.order.with_)
     if dry_run:
         job.tell(*plan.choice.findings)
         plan.prefix.check_usable(writing=False)

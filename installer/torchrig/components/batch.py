@@ -87,6 +87,7 @@ def carry_out(order_file: Path) -> None:
 
 def main(order_file: str) -> int:
     console.verbose = True  # The job's output file is its log.
+    os.environ.pop("PYTHONPATH", None)  # It leads to this Python's library, which would break the environment's.
     try:
         carry_out(Path(order_file))
     except RigError as error:

@@ -32,7 +32,9 @@ from torchrig.store.generation import Generation
 from torchrig.store.receipt import Package, Receipt
 
 CACHE_FORMAT = 1
-_ERROR_LINE = re.compile(r"(?i)\berror\b|\bKilled\b")
+_ERROR_LINE = re.compile(r"(?i)\berror\b|\werror:|\bKilled\b")
+# uv's advice to declare or install a missing module does not fit a build that its manifest sets up.
+_UV_ADVICE = re.compile(r"(?ms)^\s*hint: This (error likely|usually) indicates.*")
 
 
 @dataclass(frozen=True)
@@ -144,6 +146,7 @@ class Build:
             with console.step(f"Getting {self.manifest.origin}"):
                 fetch.source_tree(self.manifest, self.work / "source", self._downloads, self.uv)
             (self.work / "source-ready").touch()
+        os.utime(self.work)  # Tells `gc` that the tree is still wanted.
         tools, listing = Generation(self.work / "tools"), self.work / "tools.txt"
         wanted = f"# {self.receipt.base_python}\n{pins.render(requirements)}"
         ready = self.work / "tools-ready"
@@ -203,10 +206,10 @@ class Build:
     def _require(self, finished: process.Finished) -> None:
         if not finished.ok:
             # With several jobs, the line that names the cause is seldom among the last.
-            lines = (finished.stdout + finished.stderr).strip().splitlines()
+            lines = _UV_ADVICE.sub("", finished.stdout + finished.stderr).strip().splitlines()
             causes = [line[:300] for line in lines[:-10] if _ERROR_LINE.search(line)][:5]
             hint = f"mend what the build reports above; its tree is kept in {self.work}"
-            evidence = "\n".join([*causes, finished.tail(10)])
+            evidence = "\n".join([*causes, *lines[-10:]])
             raise RigError("build-failed", f"{self.manifest.name} did not build", hint, evidence=evidence)
 
     def _keep(self, built: Path) -> Wheel:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from torchrig.recipes.schema import Recipe
 
 EVERY = "all"
+Choice = tuple[tuple[str, ...], tuple[str, ...]]  # The words of --with, and those of --without.
 
 
 def select(
@@ -45,6 +47,32 @@ def select(
     return list(chosen.values())
 
 
+def amended(recipe: Recipe, recipe_file: Path | None, earlier: Choice, new: Choice) -> Choice:
+    """A prefix's choice after further --with and --without. What they do not name stays as it was."""
+    (had, lacked), (with_, without) = (map(_words, choice) for choice in (earlier, new))
+    if not (had or lacked) or EVERY in map(str.lower, without):
+        return new
+    if not (with_ or without):
+        return earlier
+    catalogue = Catalogue(recipe, recipe_file)
+    defaults = catalogue.defaults()
+    known = [*(catalogue.find(word, [Path()], defaults) for word in had), *defaults]
+
+    def package(word: str) -> str:
+        return EVERY if word.lower() == EVERY else catalogue.find(word, [Path()], known).package
+
+    wanted = set(map(package, with_))
+    named = wanted | set(map(package, without))
+    only_added = set(map(package, had)) - {each.package for each in defaults} - wanted
+    return (
+        (*(word for word in had if package(word) not in named), *with_),
+        (
+            *(word for word in lacked if package(word) not in wanted and word not in without),
+            *(word for word in without if package(word) not in only_added),
+        ),
+    )
+
+
 def suits(manifest: Manifest, recipe: Recipe) -> bool:
     spec = manifest.spec
     on_backend = not spec.backends or recipe.backend in spec.backends
@@ -72,6 +100,17 @@ def state(manifest: Manifest, status: str, **details: Any) -> dict[str, Any]:
     """An entry of the receipt's `components`, which are kept by package."""
     facts = {"name": manifest.name, "version": manifest.spec.version, "source": manifest.origin}
     return {"status": status, **facts, "digest": manifest.digest(), **details}
+
+
+def standing(state: dict[str, Any]) -> str:
+    """A state in words, which claim no more than its check has seen."""
+    if state["status"] != "installed":
+        kept = f", {state['kept']} stays" if "kept" in state else ""
+        return f"{state['status']}{kept}; {textwrap.shorten(state['reason'], 80, placeholder=' ...')}"
+    check = state["check"]
+    if check["status"] == "skip":
+        return "installed; its check needs a GPU"
+    return f"installed; checked on the {'CPU' if check['device'] == 'cpu' else 'GPU'}"
 
 
 class Catalogue:

@@ -45,6 +45,7 @@ def set_aside_lost(job: Job, receipt: Receipt, packages: Sequence[Package]) -> N
         if not job.store.holds(package.filename, package.sha256):
             reason = "its files are damaged and its wheel is no longer in the cache"
             receipt.packages.remove(package)
+            receipt.components[package.name].pop("kept", None)
             receipt.components[package.name] |= {"status": "pending", "reason": reason, "command": finish}
             job.tell(Finding("component-pending", "warning", f"{package.name}: {reason}", f"to finish: {finish}"))
 
@@ -154,6 +155,7 @@ class _Follower:
                 raise
             evidence = f"{error.finding.message}, so the job will try that itself\n{error.finding.evidence}".strip()
         submit = batch.write_job(self.job.prefix, build, requirements)
+        hint += " (its log will lie beside the script)"
         return RigError("slurm-build", why, hint, evidence=evidence, data={"job": submit})
 
     def _set_back(self, manifest: Manifest, error: RigError) -> None:
@@ -163,10 +165,10 @@ class _Follower:
         command = " && ".join(filter(None, (error.data.get("job"), finish)))
         self.setbacks[manifest.package] = stack.state(manifest, status, reason=finding.message, command=command)
         hint = f"{finding.hint.removesuffix(', then run the same command again')}. To finish: {command}"
-        hint += f"\n      To do without it, repeat this install with --without {manifest.name}"
+        hint += f"\n      To do without it: {finish} --without {manifest.name}"
         for other in stack.Catalogue(self.recipe, self.recipe_file).lockable():
             if other.package == manifest.package and other.prebuilt and not manifest.prebuilt:
-                hint += f"; --with {other.name} needs no build"
+                hint += f"\n      To take one that needs no build: {finish} --with {other.name}"
         message = f"{manifest.name} {'is pending' if status == 'pending' else 'is not installed'}: {finding.message}"
         self.job.tell(Finding(f"component-{status}", "warning", message, hint, finding.evidence))
 

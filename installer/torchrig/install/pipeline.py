@@ -14,7 +14,7 @@ from torchrig.files import remove_tree
 from torchrig.install import build, components, core, path_length, switch
 from torchrig.install.job import Job
 from torchrig.plan.plan import Plan
-from torchrig.store import lock
+from torchrig.store import cleanup, lock
 from torchrig.store.prefix import Prefix
 from torchrig.target import host_platform
 
@@ -25,9 +25,11 @@ def install(job: Job, plan: Plan, *, wait: bool) -> bool:
     with _prefix_held(job, wait=wait):
         before = job.prefix.active_or_none()
         switch.restore_pointers(job)
+        first_number = job.prefix.next_number()
         core.install(job, plan)
         job.prefix.remember()
         components.follow(job, plan)
+        cleanup.mark_stages(job.prefix, first_number)
         return job.prefix.active() != before
 
 

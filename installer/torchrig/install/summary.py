@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from torchrig import console
 from torchrig.activate.files import next_line
+from torchrig.components import stack
 from torchrig.install.job import Job
 from torchrig.process import tool_command
 from torchrig.result import Result
@@ -29,18 +30,21 @@ def summarize(job: Job, receipt: Receipt, *, changed: bool) -> Result:
     if policy:
         mode = "compiled" if policy["compile"] else "eager"
         rows.append(["Policy", f"{policy['dtype']}, {policy['attention']}, {mode}, {policy['tier']} tier"])
-    rows += [["Component", f"{name}: {state['status']}"] for name, state in receipt.components.items()]
+    rows += [["Component", f"{name}: {stack.standing(state)}"] for name, state in receipt.components.items()]
     if receipt.added:
         rows.append(["Added", ", ".join(receipt.added[:12]) + (", ..." if len(receipt.added) > 12 else "")])
     rows.append(["Prefix", f"{prefix.path} (generation {generation.number})"])
     lines = [verdict if changed else f"Nothing to do. {verdict}", console.table([[f"  {a}", b] for a, b in rows])]
 
+    # These come first: each makes a new generation, which a proof of this one would not cover.
+    waiting = {name: state["command"] for name, state in receipt.components.items() if state.get("command")}
+    for command in dict.fromkeys(waiting.values()):
+        names = [name for name in waiting if waiting[name] == command]
+        lines.append(f"\nTo finish {', '.join(names)}:\n  {command}")
     prove = None
     if receipt.status == "unproven":
         prove = tool_command("check-cluster" if job.machine.slurm else "smoke", "--prefix", prefix.path)
         lines.append(f"\nTo prove it{'' if job.machine.slurm else ', on a machine with its GPU'}:\n  {prove}")
-    for command in dict.fromkeys(state["command"] for state in receipt.components.values() if state.get("command")):
-        lines.append(f"\nTo finish a pending component:\n  {command}")
     lines.append(f"\nTo use it:\n  {next_line(prefix)}")
     data = {
         "recipe": receipt.recipe_name,

@@ -26,6 +26,7 @@ class Order:
     keep_ours: bool = False
     configured: bool = False  # A config file was given.
     source_named: bool = False  # The index or channel is from the command line, not from a site's settings.
+    earlier_choice: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # The prefix's --with and --without so far.
 
     def lasting(self) -> dict[str, Any]:
         """The options that a prefix remembers."""
@@ -42,8 +43,7 @@ class Order:
             asked.get("adopt"),
         ) and order.recipe != earlier.recipe_name:
             return order
-        if not (self.with_ or self.without):
-            order = replace(order, with_=tuple(asked.get("with", ())), without=tuple(asked.get("without", ())))
+        order = replace(order, earlier_choice=(tuple(asked.get("with", ())), tuple(asked.get("without", ()))))
         if self.channel not in (None, asked.get("channel")):
             return order  # The old mirror was the old channel's.
         return replace(order, vendor_index=self.vendor_index or asked.get("vendor_index"), channel=asked.get("channel"))

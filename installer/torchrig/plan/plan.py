@@ -85,7 +85,9 @@ def make(order: Order, settings: Settings, machine: Machine) -> Plan:
         adoption.python.is_relative_to(prefix.path) or prefix.path.is_relative_to(adoption.build.folder.parent)
     ):
         raise InputError("bad-prefix", "the prefix and the adopted installation overlap", "choose another --prefix")
-    manifests = stack.select(choice.recipe, order.with_, order.without, recipe_file)
+    with_, without = stack.amended(choice.recipe, recipe_file, order.earlier_choice, (order.with_, order.without))
+    order = replace(order, with_=with_, without=without)
+    manifests = stack.select(choice.recipe, with_, without, recipe_file)
     return Plan(order, machine, choice, prefix, recipe_file, manifests, adoption, site_settings(settings))
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from torchrig import console, distributions
 from torchrig.errors import RigError
-from torchrig.files import remove_tree, retry_while_busy
+from torchrig.files import remove_tree, retry_while_busy, write_atomic
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix
 
@@ -27,7 +27,21 @@ def previous(prefix: Prefix) -> Generation | None:
     numbers = [number for number, _ in prefix.history()] or [each.number for each in prefix.generations()]
     if active:
         numbers = list(takewhile(lambda number: number != active.number, numbers))
-    return next((each for each in map(prefix.generation, reversed(numbers)) if each.complete), None)
+    earlier = [each for each in map(prefix.generation, reversed(numbers)) if each.complete]
+    return next((each for each in earlier if not (active and _is_stage_of(each, active))), next(iter(earlier), None))
+
+
+def mark_stages(prefix: Prefix, first_number: int) -> None:
+    """An install activates its core before its components. Undoing that install means going back past both."""
+    active = prefix.active()
+    for generation in map(prefix.generation, range(first_number, active.number)):
+        if generation.complete:
+            write_atomic(generation.stage_marker, f"{active.number}\n")
+
+
+def _is_stage_of(generation: Generation, final: Generation) -> bool:
+    marker = generation.stage_marker
+    return marker.is_file() and marker.read_text(encoding="utf-8").strip() == str(final.number)
 
 
 def reasons_to_keep(prefix: Prefix, *, now: float, job_days: float, keep_previous: bool) -> dict[int, str]:

@@ -52,6 +52,11 @@ class Generation:
         return self.own_files / "used"
 
     @property
+    def stage_marker(self) -> Path:
+        """If one install made this generation on its way to another, it holds that one's number."""
+        return self.own_files / "stage-of"
+
+    @property
     def receipt_path(self) -> Path:
         return self.path / "receipt.json"
 
