@@ -69,6 +69,9 @@ def home() -> str:
     if os.environ.get("TORCHRIG_HOME"):
         return os.path.abspath(os.path.expanduser(os.environ["TORCHRIG_HOME"]))
     if WINDOWS:
+        outside = os.path.expanduser("~\\torchrig-home")
+        if "WindowsApps" in sys.base_prefix or os.path.isdir(outside):
+            return outside
         base = os.environ.get("LOCALAPPDATA") or "~\\AppData\\Local"
     else:
         usual = "~/Library/Application Support" if sys.platform == "darwin" else "~/.local/share"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -12,6 +13,11 @@ def home() -> Path:
     """The folder for the tool's own dependencies, cache, logs and default prefixes."""
     if chosen := os.environ.get("TORCHRIG_HOME"):
         return absolute(chosen)
+    # Windows shows what the Microsoft Store's Python writes under AppData to that Python alone, not to a shell.
+    if sys.platform == "win32":
+        outside = Path.home() / "torchrig-home"
+        if "WindowsApps" in sys.base_prefix or outside.is_dir():
+            return outside
     import platformdirs
 
     return platformdirs.user_data_path("torchrig", appauthor=False)

@@ -13,7 +13,7 @@ if sys.platform != "linux":
     pytest.skip("wine runs on Linux", allow_module_level=True)
 
 from support import wine
-from support.needs import RIGS
+from support.needs import RIGS, ROOT
 from support.vendor_index import VendorIndex, stand_in_wheels
 from support.wheels import make_wheel, without
 from support.wine import finish, windows_path
@@ -212,3 +212,21 @@ def test_pypis_windows_torch_trains_through_the_cpu_recipe(windows, tmp_path, he
     assert answer["status"] == "proven" and answer["packages"]["torch"] == "2.13.0+cpu"
     assert answer["smoke"]["losses"][-1] < answer["smoke"]["losses"][0]
     assert [check for check in answer["smoke"]["checks"] if check["status"] == "fail"] == []
+
+
+def test_the_store_pythons_home_is_outside_appdata(windows):
+    program = windows.profile / "store.py"
+    program.write_text(
+        "import json, os, runpy, sys\n"
+        "script = runpy.run_path(sys.argv[1])\n"
+        "sys.path.insert(0, script['SOURCE'])\n"
+        "from torchrig import paths\n"
+        "from torchrig.bundle import start\n"
+        "os.environ.pop('TORCHRIG_HOME', None)\n"
+        "sys.base_prefix = r'C:\\Program Files\\WindowsApps\\PythonSoftwareFoundation.Python.3.12_x64'\n"
+        "print(json.dumps([script['home'](), str(paths.home()), start.home()]))\n",
+        encoding="utf-8",
+    )
+    shown = windows.run(PYTHON, program, ROOT / "install.py")
+    (home,) = set(json.loads(shown.stdout))
+    assert home.endswith("\\torchrig-home") and "AppData" not in home

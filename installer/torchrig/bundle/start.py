@@ -52,6 +52,9 @@ def from_folder(launcher: str, python: str) -> int:
 def home() -> str:
     """torchrig.paths.home(), which needs platformdirs."""
     if sys.platform == "win32":
+        outside = os.path.expanduser("~\\torchrig-home")
+        if not os.environ.get("TORCHRIG_HOME") and ("WindowsApps" in sys.base_prefix or os.path.isdir(outside)):
+            return outside
         base = os.environ.get("LOCALAPPDATA") or "~/AppData/Local"
     else:
         base = os.environ.get("XDG_DATA_HOME", "").strip()
