@@ -63,6 +63,11 @@ def test_r02_a_plain_torch_among_the_remains_of_a_rocm_one(patient):
     assert "strix-halo" in findings[0].hint
 
 
+def test_a_release_without_a_label_is_judged_by_its_cuda(patient):
+    patient.torch("2.9.1", cuda="12.8")
+    assert codes(patient.examine(machine(GTX_1060), may_import=False)) == ["no-kernels"]
+
+
 def test_a_rocm_torch_on_an_nvidia_machine(patient):
     patient.torch(**ROCM)
     assert codes(patient.examine(machine(A100))) == ["rocm-build-on-nvidia"]

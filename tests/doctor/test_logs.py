@@ -139,6 +139,43 @@ def test_an_unknown_exception_is_a_better_lead_than_the_ranks_that_lost_it():
     assert codes("\n".join([PEER_LOST, WATCHDOG, LAUNCHER])) == ["collective-timeout"]
 
 
+def test_a_wrappers_exception_does_not_hide_the_symptom_before_it():
+    assert codes(f"{REPORTS['R25'][0]}\nRuntimeError: Engine core initialization failed") == ["wrong-interface"]
+    assert codes(f"KeyError: 'labels'\n{REPORTS['R25'][0]}") == ["first-failure"]
+
+
+def test_what_the_program_got_over_is_not_the_cause():
+    def judged(*lines):
+        return [(finding.code, finding.severity) for finding in explain("\n".join(lines))]
+
+    recovered = "WARNING: CUDA out of memory, retrying with batch size 16"
+    retried = "'[Errno 101] Network is unreachable' thrown while requesting HEAD x"
+    assert judged(recovered, "done") == [("gpu-out-of-memory", "warning")]
+    assert judged(recovered, OUT_OF_MEMORY) == [("gpu-out-of-memory", "error")]
+    assert judged(retried) == [("no-network", "error")]
+    assert judged(retried, OUT_OF_MEMORY) == [("gpu-out-of-memory", "error"), ("no-network", "warning")]
+    assert judged("ValueError: bad image, skipping sample", "DUE TO TIME LIMIT") == [("time-limit", "error")]
+
+
+@pytest.mark.parametrize(
+    ("log", "code"),
+    [
+        ("open('/dev/kfd'): Permission denied", "device-permission"),
+        ("n1:3:4 [0] misc/ibvwrap.cc:252 NCCL WARN Call to ibv_reg_mr failed\nncclSystemError: x", "memlock-low"),
+        ("OSError: /v/libbitsandbytes_cuda124.so: cannot open shared object file", "bitsandbytes-binary"),
+        ("ImportError: cannot import name 'a' from 'b' (/u/.local/lib/python3.12/b.py)", "user-site-shadows"),
+        (r"Could not find module 'C:\v\torch\lib\c10.dll' (or one of its dependencies).", "vc-runtime-missing"),
+        ("ImportError: DLL load failed while importing _C: Module introuvable.", "vc-runtime-missing"),
+        ("_C.so: undefined symbol: _Z8my_funcRKN2at6TensorE", "extension-mismatch"),
+        ("Because there is no version of torch==2.5.1+cu130 and you require", "no-wheel"),
+        ("Because there is no version of torch==2.6.0.dev20240918 and you require", "nightly-expired"),
+        (f"{PEER_LOST}\nfailed (exitcode: -9) local_rank: 1\n{LAUNCHER}", "host-out-of-memory"),
+    ],
+)
+def test_other_wordings(log, code):
+    assert codes(log) == [code]
+
+
 def test_a_cause_absorbs_what_it_explains_and_errors_come_before_warnings():
     assert codes(f"No CUDA GPUs are available\n{REPORTS['R05'][0]}") == ["driver-too-old"]
     warning = "UserWarning: Failed to load image Python extension: image.so: undefined symbol: _ZN3c1017Register"
@@ -156,6 +193,13 @@ def test_a_cause_absorbs_what_it_explains_and_errors_come_before_warnings():
         "OSError: [WinError 1260] Error loading a.dll",
         '    raise AssertionError("Torch not compiled with CUDA enabled")',
         "ERROR: No matching distribution found for requsets",
+        "[INFO] tip: if you see CUDA out of memory, lower the batch size",
+        "health: no uncorrectable ECC error on 8 GPUs",
+        "[W1225 10:00:01.5 ProcessGroupNCCL.cpp:1659] Failed to check the flag: Connection was likely closed.",
+        "# works round: No HIP GPUs are available",
+        '    if "CUDA out of memory" in str(error):',
+        "wandb: ConnectionResetError: Connection reset by peer, entering retry loop",
+        "NCCL WARN Call to ibv_reg_mr failed with error Bad address",
     ],
 )
 def test_it_knows_nothing_rather_than_guess(log):

@@ -158,6 +158,12 @@ def test_a_path_over_260_characters(patient, long_paths):
     assert codes(patient.examine(WINDOWS, checks=["path-length"])) == ["path-too-long"] * (not long_paths)
 
 
+def test_a_deep_licence_text_does_no_harm(patient):
+    patient.torch()
+    plant(patient.site, {"torch-2.13.0+cpu.dist-info/RECORD": "torch.dist-info/" + "deep/" * 50 + "LICENSE,,\n"})
+    assert patient.examine(WINDOWS, checks=["path-length"]) == []
+
+
 def test_r15_the_code_page(patient):
     assert codes(patient.examine(WINDOWS, checks=["code-page"]), "note") == ["code-page"]
     assert patient.examine(WINDOWS, {"PYTHONUTF8": 1}, checks=["code-page"]) == []

@@ -27,6 +27,25 @@ def test_r29_user_site_packages_hide_an_images(tmp_path):
     assert f"huggingface_hub is loaded from {user_site}" in findings[0].evidence
 
 
+def test_a_torch_that_lives_in_user_site_may_bring_its_own_numpy(tmp_path):
+    patient = Patient(tmp_path / "venv", user_site=True)
+    variables = {"PYTHONUSERBASE": str(tmp_path / "local")}
+    user_site = patient.case(variables=variables).environment.user_site
+    install(user_site, "torch", "2.7.0", torch_files("2.7.0"))
+    for folder in (user_site, tmp_path / "system"):
+        install(folder, "numpy", "1.26.4")
+    plant(user_site, {"system.pth": str(tmp_path / "system")})
+    assert patient.examine(variables=variables, checks=["user-site"]) == []
+
+
+def test_pythonpath_hides_a_dependency_of_torch(patient, tmp_path):
+    patient.torch(requires=["typing-extensions>=4.10"])
+    for folder in (patient.site, tmp_path / "other"):
+        plant(folder, {"typing_extensions.py": ""})
+    (finding,) = patient.examine(variables={"PYTHONPATH": tmp_path / "other"}, checks=["python-path"])
+    assert finding.message.startswith("typing_extensions on PYTHONPATH")
+
+
 def test_pythonpath_hides_torch_and_the_cure_keeps_the_other_entries(patient, tmp_path):
     patient.torch()
     install(tmp_path / "other", "torch", "2.1.0", torch_files("2.1.0"))

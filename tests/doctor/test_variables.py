@@ -36,6 +36,8 @@ def test_r24_two_masks_filter_twice(judge):
         ({HIP: "4"}, ["mask-out-of-range"]),
         ({CUDA: ""}, ["mask-hides-all"]),
         ({HIP: "-1"}, ["mask-hides-all"]),
+        ({CUDA: "cuda:0"}, ["mask-hides-all"]),
+        ({HIP: "[0,1]"}, ["mask-hides-all"]),
         ({ROCR: "2,3", "SLURM_JOB_GPUS": "2,3"}, []),
         ({ROCR: "0,1", "SLURM_JOB_GPUS": "2,3"}, []),
         ({ROCR: "0,1,2,3", "SLURM_GPUS_ON_NODE": "2"}, ["mask-against-slurm"]),
@@ -49,6 +51,7 @@ def test_masks(judge, variables, expected):
 def test_masks_on_nvidia(judge):
     node = machine(*[A100] * 4, recorded=False)
     assert judge({ROCR: "1", CUDA: "1"}, node) == []
+    assert codes(judge({CUDA: "0,0"}, node)) == ["mask-hides-all"]
     assert codes(judge({CUDA: "0,1", "SLURM_JOB_GPUS": "2,3"}, node)) == ["mask-against-slurm"]
 
 

@@ -185,6 +185,10 @@ def test_old_drivers_and_kernels_earn_a_warning(chosen):
     assert codes(chosen(kfd(machines.STRIX_HALO), kernel="6.14.0-29-generic")) == ["kernel-old"]
 
 
+def test_choosing_without_the_drivers_version_is_said(chosen):
+    assert codes(chosen({"nvidia-smi-query.csv": "name, compute_cap\nA100, 8.0\n"})) == ["driver-unknown"]
+
+
 def test_guessing_whose_kernels_to_install_is_said(chosen):
     assert codes(chosen(recipe="radeon")) == ["arch-assumed"]
 

@@ -26,6 +26,20 @@ def codes(machine):
     return [(problem.code, problem.severity) for problem in machine.problems]
 
 
+@pytest.mark.parametrize(
+    ("name", "arch"),
+    [("GRID A100D-40C", "sm_80"), ("RTX A1000", "sm_86"), ("GeForce RTX 2050", "sm_86"), ("P106-100", "sm_61"),
+     ("GeForce 940MX", "sm_50"), ("GeForce GTX 770", "sm_30"), ("H100NVL", "sm_90"), ("Quadro K620", "sm_50")],
+)  # fmt: skip
+def test_a_name_alone_gives_the_architecture(name, arch):
+    assert ids.nvidia_arch_by_name(name) == arch
+
+
+def test_a_failing_rocminfo_is_not_no_gpu(seen):
+    text = "ROCk module is loaded\nCall returned HSA_STATUS_ERROR_OUT_OF_RESOURCES: The runtime failed\n"
+    assert codes(seen({names.ROCMINFO: text})) == [("gpu-unidentified", "error")]
+
+
 def test_an_empty_folder_is_linux_without_a_gpu(tmp_path):
     machine = detect(tmp_path)
     assert (machine.platform, machine.gpus, machine.problems, machine.recorded) == ("linux-x86_64", (), (), True)
@@ -36,6 +50,7 @@ def test_an_empty_folder_is_linux_without_a_gpu(tmp_path):
     [
         "compute_cap, name, memory.total [MiB]\n6.1, GTX 1060, 6144 MiB\n",
         '\ufeff"Name","Memory.Total [MiB]","Compute_Cap"\r\n\r\n"GTX 1060","6144","6.1"\r\n,,\r\n',
+        "name, memory.total\nGTX 1060, 6 GiB\nFailed to properly shut down NVML: Unknown Error\n",
         "Name, Memory Total [MiB], PCI Device ID\nGTX 1060, 6144 MiB, 0x1C0310DE\n",
         "name, memory.total [MiB]\nGTX 1060, 6144 MiB\nWARNING: infoROM is corrupted at gpu 0000:01:00.0\n",
     ],

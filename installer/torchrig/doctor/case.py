@@ -121,7 +121,12 @@ class Case:
             return [arch.partition(":")[0] for arch in told]
         from torchrig.doctor import knowledge
 
-        return str(knowledge.load("builds")["archs"].get(self.build.version.partition("+")[2], "")).split()
+        label, torch = self.build.version.partition("+")[2], self.environment.installed.get("torch")
+        # Some of PyPI's releases carry no label. conda's builds have kernels of their own choosing.
+        released = re.fullmatch(r"[\d.]+", self.build.version) and torch and "conda" not in torch.text("INSTALLER")
+        if released and self.build.cuda:
+            label = f"cu{self.build.cuda.replace('.', '')}"
+        return str(knowledge.load("builds")["archs"].get(label, "")).split()
 
     @property
     def has_device_packages(self) -> bool:

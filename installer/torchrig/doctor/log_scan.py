@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
-from typing import BinaryIO
+from typing import BinaryIO, Literal
 
 from torchrig.doctor.signatures import Phrase, Signature, fold, outline, signatures
 
@@ -26,6 +26,18 @@ _TERMINAL_CODE = re.compile(rb"\x1b(?:\[[0-9;?]{0,40}[A-Za-z]|\][^\x07\x1b\n]{0,
 _SOURCE_CODE = re.compile(rb"\braise \w+(?:\.\w+)*\(|\xe2\x94\x82 +(?:\xe2\x9d\xb1 +)?\d+ \xe2\x94\x82")
 _EXCEPTION = re.compile(rb"E(?<=\wE)(?:rror|xception): ")
 _HANDLED = re.compile(rb"(?i)\b(?:warn|warning|info|debug|retrying|ignored|ignoring)\b|Warning: ")
+# The rest are for lower-cased text. This one is for what stands before a phrase: advice, a denial, a comment, code.
+_ONLY_MENTIONED = re.compile(
+    rb"\b(?:if you|in case of|to avoid|to prevent|avoids|prevents|grep)\b[^.!]{0,80}$"
+    rb"|\b(?:no|without|if|elif) ['\"]?$|^\s*# "
+)
+_RAISED = re.compile(rb"\w(?:error|exception): ")
+_RECOVERED = re.compile(
+    rb"falling back|(?<!not )(?<!be )\brecovered|halving|skipping (?:\w+ )?(?:batch|sample|step)"
+    rb"|(?:reducing|lowering) [\w ]{0,24} to \d|retrying with (?:a )?(?:smaller|lower|batch|micro)"
+)
+_RETRIED = re.compile(rb"retrying|will retry|retry loop|thrown while requesting|\[w[\d :.]* processgroupnccl\.cpp")
+Outcome = Literal["failed", "retried", "recovered"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +46,7 @@ class Sighting:
     line: str
     fields: dict[str, str] = field(default_factory=dict)
     above: str = ""  # The text before it.
+    outcome: Outcome = "failed"  # What the line says that the program did next.
 
 
 @dataclass
@@ -73,7 +86,18 @@ class _Window:
             _printable(self.line_at(match)),
             {name: _printable(self.text[slice(*match.span(name))]) for name in match.groupdict()},
             self.text[max(0, match.start() - _CONTEXT_BYTES) : match.start()].decode("utf-8", "replace"),
+            _outcome(self.line_at(match)),
         )
+
+    def only_mentions(self, match: re.Match[bytes]) -> bool:
+        before = self.lowered[max(0, match.start() - _LINE_REACH) : match.start()]
+        before = before[max(before.rfind(b"\n"), before.rfind(b"\r")) + 1 :]
+        return _ONLY_MENTIONED.search(before) is not None and not _RAISED.search(before)
+
+
+def _outcome(line: bytes) -> Outcome:
+    lowered = line.lower()
+    return "recovered" if _RECOVERED.search(lowered) else "retried" if _RETRIED.search(lowered) else "failed"
 
 
 def _printable(raw: bytes) -> str:
@@ -103,12 +127,15 @@ def _owner(line: bytes) -> Signature | None:
     return None
 
 
-def _first_sighting(signature: Signature, phrases: list[Phrase], window: _Window) -> Sighting | None:
+def _first_sighting(signature: Signature, phrases: list[Phrase], window: _Window, *, failed: bool) -> Sighting | None:
+    """Among the lines at which the program failed, or else among those at which it went on."""
     earliest = None
     for phrase in phrases:
         for match in islice(phrase.pattern.finditer(window.lowered), _MATCHES_PER_WINDOW):
             line = window.line_at(match)
-            if not _SOURCE_CODE.search(line) and _owner(line) is signature:
+            if (_outcome(line) == "failed") != failed or _SOURCE_CODE.search(line) or window.only_mentions(match):
+                continue
+            if _owner(line) is signature:
                 earliest = match if earliest is None or match.start() < earliest.start() else earliest
                 break
     return window.sighting(earliest) if earliest else None
@@ -136,10 +163,15 @@ def _note_signatures(found: Scan, window: _Window, words: set[bytes]) -> None:
             continue
         if signature.unless and any(phrase.pattern.search(window.lowered) for phrase in possible(signature.unless)):
             found.ruled_out.add(signature)
-        elif signature not in found.sightings:
-            phrases = possible(signature.says)
-            if phrases and (sighting := _first_sighting(signature, phrases, window)):
-                found.sightings[signature] = sighting
+            continue
+        earlier = found.sightings.get(signature)
+        if (earlier and earlier.outcome == "failed") or not (phrases := possible(signature.says)):
+            continue
+        sighting = _first_sighting(signature, phrases, window, failed=True)
+        if not (sighting or earlier or signature.symptom):
+            sighting = _first_sighting(signature, phrases, window, failed=False)
+        if sighting:
+            found.sightings[signature] = sighting
 
 
 def _note_unknown_error(found: Scan, window: _Window, limit: int) -> int:
@@ -155,7 +187,7 @@ def _note_unknown_error(found: Scan, window: _Window, limit: int) -> int:
         lowered = line.lower()
         if any(pattern.search(lowered) for pattern in repeated) or _HANDLED.search(line[: line.find(match[0])]):
             continue
-        if not _SOURCE_CODE.search(line) and not _owner(line):
+        if not _SOURCE_CODE.search(line) and _outcome(line) == "failed" and not _owner(line):
             found.unknown_error = window.sighting(match)
             break
     return examined

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import BinaryIO
 
 from torchrig import process
@@ -32,23 +32,33 @@ def explain(text: str) -> list[Finding]:
 def explain_stream(stream: BinaryIO) -> Explanation:
     scan = log_scan.scan(stream)
     seen = {signature: sighting for signature, sighting in scan.sightings.items() if signature not in scan.ruled_out}
-    explained = {code for signature in seen for code in signature.explains}
-    ranked = sorted(
-        (signature for signature in seen if signature.code not in explained),
-        key=lambda signature: (signature.severity != "error", seen[signature].line_number),
-    )
+    explained = {code for signature in seen if seen[signature].outcome != "recovered" for code in signature.explains}
+    seen = _without_passing_errors({each: seen[each] for each in seen if each.code not in explained})
+    ranked = sorted(seen, key=lambda signature: (signature.severity != "error", seen[signature].line_number))
     causes = [signature for signature in ranked if not signature.symptom]
     symptoms = [signature for signature in ranked if signature.symptom]
     by_code: dict[str, Finding] = {}
     if symptoms and not any(signature.severity == "error" for signature in causes):
         # Ranks that lost a peer say nothing of why. An exception that we do not know is the better lead.
-        first = symptoms[0]
-        lead = _first_failure(scan.unknown_error) if scan.unknown_error else _finding(first, seen[first])
+        # But one that comes after a symptom which itself explains others is only a wrapper's.
+        first, raised = symptoms[0], scan.unknown_error
+        wrapped = raised and first.explains and seen[first].line_number < raised.line_number
+        lead = _first_failure(raised) if raised and not wrapped else _finding(first, seen[first])
         by_code[lead.code] = lead
     for signature in causes:
         by_code.setdefault(signature.code, _finding(signature, seen[signature]))
     unknown = _evidence(scan.unknown_error) if scan.unknown_error else ""
     return Explanation(list(by_code.values()), scan.lines, unknown)
+
+
+def _without_passing_errors(seen: dict[Signature, Sighting]) -> dict[Signature, Sighting]:
+    """What the program got over is a warning, and so is what it tried again before something else ended it."""
+    ended = any(seen[each].outcome == "failed" and each.severity == "error" and not each.symptom for each in seen)
+    passing = ("recovered", "retried") if ended else ("recovered",)
+    return {
+        replace(signature, severity="warning") if sighting.outcome in passing else signature: sighting
+        for signature, sighting in seen.items()
+    }
 
 
 def _finding(signature: Signature, sighting: Sighting) -> Finding:

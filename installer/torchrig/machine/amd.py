@@ -65,6 +65,8 @@ def find_on_linux(recording: Recording, cards: list[Card]) -> tuple[list[Gpu], l
         found.append(problems.others_hidden(len(listed) - len(kept)))
     if not listed and (denied := _denied_by_rocminfo(rocminfo)):
         found.append(denied)
+    elif not listed and re.search(r"ROCk module (version \S+ )?is loaded", rocminfo):
+        found += map(problems.rocminfo_failed, re.findall(r".*HSA_STATUS_ERROR.*", rocminfo)[:1])
     found += [problems.overridden(f"HSA_OVERRIDE_GFX_VERSION ({n.posing_as})", n.gpu) for n in nodes if n.posing_as]
     gpus = [
         replace(gpu, driver=driver, fault=problem.code if problem and problem.severity == "error" else None)

@@ -19,7 +19,8 @@ _TITLES = {re.sub("[._]", "", column): column for column in (*_COLUMNS, "mig.mod
 _TITLES |= {"gpuname": "name", "gpuuuid": "uuid", "gpubusid": "pci.bus_id"}
 _FAILURE = re.compile(
     r"^(Failed to initialize NVML|NVIDIA-SMI has failed|NVIDIA-SMI couldn't find|No devices were found"
-    r"|Unable to determine the device handle)",
+    r"|Unable to determine the device handle|Unable to determine the number of GPUs|Internal NVML error"
+    r"|Failed to properly shut down NVML)",
     re.MULTILINE | re.IGNORECASE,
 )
 _FIRST_BRANCH_WITHOUT_PASCAL = (590,)
@@ -132,12 +133,12 @@ def _gpu(row: dict[str, str]) -> Gpu:
     name = row.get("name", gpu.name)
     capability = re.fullmatch(r"(\d{1,2})(?:\.(\d))?", row.get("compute_cap", ""))
     arch = f"sm_{capability[1]}{capability[2] or 0}" if capability else gpu.arch or ids.nvidia_arch_by_name(name)
-    memory = re.fullmatch(r"(\d{1,9})(\.0*)?\s*(MiB)?", row.get("memory.total", ""), re.IGNORECASE)
+    memory = re.fullmatch(r"(\d{1,9}(?:\.\d*)?)\s*(?:Mi?B|(G)i?B)?", row.get("memory.total", ""), re.IGNORECASE)
     return replace(
         gpu,
         arch=arch,
         name=name,
-        memory_mib=int(memory[1]) if memory else None,
+        memory_mib=round(float(memory[1]) * (1024 if memory[2] else 1)) if memory else None,
         unified=ids.always_unified(arch),
         driver=row.get("driver_version"),
         pci=bus.address(row.get("pci.bus_id", "")),

@@ -104,6 +104,11 @@ def wsl_unidentified() -> Finding:
     return Finding(UNIDENTIFIED, "error", message, hint)
 
 
+def rocminfo_failed(evidence: str) -> Finding:
+    hint = "see amdgpu's messages in `dmesg`; a container needs `--device /dev/kfd --device /dev/dri`"
+    return Finding(UNIDENTIFIED, "error", "AMD's driver is loaded, but rocminfo cannot list its GPUs", hint, evidence)
+
+
 def wsl_rocm() -> Finding:
     message = "under WSL2, ROCm reaches the GPU through /dev/dxg and needs AMD's WSL runtime library"
     return Finding("wsl-rocm", "warning", message, "if the proof fails, run torchrig in Windows itself")

@@ -66,6 +66,10 @@ def doubts(recipe: Recipe, machine: Machine, gpu: Gpu) -> list[Finding]:
     """Reasons why the build may not run here, none of them certain."""
     hardware, found = recipe.hardware, []
     known_good, newest = limit(hardware.known_good_driver, machine), limit(hardware.newest_driver, machine)
+    needed = limit(hardware.min_driver, machine)
+    if needed and not (gpu.driver or machine.driver or machine.problem("driver-unknown")):
+        message = f"the driver's version is not known, and `{recipe.name}` needs {needed} or later"
+        found.append(Finding("driver-unknown", "warning", message, "compare it with what `nvidia-smi` shows"))
     if _older(gpu.driver, known_good):
         message = f"driver {gpu.driver} is older than {known_good}, the oldest known to work with `{recipe.name}`"
         found.append(Finding("driver-old", "warning", message, "if the proof fails, update the GPU's driver"))

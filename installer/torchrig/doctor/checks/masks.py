@@ -10,6 +10,7 @@ from torchrig.doctor.case import Case
 from torchrig.errors import Finding, Severity
 from torchrig.machine.model import Gpu
 from torchrig.plan.fit import best_gpu, serves
+from torchrig_runtime.archs import is_instinct
 
 ROCR, HIP, CUDA = "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"
 OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
@@ -54,6 +55,14 @@ def visible_gpus(case: Case) -> list[Gpu]:
     return left
 
 
+def _malformed(case: Case, name: str) -> str | None:
+    """The runtimes stop reading at the first entry that names no device, and CUDA refuses one named twice."""
+    entries = _entries(case, name)
+    if not re.match(r"(?i)\d|GPU-|MIG-|all$", entries[0]):
+        return f"starts with `{entries[0]}`, which is neither a number nor a UUID"
+    return "names a GPU twice" if _vendor(case) == "nvidia" and len(set(entries)) < len(entries) else None
+
+
 def device_masks(case: Case) -> Iterator[Finding]:
     """Device masks that contradict each other or name no GPU."""
     filters, count = _filters(case), len(_devices(case, _vendor(case)))
@@ -63,6 +72,10 @@ def device_masks(case: Case) -> Iterator[Finding]:
             hint = "ask Slurm for GPUs, as with `--gpus-per-node=1`" if case.machine.in_job else ""
             hint = hint or f"`{case.unset_command(name)}`"
             yield Finding("mask-hides-all", "error", f"{name} hides every GPU", hint, case.shown(name))
+            return
+        if count and case.backend != "cpu" and (fault := _malformed(case, name)):
+            hint = f"list each GPU's number once, as in `{case.set_command(name, '0')}`"
+            yield Finding("mask-hides-all", "error", f"{name} {fault}, so no GPU is found", hint, case.shown(name))
             return
     if filters and count and (absent := _beyond(_entries(case, filters[0]), count)):
         yield Finding(
@@ -160,7 +173,7 @@ def arch_override(case: Case) -> Iterator[Finding]:
         return
     if pretended is None:
         problem = "is not of the form 11.0.0, so ROCm does not start"
-    elif real[:-2] != pretended[:-2] or real in ("gfx908", "gfx90a") or re.fullmatch(r"gfx9[45].", real):
+    elif real[:-2] != pretended[:-2] or is_instinct(real) or is_instinct(pretended):
         problem = f"passes the {gpu.name} ({real}) off as {pretended}, whose instructions it cannot run"
     elif serves(case.archs, real):
         problem = f"passes the {gpu.name} off as {pretended}, although this torch has kernels for its own {real}"

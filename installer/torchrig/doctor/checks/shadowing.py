@@ -41,13 +41,27 @@ def _hidden_by(case: Case, folder: Path) -> dict[str, str]:
         others = [other for other in environment.path if _holds(other, module) and not other.samefile(folder)]
         if others:
             hidden[module] = f"{module} is loaded from {folder}, not from {others[0]}"
+    home = environment.folder_of("torch")
+    for module in _dependencies(case) if home and home != folder else ():
+        holders = [other for other in environment.path if _holds(other, module)]
+        if home in holders and holders[0] == folder and not folder.samefile(str(home)):
+            hidden.setdefault(module, f"{module} is loaded from {folder}, not from {home}")
     return hidden
+
+
+def _dependencies(case: Case) -> list[str]:
+    """Those of torch and transformers, by their usual import names."""
+    environment = case.environment
+    dists = filter(None, map(environment.installed.get, ("torch", "transformers")))
+    return [need.name.replace("-", "_") for dist in dists for need in environment.needs(dist)]
 
 
 def user_site(case: Case) -> Iterator[Finding]:
     """Packages in the user's site-packages that hide the environment's."""
     folder = case.environment.user_site
-    if folder and (hidden := _hidden_by(case, folder)):
+    hidden = _hidden_by(case, folder) if folder else {}
+    # After `pip install --user torch` that folder is the environment, and rightly comes before the system's.
+    if hidden and ("torch" in hidden or case.environment.folder_of("torch") != folder):
         yield Finding(
             "user-site-shadows",
             "error" if "torch" in hidden else "warning",

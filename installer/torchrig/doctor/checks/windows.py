@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -86,16 +87,16 @@ def path_length(case: Case) -> Iterator[Finding]:
     if case.host("windows").long_paths:
         return
     vendor = (dist for dist in case.environment.installed.values() if is_vendor(dist.name))
-    longest = max(
-        (str(dist.folder.parent / max(dist.record(), key=len, default="")) for dist in vendor), key=len, default=""
-    )
+    # torch's licence texts lie deepest, and nothing opens them.
+    used = (f"{dist.folder.parent}/{file}" for dist in vendor for file in dist.record() if ".dist-info/" not in file)
+    longest = max(used, key=len, default="")
     if len(longest) > _MAX_PATH:
         yield Finding(
             "path-too-long",
             "error",
             f"a path in this environment has {len(longest)} characters, and long paths are switched off",
             f"use a shorter folder, as in `{process.tool_command('install', '--prefix', 'C:/rig')}`",
-            longest,
+            os.path.normpath(longest),
         )
 
 

@@ -7,11 +7,13 @@ minimum_driver:
   "13": {linux: "580", windows: "580"}
 # The kernels in PyTorch's own wheels, by local label. torch's own answer counts for more, when it can be imported.
 archs:
+  cu117: sm_37 sm_50 sm_60 sm_70 sm_75 sm_80 sm_86
   cu118: sm_37 sm_50 sm_60 sm_70 sm_75 sm_80 sm_86 sm_90
   cu121: sm_50 sm_60 sm_70 sm_75 sm_80 sm_86 sm_90
   cu124: sm_50 sm_60 sm_70 sm_75 sm_80 sm_86 sm_90
   cu126: sm_50 sm_60 sm_70 sm_75 sm_80 sm_86 sm_90
   cu128: sm_70 sm_75 sm_80 sm_86 sm_90 sm_100 sm_120
+  cu129: sm_70 sm_75 sm_80 sm_86 sm_90 sm_100 sm_120
   cu130: sm_75 sm_80 sm_86 sm_90 sm_100 sm_120
   cu132: sm_75 sm_80 sm_86 sm_90 sm_100 sm_120
   rocm6.2: gfx900 gfx906 gfx908 gfx90a gfx942 gfx1030 gfx1100

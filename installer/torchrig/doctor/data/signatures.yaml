@@ -19,6 +19,8 @@ signatures:
       - PTX was compiled with an unsupported toolchain
       - requires a newer CUDA driver
       - "unsatisfied condition: cuda>="
+      - "Triton Error [CUDA]: device kernel image is invalid"
+      - cudaErrorUnsupportedPtxVersion
     cause: the NVIDIA driver is older than the CUDA that this program was built for
     cure: *older-build
     explains: *no-gpu
@@ -73,6 +75,7 @@ signatures:
       - "HIP failure: 'invalid device function'"
       - hipErrorInvalidDeviceFunction
       - hipErrorNoBinaryForGpu
+      - "rocBLAS error: ...Could not load ...TensileLibrary..."
       - "rocBLAS error: Cannot read ...TensileLibrary..."
       - "rocBLAS error: Could not initialize Tensile"
     cause: >-
@@ -92,12 +95,19 @@ signatures:
       - CUDNN_STATUS_ARCH_MISMATCH
       - Found GPU...which is of cuda capability
       - Found GPU...which is of compute capability
+      - is not compatible with devices with SM
+      - invalid value for --gpu-architecture
+      - is not defined for option 'gpu-name'
     cause: this torch, or an extension, has no kernels for the card, although it sees it
     cure: >-
       `{tool} install` picks the build by the card's compute capability; in a uv project also set UV_NO_SYNC=1, or
       `uv run` brings the locked wheel back
   - code: device-package-missing
-    says: [hipErrorInvalidImage, "HIP error: device kernel image is invalid", hipErrorInvalidKernelFile]
+    says:
+      - hipErrorInvalidImage
+      - "HIP error: device kernel image is invalid"
+      - hipErrorInvalidKernelFile
+      - "HIP error: invalid kernel file"
     cause: >-
       this ROCm torch keeps its kernels in a package per GPU, amd-torch-device-gfxNNNN, and the one for this GPU is
       not installed
@@ -142,7 +152,8 @@ signatures:
 
   - code: device-permission
     says:
-      - "/dev/kfd ...Permission denied"
+      - "/dev/kfd...Permission denied"
+      - "Permission denied: '/dev/dri/renderD..."
       - "Permission denied: '/dev/kfd"
       - "/dev/kfd read-write: Operation not permitted"
       - "/dev/dri/renderD...Permission denied"
@@ -178,6 +189,10 @@ signatures:
       - CUDA driver initialization failed
       - CUDA unknown error - this may be due
       - on a CUDA device but torch.cuda.is_available() is False
+      - Torch is not able to use GPU
+      - Cannot access accelerator device when none is available
+      - No supported gpu backend found
+      - "Failed to initialize NVML: Unknown Error"
     cause: torch sees no GPU, because a mask hides it, the job asked for none, or the driver cannot start
     cure: "`{tool} doctor` in the same job or shell tells which"
   - code: rank-device-mismatch
@@ -205,6 +220,11 @@ signatures:
       - MPS backend out of memory
       - CUBLAS_STATUS_ALLOC_FAILED
       - hipErrorOutOfMemory
+      - XPU out of memory
+      - CUDNN_STATUS_ALLOC_FAILED
+      - HIPBLAS_STATUS_ALLOC_FAILED
+      - "OutOfMemoryError: Allocation on device"
+      - "Triton Error [CUDA]: out of memory"
     cause: the GPU ran out of memory
     cure: lower the batch size per device and accumulate gradients, or turn on gradient checkpointing
     explains: [nccl-error]
@@ -226,6 +246,10 @@ signatures:
       - "MIOpen...Timeout while waiting for Database"
       - "MIOpen...Permission denied"
       - "MIOpen...disk I/O error"
+      - "MIOpen...unable to open database file"
+      - "MIOpen...file is not a database"
+      - "MIOpen...SQLite prepare error"
+      - "MIOpen...Stale file handle"
       - "Cannot open database file...miopen..."
       - "filesystem error: ...miopen..."
     cause: several jobs or users share one MIOpen cache, an SQLite file that a network filesystem cannot lock
@@ -238,6 +262,7 @@ signatures:
       - "MIOpen...HIPRTC_ERROR_COMPILATION"
       - "fatal error: 'type_traits' file not found"
       - "MIOpen...Code object build failed"
+      - "HIPRTC_ERROR_COMPILATION...MIOpen..."
     cause: MIOpen compiles this kernel at run time and cannot, which is a fault in ROCm and not in your set-up
     cure: >-
       no fix is known; `torch.backends.cudnn.enabled = False` goes round MIOpen, and models without convolutions or
@@ -255,7 +280,7 @@ signatures:
     cause: mapping a large checkpoint used up Windows' paged pool (error 1450), however much RAM is free
     cure: load it with `from_pretrained(..., disable_mmap=True)`, which needs transformers 5.6 or later
   - code: page-file-small
-    says: [WinError 1455, os error 1455, paging file is too small]
+    says: [WinError 1455, os error 1455, OSError 1455, "error code: <1455>", paging file is too small]
     cause: RAM and the page file together cannot back what the program asked for (error 1455)
     cure: run `SystemPropertiesAdvanced`, and under Performance, Advanced, Virtual memory enlarge the page file
   - code: dll-init-failed
@@ -270,6 +295,10 @@ signatures:
       - WinError 126...Error loading
       - Visual C++ Redistributable is not installed
       - DLL load failed while importing _C:...module could not be found
+      - "DLL load failed: The specified module could not be found"
+      - Could not find module '...torch\lib\...dll' (or one of its dependencies)
+      - VCRUNTIME140...dll was not found
+      - MSVCP140...dll was not found
     cause: the DLL that is named is there, but one that it needs is not (error 126), usually of the Visual C++ runtime
     cure: >-
       `winget install Microsoft.VCRedist.2015+.x64`; if torch 2.4.0 still misses libomp140, take another torch
@@ -303,6 +332,14 @@ signatures:
       - module 'torch.distributed' has no attribute 'ReduceOp'
       - module 'torch.distributed' has no attribute 'ProcessGroup'
       - module 'torch.distributed' has no attribute 'group'
+      - module 'torch.distributed' has no attribute 'Store'
+      - module 'torch.distributed' has no attribute 'Work'
+      - module 'torch.distributed' has no attribute 'Backend'
+      - module 'torch.distributed' has no attribute 'barrier'
+      - module 'torch.distributed' has no attribute 'get_rank'
+      - module 'torch.distributed' has no attribute 'get_world_size'
+      - module 'torch._C' has no attribute '_distributed_c10d'
+      - "'_c10d_functional' object has no attribute"
       - cannot import name '{name}' from 'torch.distributed' (
     cause: this torch was built without torch.distributed, and {importer} uses it without checking
     cure: >-
@@ -332,6 +369,8 @@ signatures:
       - module 'torchvision' has no attribute 'extension'
       - PyTorch and torchvision were compiled with different CUDA
       - "torchvision/...undefined symbol"
+      - No such operator torchvision::{operator}
+      - "'torchvision' object has no attribute 'nms'"
     cause: torchvision was built for another torch than the one installed
     cure: *check-family
     explains: [transformers-import]
@@ -339,6 +378,8 @@ signatures:
     says:
       - PyTorch and TorchAudio were compiled with different CUDA
       - "torchaudio/...undefined symbol"
+      - operator torchaudio::{operator} does not exist
+      - No such operator torchaudio::{operator}
       - "Could not load this library: ...torchaudio..."
     cause: torchaudio was built for another torch than the one installed
     cure: *check-family
@@ -351,6 +392,7 @@ signatures:
       - numpy.core.multiarray failed to import
       - "RuntimeError: Numpy is not available"
       - module compiled against ABI version
+      - was removed in the NumPy 2.0 release
     cause: torch or another compiled module was built for NumPy 1 and cannot use the NumPy that is installed
     cure: '`python -m pip install "numpy<2"`'
     explains: [transformers-import]
@@ -364,6 +406,16 @@ signatures:
       - "undefined symbol: hsa_..."
       - "undefined symbol: hip..."
       - "undefined symbol: ...version libcu..."
+      - "undefined symbol: ...version libnv..."
+      - "undefined symbol: cudnn..."
+      - "undefined symbol: cusparse..."
+      - "undefined symbol: nvrtc..."
+      - "undefined symbol: rocblas_..."
+      - "undefined symbol: amdsmi_..."
+      - "undefined symbol: rsmi_..."
+      - not defined in file libnv...
+      - version `libcu...' not found
+      - version `libnv...' not found
       - not defined in file libcu...
       - "libhsa-runtime64.so...: version `ROCR_..."
       - "libamdhip64.so...: version `hip_..."
@@ -387,6 +439,12 @@ signatures:
       - "undefined symbol: _ZN4c10d..."
       - "undefined symbol: _ZT...c10..."
       - "undefined symbol: _ZT...torch..."
+      - "undefined symbol: _Z...N2at6Tensor..."
+      - "undefined symbol: _Z...N3c10..."
+      - "undefined symbol: aoti_torch_..."
+      - "undefined symbol: THPVariable..."
+      - "Symbol not found: __ZN...c10..."
+      - "Symbol not found: __ZN2at..."
       - DLL load failed while importing flash_attn...
       - WinError 127
       - DLL load failed while importing ...procedure could not be found
@@ -396,6 +454,10 @@ signatures:
       install the release that was built for this torch, or rebuild it with `python -m pip install --force-reinstall
       --no-deps --no-build-isolation --no-cache-dir --no-binary :all: NAME`; `{tool} doctor` tries each extension
     explains: [transformers-import]
+  - code: vc-runtime-missing
+    says: ["DLL load failed while importing _C:"]  # Windows gives the reason in the user's language.
+    cause: a DLL that torch's core needs does not load, usually one of the Visual C++ runtime
+    cure: "`winget install Microsoft.VCRedist.2015+.x64`; `{tool} doctor` checks the runtime and torch's own files"
   - code: extension-mismatch
     severity: warning
     says: [xFormers can't load C++/CUDA extensions]
@@ -416,6 +478,12 @@ signatures:
       - "version `CXXABI_{version}' not found"
     cause: a compiled module needs a newer C or C++ runtime ({version}) than the one that was loaded
     cure: take old compilers' and conda's folders off LD_LIBRARY_PATH; if the system itself is older, use a container
+  - code: bitsandbytes-binary
+    says: ["libbitsandbytes_{binary}: cannot open shared object file"]
+    cause: bitsandbytes has no binary libbitsandbytes_{binary}, the name that it works out from torch's CUDA or ROCm
+    cure: &other-binary >-
+      `{tool} doctor` lists the binaries that it holds; choose one with BNB_ROCM_VERSION or BNB_CUDA_VERSION, or
+      install a release that has yours
   - code: library-missing
     says:
       - "ImportError: lib{library}: cannot open shared object file"
@@ -437,19 +505,24 @@ signatures:
       - Configured ROCm binary not found
       - Configured CUDA binary not found
       - Could not find the bitsandbytes CUDA binary
+      - Could not find the bitsandbytes ROCm binary
+      - "CUDA SETUP: Required library version not found"
+      - "libbitsandbytes_cpu.so: undefined symbol"
       - CUDA Setup failed despite GPU being available
       - bitsandbytes was compiled without GPU support
     cause: >-
       bitsandbytes has no binary under the name that it works out from torch's CUDA or ROCm version (ROCm 7.14
       becomes 84)
-    cure: >-
-      `{tool} doctor` lists the binaries that it holds; choose one with BNB_ROCM_VERSION or BNB_CUDA_VERSION, or
-      install a release that has yours
+    cure: *other-binary
   - code: cuda-compiler-missing
     says:
       - CUDA_HOME does not exist
       - CUDA_HOME environment variable is not set
       - "No such file or directory: '...bin/nvcc'"
+      - "No such file or directory: 'nvcc'"
+      - but nvcc was not found
+      - "bin/nvcc: not found"
+      - "bin/nvcc: No such file"
     cause: >-
       an extension needs the CUDA compiler, which torch's wheels do not carry; on an AMD machine it means that a CUDA
       torch replaced the ROCm one
@@ -476,6 +549,13 @@ signatures:
       - module 'torch' has no attribute 'int1'
       - module 'torch' has no attribute 'uint16'
       - module 'torch' has no attribute 'uint64'
+      - module 'torch' has no attribute 'uint32'
+      - module 'torch' has no attribute 'float4_e2m1fn_x2'
+      - module 'torch.nn' has no attribute 'RMSNorm'
+      - module 'torch.amp' has no attribute 'GradScaler'
+      - module 'torch.library' has no attribute 'custom_op'
+      - cannot import name 'TransformGetItemToIndex'
+      - is_autocast_enabled() takes no arguments
       - module 'torch' has no attribute 'float8_e4m3fn'
       - cannot import name 'DTensor' from 'torch.distributed.tensor'
       - module 'torch' has no attribute 'get_default_device'
@@ -499,6 +579,7 @@ signatures:
       - cannot import name '{name}' from 'triton...
       - module 'triton...' has no attribute
       - No module named 'triton.{name}'
+      - "libtriton.so: undefined symbol"
     cause: >-
       the `triton` folder is not the one that this torch was built with; a second distribution may have overwritten it
     cure: "`{tool} doctor` names the owners; remove all of them before you install one again"
@@ -510,6 +591,11 @@ signatures:
     says: [is required for a normal functioning of this module]
     cause: a package of the wrong version was imported, often from ~/.local, which comes before a container's own
     cure: set `PYTHONNOUSERSITE=1`; `{tool} doctor` prints where each package is loaded from
+  - code: user-site-shadows
+    says: ["cannot import name '{name}' from .../.local/lib/python..."]
+    cause: a package in ~/.local, which comes before a container's or a conda environment's own, lacks {name}
+    cure: set `PYTHONNOUSERSITE=1`; `{tool} doctor` prints where each package is loaded from
+    explains: [transformers-import]
   - code: pkg-resources-missing
     says: ["ModuleNotFoundError: No module named 'pkg_resources'"]
     cause: "{importer} imports pkg_resources, which setuptools 82 removed"
@@ -531,7 +617,14 @@ signatures:
     cure: start the container with `--shm-size=8g` or `--ipc=host`, or use `num_workers=0`
     explains: [nccl-error, disk-full]
   - code: disk-full
-    says: [No space left on device, Disk quota exceeded, not enough space on the disk, WinError 112]
+    says:
+      - No space left on device
+      - Disk quota exceeded
+      - not enough space on the disk
+      - WinError 112
+      - os error 112
+      - "OSError: Not enough disk space"
+      - PytorchStreamWriter failed writing file
     cause: a disk or a quota is full; it may be the temporary folder or a cache, while the target has room
     cure: >-
       `{tool} doctor` checks each of them; point TMPDIR, UV_CACHE_DIR, PIP_CACHE_DIR or HF_HOME at a larger disk
@@ -549,11 +642,13 @@ signatures:
       - certificate verify failed
       - unable to get local issuer certificate
       - signed certificate in certificate chain
+      - certificate signed by unknown authority
+      - CondaSSLError
     cause: the server's certificate is not trusted, as on a network with a root certificate of its own
     cure: >-
       set `UV_SYSTEM_CERTS=1` (an older uv: UV_NATIVE_TLS) to use the system's roots, or point SSL_CERT_FILE and
       REQUESTS_CA_BUNDLE at your organisation's bundle; do not turn verification off
-    explains: &not-found [no-wheel, nightly-expired, no-network]
+    explains: &not-found [no-wheel, nightly-expired, no-network, hf-cache-miss]
   - code: proxy-refused
     says: [Proxy Authentication Required, Cannot connect to proxy, Unable to connect to proxy, Tunnel connection failed]
     cause: the proxy is out of reach or refuses the request
@@ -563,9 +658,12 @@ signatures:
     says:
       - "[Errno 101] Network is unreachable"
       - Network is unreachable (os error 101
-      - "[Errno -3] Temporary failure in name resolution"
       - "Failed to establish a new connection: [Errno -2]"
       - NameResolutionError
+      - "[Errno -3] Temporary failure in name resolution"
+      - "[Errno 11001] getaddrinfo failed"
+      - "ConnectError: [Errno -2]"
+      - "CondaHTTPError: HTTP 000"
       - urlopen error [Errno -2]
       - urlopen error [Errno 11001]
       - "host='huggingface.co'...Max retries exceeded"
@@ -576,10 +674,13 @@ signatures:
     cause: this machine cannot reach the internet, as many clusters' compute nodes cannot
     cure: >-
       download on the login node and set `HF_HUB_OFFLINE=1` in the job; for packages, carry a `{tool} bundle -o FILE` over
-    explains: [no-wheel, nightly-expired]
+    explains: [no-wheel, nightly-expired, hf-cache-miss]
   - code: hf-cache-miss
-    says: [outgoing traffic has been disabled, Cannot find the requested files in the disk cache]
-    cause: the Hugging Face library is offline, and the model is not in the cache that it was pointed at
+    says:
+      - outgoing traffic has been disabled
+      - Cannot find the requested files in the disk cache
+      - cannot find the requested files in the local cache
+    cause: the Hugging Face library is offline or cannot connect, and the model is not in the cache that it was pointed at
     cure: download it on the login node with the same HF_HOME; `{tool} doctor` checks that HF_HOME is the parent of hub/
   - code: nightly-expired
     says:
@@ -597,6 +698,9 @@ signatures:
       - Because {package}...has no wheels with a matching
       - Because all versions of {package} have no wheels with a matching
       - we only found wheels for `{package}`
+      - Because there is no version of {package}
+      - Because {package} was not found in the package registry
+      - Unable to find installation candidates for {package}
       - Wheels are available for `{package}` ...with the following
       - Distribution `{package}...doesn't have a source distribution or wheel
       - "ERROR: {package}...is not a supported wheel on this platform"
@@ -616,11 +720,12 @@ signatures:
     cure: run the same command again; if it fails the same way, tell whoever runs the index or mirror
   - code: torch-missing
     symptom: true
-    says: ["ModuleNotFoundError: No module named 'torch'"]
+    says: ["ModuleNotFoundError: No module named 'torch'", requires the PyTorch library but it was not found]
     cause: >-
       the Python that ran has no torch: an earlier step failed, it is another Python than you meant, or a package
       was built in isolation
     cure: "`{tool} doctor` in the same shell shows which Python runs; to build against torch, use `{tool} add NAME`"
+    explains: [worker-failed]
   - code: files-missing
     says:
       - Stale venv detected (torch could not be imported)
@@ -639,6 +744,9 @@ signatures:
       - RLIMIT_MEMLOCK is
       - Unable to register memory ...Cannot allocate memory
       - Please set max locked memory
+      - Call to ibv_reg_mr failed{no_reason}
+      - Call to ibv_create_qp failed{no_reason}
+    where: {no_reason: '(?! with)'}  # An older NCCL gives none.
     cause: RDMA cannot register its buffers, because the job's limit on locked memory is too low
     cure: >-
       put `ulimit -l unlimited` in the job script; if that is refused, ask the administrator for
@@ -677,6 +785,8 @@ signatures:
       - "DefaultCPUAllocator: can't allocate memory"
       - "DefaultCPUAllocator: not enough memory"
       - "Out of memory: Killed process"
+      - Exceeded job memory limit
+      - exceeded memory limit ...being killed
       - "DataLoader worker ...killed by signal: Killed"
     cause: the job ran out of main memory, not GPU memory
     cure: ask for more with `--mem` (`--mem=0` takes the node's), or use fewer data loader workers
@@ -693,6 +803,8 @@ signatures:
       - "NCCL WARN ...connect ...Connection timed out"
       - "NCCL WARN ...connect ...Network is unreachable"
       - "NCCL WARN ...connect ...Software caused connection abort"
+      - "NCCL WARN ...connect to 172.17.0.1"
+      - socketPollConnect poll() returned
       - Gloo connectFullMesh failed
     cause: the ranks cannot reach each other, most often because NCCL or RCCL chose an interface such as docker0
     cure: >-
@@ -737,6 +849,12 @@ signatures:
     says: [Segmentation fault, Illegal instruction, Signal 11 (SIGSEGV), "Windows fatal exception: access violation"]
     cause: the process crashed in compiled code
     cure: "`{tool} doctor` checks the build and its extensions; `python -X faulthandler` shows the line"
+    explains: [worker-failed, peer-lost, nccl-error]
+  - code: host-out-of-memory
+    symptom: true
+    says: [Signal 9 (SIGKILL) received, "failed (exitcode: -9)", terminated with signal SIGKILL, exits with return code = -9]
+    cause: a worker was killed from outside, most often because the job ran out of main memory
+    cure: ask for more with `--mem`, or use fewer data loader workers; `sacct -j JOB` or `dmesg` tells if that was why
     explains: [worker-failed, peer-lost, nccl-error]
   - code: peer-lost
     symptom: true
