@@ -1,11 +1,13 @@
 """A build that does not fit the machine."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
 from support.patient import A100, GTX_1060, MI300X, RAPHAEL, RX_6600, RX_7900, STRIX_HALO, codes, machine, plant
 from torchrig import torch_build
+from torchrig.doctor.examine import examine
 
 CU130 = {"version": "2.14.0+cu130", "cuda": "13.0", "archs": "sm_75 sm_80 sm_90 sm_120"}
 CU126 = {"version": "2.14.0+cu126", "cuda": "12.6", "archs": "sm_50 sm_60 sm_70 sm_80 sm_90"}
@@ -66,6 +68,21 @@ def test_r02_a_plain_torch_among_the_remains_of_a_rocm_one(patient):
 def test_a_release_without_a_label_is_judged_by_its_cuda(patient):
     patient.torch("2.9.1", cuda="12.8")
     assert codes(patient.examine(machine(GTX_1060), may_import=False)) == ["no-kernels"]
+
+
+def test_a_marker_that_cannot_be_evaluated_does_not_stop_the_checks(patient):
+    patient.torch("2.3.1+cpu")
+    patient.install("odd", "1", requires=['torch; os_name ~= "posix"'])
+    patient.install("torchvision", "0.20.1+cpu")
+    assert codes(patient.examine(may_import=False)) == ["family-mismatch"]
+
+
+@pytest.mark.parametrize(("recorded", "severity"), [(False, "note"), (True, "error")])
+def test_the_cpu_recipe_was_chosen_for_this_machine_only(patient, recorded, severity):
+    patient.torch()
+    case = patient.case(machine(MI300X, recorded=recorded))
+    case.examined.receipt = SimpleNamespace(backend="cpu")
+    assert codes(examine(case, ["backend"]).findings, severity) == ["cpu-build-on-gpu"]
 
 
 def test_a_rocm_torch_on_an_nvidia_machine(patient):

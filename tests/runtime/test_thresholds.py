@@ -38,6 +38,11 @@ def test_a_record_does_not_judge_other_hardware(change):
     assert (verdict.status, verdict.limit) == ("not measured", None)
 
 
+def test_a_pasted_no_break_space_does_not_keep_a_record_from_applying():
+    records = records_of(measured(99, 100, 101, workload="4096\xa0bfloat16"))
+    assert judge(measured(1), CARD, records).status == "fail"
+
+
 def test_a_record_does_not_judge_another_workload_but_does_the_same_card_with_ecc():
     records = records_of(measured(99, 100, 101))
     assert judge(measured(1, workload="8192 bfloat16"), CARD, records).status == "not measured"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -87,18 +88,16 @@ class Environment:
 
     def needs(self, dist: Distribution, *, of: str = "", extra: str = "") -> list[Requirement]:
         """A distribution's requirements that apply here; with `of`, only those on names that start so."""
-        from packaging.requirements import InvalidRequirement, Requirement
+        from packaging.requirements import Requirement
 
         markers = {"python_version": self.version.rpartition(".")[0], "python_full_version": self.version}
         found = []
         for line in dist.requires():
-            try:
+            with suppress(ValueError):  # A line or a marker that pip could not use either.
                 requirement = Requirement(line) if normalize(line).startswith(of) else None
-            except InvalidRequirement:
-                continue
-            if requirement and (not requirement.marker or requirement.marker.evaluate(markers | {"extra": extra})):
-                requirement.name = normalize(requirement.name)
-                found.append(requirement)
+                if requirement and (not requirement.marker or requirement.marker.evaluate(markers | {"extra": extra})):
+                    requirement.name = normalize(requirement.name)
+                    found.append(requirement)
         return found
 
     def to_json(self) -> dict[str, Any]:

@@ -7,12 +7,19 @@ import math
 import statistics
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, field_validator
 
 MIN_SAMPLES = 3
 # The same card reports a little more or less with ECC or another driver.
 _MEMORY_TOLERANCE = 0.1
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
+def _single_spaced(text: str) -> str:
+    return " ".join(text.split())
+
+
+# A no-break space from a pasted record must not keep it from applying.
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1), AfterValidator(_single_spaced)]
 
 
 class _Section(BaseModel):

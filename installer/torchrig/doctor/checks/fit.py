@@ -37,7 +37,8 @@ def backend(case: Case) -> Iterator[Finding]:
     message = f"this torch is a {_NAMES[build.backend]} build, which cannot use the {gpu.name}"
     hint, evidence = case.right_build_hint(), _describe(case, gpus)
     if build.backend == "cpu":
-        chosen = receipt is not None and receipt.backend == "cpu"
+        # Its owner chose the `cpu` recipe for this machine, but not for a recorded one.
+        chosen = receipt is not None and receipt.backend == "cpu" and not case.machine.recorded
         yield Finding("cpu-build-on-gpu", "note" if chosen else "error", message, hint, evidence)
     elif build.backend == "cuda":
         message += "; an install or update has probably replaced the ROCm build, and no driver is at fault"

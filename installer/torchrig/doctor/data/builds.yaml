@@ -18,11 +18,17 @@ archs:
   cu132: sm_75 sm_80 sm_86 sm_90 sm_100 sm_120
   rocm6.2: gfx900 gfx906 gfx908 gfx90a gfx942 gfx1030 gfx1100
   rocm6.2.4: gfx900 gfx906 gfx908 gfx90a gfx942 gfx1030 gfx1100 gfx1101 gfx1102 gfx1200 gfx1201
+  rocm6.3: gfx900 gfx906 gfx908 gfx90a gfx942 gfx1030 gfx1100 gfx1101 gfx1102 gfx1200 gfx1201
   rocm6.4: gfx900 gfx906 gfx908 gfx90a gfx942 gfx1030 gfx1100 gfx1101 gfx1102 gfx1200 gfx1201
   rocm7.0: gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1101 gfx1102 gfx1200 gfx1201
+  rocm7.1: gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1101 gfx1102 gfx1200 gfx1201
   rocm7.2: gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1101 gfx1102 gfx1150 gfx1151 gfx1200 gfx1201
 # By torch's minor release. Later ones no longer pair one to one, and say what they need in their metadata.
 companions:
+  "2.0": {torchvision: "0.15", torchaudio: "2.0"}
+  "2.1": {torchvision: "0.16", torchaudio: "2.1"}
+  "2.2": {torchvision: "0.17", torchaudio: "2.2"}
+  "2.3": {torchvision: "0.18", torchaudio: "2.3"}
   "2.4": {torchvision: "0.19", torchaudio: "2.4"}
   "2.5": {torchvision: "0.20", torchaudio: "2.5"}
   "2.6": {torchvision: "0.21", torchaudio: "2.6"}
