@@ -126,7 +126,8 @@ def _link(packages: Sequence[CondaPackage], platform: str, archives: Path, folde
     finished = process.run([sys.executable, "-I", Path(__file__).with_name("conda_link.py")], stdin=json.dumps(order))
     if not finished.ok:
         hint = "check the free space and permissions there, then run the same command again"
-        raise RigError("python-failed", f"could not install Python in {folder}", hint, evidence=finished.tail(1))
+        evidence = finished.tail(1) or f"py-rattler ended with status {finished.returncode}"
+        raise RigError("python-failed", f"could not install Python in {folder}", hint, evidence=evidence)
 
 
 def _solve(recipe: Recipe, platform: str) -> list[CondaPackage]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -25,3 +26,4 @@ def main() -> None:
 
 if __name__ == "__main__":
     main()
+    os._exit(0)  # On a busy machine, py-rattler's threads can crash the interpreter while it shuts down.
