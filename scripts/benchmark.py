@@ -67,7 +67,7 @@ class Bench:
 
     def time(self, case: str, *commands: Command) -> None:
         """The peak is that of each command's own process, without its children."""
-        os.sync()  # Or one case pays for writing out the last one's files.
+        subprocess.run(["sync"], check=True)  # Or one case pays for writing out the last one's files.
         started = time.perf_counter()
         for command in commands:
             with tempfile.TemporaryFile() as output:
