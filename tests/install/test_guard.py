@@ -127,7 +127,7 @@ def test_what_was_installed_by_hand_survives_or_is_named(guarded):
 
 def test_repair_names_a_locked_package_that_it_puts_back(guarded):
     assert guarded.pip("install", "numpy==1.26.4").code == 0
-    assert "numpy 1.26.4, which was installed by hand, gives way to our 2.2.0" in guarded("repair").stderr
+    assert "numpy 1.26.4, which was installed by hand, gives way to 2.2.0" in guarded("repair").stderr
     assert guarded.versions()["numpy"] == "2.2.0"
 
 
