@@ -257,6 +257,11 @@ def stand_in_wheels(
             "torchvision/__init__.py": f"from . import ops\n__version__ = {vision!r}\n",
             "torchvision/ops.py": _NMS,
         }
+        if real_torch:  # The real transformers imports these wherever a torchvision is installed.
+            names = "from unittest.mock import MagicMock\nImageReadMode = decode_image = MagicMock()\n"
+            names += "InterpolationMode = pil_to_tensor = to_pil_image = MagicMock()\n"
+            modules = ("io", "transforms/__init__", "transforms/functional", "transforms/v2/__init__")
+            files |= {f"torchvision/{module}.py": names for module in (*modules, "transforms/v2/functional")}
         wheel("torchvision", vision, files, [f"torch=={torch.partition('+')[0]}", *vision_needs])
     if audio := versions.get("torchaudio"):
         wheel("torchaudio", audio, requires=["torch"])
