@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from torchrig.errors import InputError
-from torchrig.requirements import pip_file
+from torchrig.requirements import pip_file, poetry
 from torchrig.requirements.read import gather
 
 
@@ -35,6 +35,7 @@ def test_a_file_reads_the_same_however_it_was_saved(read, text):
 
 def test_includes_constraints_hashes_and_options(read, tmp_path):
     (tmp_path / "sub dir").mkdir()
+    (tmp_path / "wheels").mkdir()
     (tmp_path / "sub dir/base.txt").write_text("-r ../requirements.txt\n-c limits.txt\nsix\n", encoding="utf-8")
     (tmp_path / "sub dir/limits.txt").write_text("numpy<2\n", encoding="utf-8")
     lines = read(
@@ -68,7 +69,7 @@ def test_direct_references_give_their_names(read):
         ("six\nnumpy=1.2\n", "requirements.txt:2: `numpy=1.2` is not a requirement"),
         ("-r absent.txt", "absent.txt is not there"),
         ("--frobnicate", "not an option"),
-        ("torch --index-url https://host.example", "an option after `torch`"),
+        ("apex --global-option=--cuda_ext", "has build options"),
         ("six\n".encode("utf-16"), "not UTF-8"),
         ("a; " + "(" * 100, "32 brackets"),
         ("a\n" * (pip_file.MAX_LINES + 1), "over 10000 requirements"),
@@ -105,7 +106,7 @@ def test_a_project_gives_its_dependencies_and_the_extras_asked_for(read):
     with pytest.raises(InputError, match="no extra or dependency group `trian`"):
         read(text, "pyproject.toml", ["trian"])
     with pytest.raises(InputError, match=r"no \[project\] dependencies"):
-        read("[tool.poetry.dependencies]\nsix = '*'\n", "pyproject.toml")
+        read("[tool.ruff]\n", "pyproject.toml")
 
 
 def test_a_missing_folder_is_not_taken_for_condas(read):
@@ -126,3 +127,145 @@ def test_any_line_is_read_or_refused_and_never_crashes(tmp_path_factory, text):
         assert str(error).startswith("file:1")
     else:
         assert all("\n" not in line.for_uv() for line in lines)
+
+
+def test_an_option_after_a_requirement_is_set_aside_as_pip_ignores_it(read):
+    lines = read(
+        "six==1.16 --index-url https://me:secret@host.example\ntqdm -f https://host.example --hash=sha256:aa\n"
+    )
+    assert for_uv(lines) == ["six==1.16", "tqdm --hash=sha256:aa"]
+    assert [line.text for line in lines if line.kind == "aside"] == ["--index-url after six", "-f after tqdm"]
+
+
+def test_a_find_links_folder_that_is_not_there_is_set_aside(read):
+    assert [line.kind for line in read("-f absent\n")] == ["aside"]
+
+
+def test_a_wheel_in_condas_build_folder_keeps_its_version(read):
+    text = "numpy @ file:///C:/b/conda-bld/numpy_1700000000000/work/dist/numpy-2.3.5-cp311-cp311-win_amd64.whl\n"
+    assert for_uv(read(text)) == ["numpy==2.3.5"]
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [("setup.py", "add -e"), ("uv.lock", "uv export"), ("Pipfile", "pipenv"), ("pylock.toml", "made")],
+)
+def test_another_tools_file_is_refused_with_what_to_give_instead(read, name, words):
+    with pytest.raises(InputError, match="does not read this kind") as refusal:
+        read("", name)
+    assert words in refusal.value.finding.hint
+
+
+@pytest.mark.parametrize(
+    ("entry", "wanted"),
+    [
+        ("conda-forge::pytorch_scatter=2.1", "torch-scatter==2.1.*"),
+        ("python-lmdb=1.4.1=py311h0_0", "lmdb==1.4.1.*"),
+        ("ray-tune>=2", "ray[tune]>=2"),
+        ("scipy[version='>=1.9,<2']", "scipy<2,>=1.9"),
+        ("hiplot", "hiplot"),
+        ("libensemble=1.2=pyhd8ed1ab_0", "libensemble==1.2.*"),
+        ("lmdb=0.9.29=h0_0", None),
+        ("numpy-base=1.21.2=py38h0_0", None),
+        ("bioconda::hmmer", None),
+    ],
+)
+def test_conda_names_become_the_indexs(read, entry, wanted):
+    assert for_uv(read(f"dependencies:\n  - {entry}\n", "env.yml")) == ([wanted] if wanted else [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "zlib=1.3=h0_0\r\npython=3.11.7=h0_0\r\nsix=1.16.0=pyh0_1\r\n",
+        "# $ conda create --name <env> --file <this file>\nzlib\npython=3.11.7\nsix=1.16.0\n",
+        "@EXPLICIT\nhttps://host.example/t/secret/c/zlib-1.3-h0_0.conda#00\npkgs/python-3.11.7-h0_0.conda\n"
+        "https://host.example/c/noarch/six-1.16.0-pyh0_1.tar.bz2\n",
+    ],
+)
+def test_a_conda_list_is_known_by_its_content(read, text):
+    lines = read(text)
+    assert [(line.kind, line.named) for line in lines] == [
+        ("aside", ""),
+        ("python", "==3.11.7.*"),
+        ("requirement", "six==1.16.0.*"),
+    ]
+    assert not any("secret" in line.text for line in lines)
+
+
+def test_what_pip_put_into_a_conda_environment_keeps_its_name(read):
+    assert for_uv(read("graphviz=0.20=pypi_0\ntorch=2.1.0+cu118=pypi_0\n")) == ["graphviz==0.20", "torch==2.1.0+cu118"]
+
+
+@pytest.mark.parametrize(
+    ("constraint", "specifier"),
+    [
+        ("^1.2.3", ">=1.2.3,<2"),
+        ("^0.2.3", ">=0.2.3,<0.3"),
+        ("^0.0.3", ">=0.0.3,<0.0.4"),
+        ("^0.0", ">=0.0,<0.1"),
+        ("~1.2.3", ">=1.2.3,<1.3"),
+        ("~1", ">=1,<2"),
+        ("~=1.2", "~=1.2"),
+        ("1.2.*", "==1.2.*"),
+        ("=4.30.0", "==4.30.0"),
+        (">= 1.2 < 1.5, != 1.3", ">=1.2,<1.5,!=1.3"),
+        ("^1.0 || ^2.0", ">=2.0,<3"),
+        ("*", ""),
+    ],
+)
+def test_poetrys_constraints(constraint, specifier):
+    assert poetry.specifier(constraint) == specifier
+
+
+def test_a_poetry_project(read):
+    text = """\
+[tool.poetry.dependencies]
+python = "^3.10"
+six = "^1.16"
+Image_IO = { version = ">=2", extras = ["ffmpeg"], platform = "linux", python = "<3.13" }
+mine = { git = "git@host.example:me/mine.git", rev = "abc" }
+wandb = { version = "*", optional = true }
+torch = { version = "^2.1", source = "gpu" }
+[tool.poetry.extras]
+log = ["wandb"]
+[tool.poetry.group.dev.dependencies]
+pytest = "8.0.0"
+[[tool.poetry.source]]
+name = "gpu"
+url = "https://host.example/gpu"
+priority = "explicit"
+"""
+    lines = read(text, "pyproject.toml")
+    main = ["six<2,>=1.16", "image-io[ffmpeg]>=2", "mine @ git+ssh://git@host.example/me/mine.git@abc", "torch<3,>=2.1"]
+    assert for_uv(lines) == main
+    assert lines[1].place.endswith(":4")
+    assert lines[1].marker == 'python_full_version < "3.13" and sys_platform == "linux"'
+    assert [(line.kind, line.specifier) for line in lines[4:]] == [
+        ("python", ">=3.10,<4"),
+        ("aside", ""),
+        ("aside", ""),
+    ]
+    assert for_uv(read(text, "pyproject.toml", ["log", "dev"])) == [*main, "wandb", "pytest==8.0.0"]
+
+
+def test_a_project_whose_lists_are_files(read, tmp_path):
+    for name in ("six", "peft"):
+        (tmp_path / f"{name}.in").write_text(name, encoding="utf-8")
+    text = '[project]\ndynamic = ["dependencies"]\n[tool.setuptools.dynamic]\ndependencies = { file = "six.in" }\n'
+    text += 'optional-dependencies.Fine_Tune = { file = ["peft.in"] }\n'
+    assert for_uv(read(text, "pyproject.toml", ["fine-tune"])) == ["six", "peft"]
+
+
+def test_uvs_workspace_constraints_overrides_and_flat_index(read, tmp_path):
+    (tmp_path / "packages/a").mkdir(parents=True)
+    (tmp_path / "packages/a/pyproject.toml").write_text('[project]\nname = "My_Client"\n', encoding="utf-8")
+    text = '[project]\ndependencies = ["my-client"]\n[tool.uv]\nconstraint-dependencies = ["numpy<2"]\n'
+    text += 'override-dependencies = ["six"]\nworkspace.members = ["packages/*"]\nsources.my-client.workspace = true\n'
+    text += 'index = [{ url = "packages", format = "flat" }]\n'
+    assert [(line.kind, line.for_uv()) for line in read(text, "pyproject.toml")] == [
+        ("requirement", f"-e {(tmp_path / 'packages/a').as_uri()}"),
+        ("constraint", "numpy<2"),
+        ("aside", ""),
+        ("option", f"--find-links {(tmp_path / 'packages').as_uri()}"),
+    ]

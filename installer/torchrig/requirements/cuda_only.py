@@ -15,18 +15,14 @@ KNOWN: dict[str, str | None] = {
         (
             *("xformers", "vllm", "vllm-flash-attn", "flashinfer-python", "autoawq-kernels", "auto-gptq"),
             *("onnxruntime-gpu", "faiss-gpu", "tensorrt", "torch-tensorrt", "pycuda", "cuda-python", "numba-cuda"),
+            *("flashinfer-cubin", "nvidia-cutlass-dsl", "nvidia-cudnn-frontend", "tensorflow-gpu"),
         )
     ),
 }
 # Their wheels are compiled against one torch release.
 TIED_TO_ONE_TORCH = (
-    "xformers",
-    "vllm",
-    "vllm-flash-attn",
-    "flash-attn",
-    "autoawq-kernels",
-    "torchtext",
-    "torch-tensorrt",
+    *("xformers", "vllm", "vllm-flash-attn", "autoawq-kernels"),
+    *("torchtext", "torchcodec", "torch-tensorrt"),
 )
 # Whatever computes with CUDA needs one of these. NCCL is not among them: xgboost asks for it and runs without.
 RUNTIME_WHEELS = tuple(
@@ -34,7 +30,7 @@ RUNTIME_WHEELS = tuple(
     for library in ("cuda-runtime", "cublas", "cudnn")
     for suffix in ("", "-cu11", "-cu12", "-cu13")
 )
-_NAMED_FOR_CUDA = re.compile(r"(?!nvidia-nccl).+-(cu\d\d+|cuda\d+x?)|jax-cuda\d+-.+")
+_NAMED_FOR_CUDA = re.compile(r"(?!nvidia-nccl).+-(cu\d\d+|cuda\d+x?)(-.+)?")
 
 
 def always(name: str) -> bool:

@@ -18,6 +18,7 @@ from torchrig.sources.user_config import local_path
 
 # The places of lines that stand in no file.
 COMMAND_LINE, EARLIER = "the command line", "added earlier"
+BUILD_CHOICE = "it chooses a torch build"
 MAX_LINE_CHARACTERS = 4096
 MAX_BRACKETS = 32
 _ARCHIVES = (".whl", ".tar.gz", ".zip", ".tar.bz2", ".tgz")
@@ -40,9 +41,10 @@ class Line:
     url: str = ""  # A direct reference, or an option's value.
     editable: bool = False
     marker: str = ""
+    unless: str = ""  # A marker under which another line stands in for this one.
     hashes: tuple[str, ...] = ()
     option: str = ""
-    why: str = ""  # For "aside" and "missing".
+    why: str = ""  # Why it is "aside" or "missing", or what of a requirement is not followed.
 
     @property
     def named(self) -> str:
@@ -86,20 +88,28 @@ def parse(text: str, place: str, folder: Path, *, editable: bool = False) -> Lin
     name, marker = normalize(requirement.name), str(requirement.marker or "")
     extras = f"[{','.join(sorted(requirement.extras))}]" if requirement.extras else ""
     url, why = requirement.url or "", ""
+    specifier = _wheel_pin(url)[1] or str(requirement.specifier)
     if url and (path := local_path(url) if "://" in url else _find(url, folder)):
         if path.exists():
             url = path.as_uri()
         elif _CONDA_BUILD_FOLDER.search(url):  # `pip freeze` in a conda environment names its build folders.
             url, why = "", "that is conda's build folder; the package comes from the index"
         else:
-            return Line("missing", shown, place, name, marker=marker, why=f"{path} does not exist")
-    specifier = _wheel_pin(url)[1] or str(requirement.specifier)
+            return Line("missing", shown, place, name, specifier, marker=marker, why=f"{path} does not exist")
     return Line("requirement", shown, place, name, specifier, extras, url, marker=marker, why=why)
 
 
 def parse_stored(text: str, place: str, folder: Path) -> Line:
     """Parse a line as recipes and receipts keep it, where `-e ` is the only option."""
     return parse(text.removeprefix("-e "), place, folder, editable=text.startswith("-e "))
+
+
+def source_line(option: str, location: str, text: str, place: str, folder: Path) -> Line:
+    """An index or find-links line. pip passes over a folder that is not there, where uv would stop."""
+    path = local_path(location) if "://" in location else _find(location, folder)
+    if path and not path.exists():
+        return Line("aside", text, place, why=f"{path} does not exist")
+    return Line("option", text, place, url=path.as_uri() if path else location, option=option)
 
 
 def _is_location(text: str) -> bool:
@@ -116,7 +126,8 @@ def _parse_location(text: str, shown: str, place: str, folder: Path, editable: b
         path = local_path(location) if location.startswith("file:") else _find(location, folder)
         assert path is not None
         if not path.exists():
-            return Line("missing", shown, place, marker=marker, why=f"{path} does not exist")
+            name, specifier = _wheel_pin(path.name)
+            return Line("missing", shown, place, name, specifier, marker=marker, why=f"{path} does not exist")
         if path.is_dir() and not any((path / name).exists() for name in ("pyproject.toml", "setup.py")):
             why = f"{path} holds no pyproject.toml or setup.py (an empty submodule?)"
             return Line("missing", shown, place, marker=marker, why=why)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,7 +12,9 @@ from typing import Any
 from torchrig import layers
 from torchrig.errors import InputError, suggestion
 from torchrig.files import read_user_text
-from torchrig.requirements.lines import Line, bad_line, parse
+from torchrig.requirements import poetry
+from torchrig.requirements.lines import BUILD_CHOICE, Line, bad_line, parse, source_line
+from torchrig.requirements.pip_file import Reader
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -23,85 +26,128 @@ def read(path: Path, extras: Sequence[str]) -> list[Line]:
     """`extras` names optional dependencies or dependency groups to read as well."""
     text = read_user_text(path, "project file")
     try:
-        return _Project(path, text).lines(extras)
+        return _Project(path, text, extras).lines()
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise bad_line(str(path), f"not valid TOML: {error}") from error
-    except (AttributeError, TypeError, KeyError, ValueError) as error:
+    except (AttributeError, TypeError, KeyError, ValueError, NotImplementedError) as error:
         raise bad_line(str(path), "its dependency tables do not have the standard form", "correct them") from error
 
 
 class _Project:
-    def __init__(self, path: Path, text: str) -> None:
-        self.path, self.text = path, text
-        self.content = tomllib.loads(text)
-        self.project = self.content.get("project", {})
-        self.uv = self.content.get("tool", {}).get("uv", {})
+    def __init__(self, path: Path, text: str, extras: Sequence[str]) -> None:
+        self.path, self.folder, self.text, self.extras = path, path.parent, text, extras
+        content = tomllib.loads(text)
+        if "poetry" in content.get("tool", {}):
+            content = poetry.as_standard(content)
+        self.project, tools = content.get("project", {}), content.get("tool", {})
+        self.uv = tools.get("uv", {})
         self.sources = {layers.normalize(name): source for name, source in self.uv.get("sources", {}).items()}
-        self.groups = self.content.get("dependency-groups", {}) | self.project.get("optional-dependencies", {})
+        # setuptools' lists are tables that name requirements files.
+        dynamic = tools.get("setuptools", {}).get("dynamic", {})
+        self.dependencies = self.project.get("dependencies", dynamic.get("dependencies"))
+        optional = dynamic.get("optional-dependencies", {}) | self.project.get("optional-dependencies", {})
+        groups = content.get("dependency-groups", {}) | optional
+        self.groups = {layers.normalize(name): entries for name, entries in groups.items()}
         self.read_groups: set[str] = set()
+        self.used_indexes: set[str] = set()
 
-    def place(self, snippet: str) -> str:
-        """TOML parsers keep no positions, so this is where the text first stands."""
-        before, found, _ = self.text.partition(snippet)
-        return f"{self.path}:{before.count(chr(10)) + 1}" if found else str(self.path)
+    def place(self, snippet: str, key: str = "") -> str:
+        """TOML parsers keep no positions, so this is where the text, or else the key, first stands."""
+        patterns = (
+            f"[\"']{re.escape(snippet)}[\"']",
+            rf"(?m)^\"?{re.escape(key or snippet)}\"? *=",
+            re.escape(snippet),
+        )
+        matches = (re.search(pattern, self.text) for pattern in patterns)
+        match = next(filter(None, matches), None)
+        return f"{self.path}:{self.text.count(chr(10), 0, match.start()) + 1}" if match else str(self.path)
 
-    def lines(self, extras: Sequence[str]) -> list[Line]:
-        if "dependencies" not in self.project and not extras:
-            hint = f"to install the project with whatever its build declares, use `torchrig add {self.path.parent}`"
+    def lines(self) -> list[Line]:
+        if self.dependencies is None and not self.extras:
+            hint = f"give the project's requirements.txt, or let its build tell: `torchrig add -e {self.folder}`"
             raise bad_line(str(self.path), "there is no [project] dependencies list", hint)
-        lines = self.requirements([*self.project.get("dependencies", []), *({"include-group": e} for e in extras)])
+        lines = self.requirements(self.dependencies or [])
+        lines += [line for extra in self.extras for line in self.group(extra)]
         if python := self.project.get("requires-python"):
-            lines.append(Line("python", f"requires-python {python}", self.place("requires-python"), specifier=python))
-        used = {self.source(line.name).get("index") for line in lines if not layers.is_vendor(line.name)} - {None}
-        for index in self.uv.get("index", []):
-            url = index["url"]
-            line = Line("option", f"index {url}", self.place(url), url=url, option="--extra-index-url")
-            if index.get("explicit") and index.get("name") not in used:
-                line = replace(line, kind="aside", why="nothing that is added comes from it")
-            lines.append(line)
+            place = self.place("requires-python", "python")
+            lines.append(Line("python", f"requires-python {python}", place, specifier=python))
+        for entry in self.uv.get("constraint-dependencies", ()):
+            lines.append(replace(parse(entry, self.place(entry), self.folder), kind="constraint"))
+        for entry in self.uv.get("override-dependencies", ()):
+            why = "every package's own requirements hold here"
+            lines.append(Line("aside", f"the override {entry}", self.place(entry), why=why))
         for name in filter(layers.is_vendor, self.sources):
-            place = self.place("[tool.uv.sources")
-            lines.append(Line("aside", f"[tool.uv.sources] {name}", place, why="it chooses a torch build"))
-        return lines
+            lines.append(Line("aside", f"the source of {name}", self.place("[tool.uv.sources", name), why=BUILD_CHOICE))
+        return [*lines, *map(self.index, self.uv.get("index", ()))]
 
-    def requirements(self, entries: list[Any]) -> list[Line]:
+    def index(self, index: dict[str, Any]) -> Line:
+        url, option = index["url"], "--find-links" if index.get("format") == "flat" else "--extra-index-url"
+        if index.get("explicit") and index.get("name") not in self.used_indexes:
+            return Line("aside", f"index {url}", self.place(url), why="nothing that is added comes from it")
+        return source_line(option, url, f"index {url}", self.place(url), self.folder)
+
+    def requirements(self, entries: list[Any] | dict[str, Any]) -> list[Line]:
+        if isinstance(entries, dict):
+            files = [entries["file"]] if isinstance(entries["file"], str) else entries["file"]
+            return [line for file in files for line in Reader().parse_line(f"-r {file}", self.place(file), self.folder)]
         lines = []
         for entry in entries:
             if isinstance(entry, dict):
                 lines += self.group(entry["include-group"])
                 continue
-            line = parse(entry, self.place(f'"{entry}"' if f'"{entry}"' in self.text else entry), self.path.parent)
-            if line.name == layers.normalize(self.project.get("name", "")):
+            line = parse(entry, self.place(entry, re.split(r"[^\w.-]", entry)[0]), self.folder)
+            if line.name and line.name == layers.normalize(self.project.get("name", "")):
                 lines += [inner for extra in line.extras.strip("[]").split(",") if extra for inner in self.group(extra)]
             else:
-                lines.append(self.with_source(line))
+                lines += self.with_sources(line)
         return lines
 
-    def group(self, name: str) -> list[Line]:
+    def group(self, word: str) -> list[Line]:
+        name = layers.normalize(word)
         if name not in self.groups:
-            message = f"{self.path} has no extra or dependency group `{name}`"
-            raise InputError("bad-requirement", message, suggestion(name, list(self.groups)))
+            message = f"{self.path} has no extra or dependency group `{word}`"
+            raise InputError("bad-requirement", message, suggestion(word, list(self.groups)))
         if name in self.read_groups:
             return []
         self.read_groups.add(name)
         return self.requirements(self.groups[name])
 
-    def source(self, name: str) -> dict[str, Any]:
-        source = self.sources.get(name) or {}
-        return dict(source[0] if isinstance(source, list) else source)
-
-    def with_source(self, line: Line) -> Line:
+    def with_sources(self, line: Line) -> list[Line]:
         """Follow [tool.uv.sources]: the index may hold a stranger's package of the same name."""
-        source = self.source(line.name)
-        if not source or layers.is_vendor(line.name) or "index" in source:
-            return line
+        listed = [] if layers.is_vendor(line.name) else self.sources.get(line.name, [])
+        chosen = {"", *self.read_groups, *map(layers.normalize, self.extras)}
+        sources = [
+            source
+            for source in (listed if isinstance(listed, list) else [listed])
+            if layers.normalize(source.get("extra") or source.get("group") or "") in chosen
+        ]
+        self.used_indexes.update(source["index"] for source in sources if "index" in source)
+        direct = [source for source in sources if "index" not in source]
+        lines = [self.from_source(line, source) for source in direct]
+        if all(source.get("marker") for source in direct):  # The index serves wherever no source does.
+            lines.append(replace(line, unless=" or ".join(f"({source['marker']})" for source in direct)))
+        return lines
+
+    def from_source(self, line: Line, source: dict[str, Any]) -> Line:
+        marker = " and ".join(f"({each})" for each in (line.marker, source.get("marker")) if each)
         if "git" in source:
             revision = source.get("rev") or source.get("tag") or source.get("branch")
-            location = f"git+{source['git']}" + (f"@{revision}" if revision else "")
+            location = "git+" + re.sub(r"^(\w+@[\w.-]+):", r"ssh://\1/", source["git"].removeprefix("git+"))
+            location += f"@{revision}" if revision else ""
             location += f"#subdirectory={source['subdirectory']}" if "subdirectory" in source else ""
         elif "url" in source or "path" in source:
-            location = source.get("url") or f"{self.path.parent / source['path']}"
+            location = source.get("url") or str(self.folder / source["path"])
+        elif member := self.workspace_member(line.name):
+            location = str(member)
         else:
-            return replace(line, kind="missing", why="a workspace member; add its folder with `torchrig add -e FOLDER`")
-        direct = parse(location, line.place, self.path.parent, editable=source.get("editable", False))
-        return replace(direct, text=line.text, name=line.name, extras=line.extras, marker=line.marker)
+            return replace(line, kind="missing", marker=marker, why="no folder of this workspace holds it")
+        direct = parse(location, line.place, self.folder, editable=source.get("editable", "workspace" in source))
+        return replace(direct, text=line.text, name=line.name, extras=line.extras, marker=marker)
+
+    def workspace_member(self, name: str) -> Path | None:
+        for pattern in self.uv.get("workspace", {}).get("members", ()):
+            for file in self.folder.glob(f"{pattern}/pyproject.toml"):
+                project = tomllib.loads(read_user_text(file, "project file")).get("project", {})
+                if layers.normalize(project.get("name", "")) == name:
+                    return file.parent
+        return None

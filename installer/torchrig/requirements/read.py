@@ -3,11 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fnmatch import fnmatch
 from pathlib import Path
 
+from torchrig.files import read_user_text
 from torchrig.requirements import conda_file, pyproject_file
 from torchrig.requirements.lines import COMMAND_LINE, Line, bad_line, parse
 from torchrig.requirements.pip_file import Reader
+
+_EXPORT = "write a requirements file with `{}`, and give that"
+# Files that other tools read, and what to give instead.
+_OTHER_FORMATS = {
+    "setup.py": "add the project's folder, as in `torchrig add -e .`",
+    "setup.cfg": "add the project's folder, as in `torchrig add -e .`",
+    "uv.lock": _EXPORT.format("uv export"),
+    "poetry.lock": _EXPORT.format("poetry export"),
+    "pdm.lock": _EXPORT.format("pdm export"),
+    "pipfile": _EXPORT.format("pipenv requirements"),
+    "pipfile.lock": _EXPORT.format("pipenv requirements"),
+    "pixi.toml": "write a conda environment file with `pixi workspace export conda-environment`, and give that",
+    "pylock*.toml": "give the requirements file or pyproject.toml that it was made from",
+    "*conda-lock.yml": "give the conda environment file that it was made from",
+}
 
 
 def gather(
@@ -24,11 +41,16 @@ def gather(
             COMMAND_LINE, "--extra is for a pyproject.toml", "add `-r pyproject.toml`, or write `name[extra]`"
         )
     reader = Reader()
-    for path in files:
-        if path.suffix.lower() == ".toml":
-            lines += pyproject_file.read(path, extras)
-        elif path.suffix.lower() in (".yml", ".yaml"):
-            lines += conda_file.read(path)
-        else:
-            lines += reader.read(path)
-    return lines
+    return [*lines, *(line for path in files for line in _read(path, extras, reader))]
+
+
+def _read(path: Path, extras: Sequence[str], reader: Reader) -> list[Line]:
+    for pattern, hint in _OTHER_FORMATS.items():
+        if fnmatch(path.name.lower(), pattern):
+            raise bad_line(str(path), "torchrig does not read this kind of file", hint)
+    if path.suffix.lower() == ".toml":
+        return pyproject_file.read(path, extras)
+    if path.suffix.lower() in (".yml", ".yaml"):
+        return conda_file.read(path)
+    text = read_user_text(path, "requirements file")
+    return conda_file.read_list(path, text) if conda_file.is_list(text) else reader.read(path, text)

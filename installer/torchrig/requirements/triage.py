@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from packaging.markers import Marker
 from packaging.specifiers import SpecifierSet
@@ -12,15 +13,14 @@ from packaging.version import Version
 
 from torchrig import layers
 from torchrig.errors import Finding, InputError, RigError
-from torchrig.requirements import cuda_only
-from torchrig.requirements.lines import COMMAND_LINE, Line, bad_line
+from torchrig.requirements import cuda_only, freezes, labels
+from torchrig.requirements.lines import BUILD_CHOICE, COMMAND_LINE, Line, bad_line
 from torchrig.target import Target
 
-_TORCH_INDEX = re.compile(
-    r"pytorch\.org|pytorch-wheels|[./](amd|radeon|nvidia)\.com|/(cu\d{2,3}|rocm[\d.]*|xpu|whl/cpu)(/|$)|\+cu\d{2,3}"
-)
-_BUILD_CHOICE = "it chooses a torch build"
 _CUDA_ONLY = "CUDA-only: it would install on ROCm and then fail"
+_LOCAL_LABEL = re.compile(r"\+[\w.]+")
+# More set-aside lines of one file than this, for one reason, are listed in a paragraph.
+_LISTED_SINGLY = 5
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,10 @@ class Ours:
     backend: str
     builds: dict[str, str]  # The vendor layer, the companions that its source offers, and the components.
     pins: dict[str, str]  # The recipe's specifiers for ordinary packages.
+
+    @property
+    def torch(self) -> str:
+        return self.builds.get("torch", "")
 
     @property
     def triton(self) -> str | None:
@@ -54,7 +58,7 @@ def as_release(version: str) -> str:
 
 def meets(version: str, specifier: str) -> bool:
     """Whether a vendor build meets a specifier, whichever build of that version the specifier names."""
-    wanted = SpecifierSet(re.sub(r"\+[\w.]+", "", specifier))
+    wanted = SpecifierSet(_LOCAL_LABEL.sub("", specifier))
     return any(wanted.contains(candidate, prereleases=True) for candidate in (version, as_release(version)))
 
 
@@ -63,46 +67,63 @@ def judge(lines: Iterable[Line], ours: Ours) -> Triage:
     markers = ours.target.markers()
     for line in lines:
         try:
-            if not line.marker or Marker(line.marker).evaluate(markers):
+            replaced = line.unless and Marker(line.unless).evaluate(markers)
+            if not replaced and (not line.marker or Marker(line.marker).evaluate(markers)):
                 _judge_line(line, ours, triage)
         except ValueError as error:
             raise bad_line(line.place, f"cannot read `{line.text}`: {str(error).splitlines()[0]}") from error
     if any(line.name == "torch" for line, _ in triage.conflicts):
         for line in [line for line in triage.wanted if line.name in cuda_only.TIED_TO_ONE_TORCH]:
-            if line.specifier.startswith("=="):
+            if line.specifier.startswith("==") and not line.url:
                 triage.wanted.remove(line)
                 triage.conflicts.append((line, "that release is built for the file's torch, not ours"))
     return triage
 
 
 def _judge_line(line: Line, ours: Ours, triage: Triage) -> None:
-    name = line.name
-    if line.kind == "missing":
+    name, typed = line.name, line.place == COMMAND_LINE
+    if line.kind == "missing" and (typed or not (name in ours.builds or layers.is_vendor(name))):
         triage.missing.append((line, line.why))
     elif line.kind == "aside":
         triage.set_aside.append((line, line.why))
     elif line.kind == "python":
         _judge_python(line, ours, triage)
     elif line.kind == "option":
-        if _TORCH_INDEX.search(line.url):
-            triage.set_aside.append((line, _BUILD_CHOICE))
+        if labels.index_chooses_a_build(line.url, ours.torch, ours.backend):
+            triage.set_aside.append((line, BUILD_CHOICE))
         else:
             triage.wanted.append(line)
     elif name in layers.TRITON_NAMES and ours.triton:
-        if line.url or not meets(ours.triton, line.specifier):
-            where = triage.conflicts if line.place == COMMAND_LINE else triage.set_aside
+        if line.url or line.kind == "missing" or not meets(ours.triton, line.specifier):
+            where = triage.conflicts if typed else triage.set_aside
             where.append((line, f"the vendor's triton {ours.triton} stays"))
-    elif line.place != COMMAND_LINE and _is_another_torchs_triton(line):
+    elif not typed and _is_another_torchs_triton(line):
         triage.set_aside.append((line, "it belongs to the file's torch build"))
     elif layers.is_cuda_runtime(name) or layers.is_rocm_runtime(name):
-        where = triage.conflicts if line.place == COMMAND_LINE and ours.backend == "rocm" else triage.set_aside
+        where = triage.conflicts if typed and ours.backend == "rocm" else triage.set_aside
         where.append((line, "GPU runtime wheels come with the vendor build"))
     elif name in ours.builds:
         _judge_build(line, ours.builds[name], triage)
-    elif ours.backend == "rocm" and line.kind == "requirement" and _is_cuda_only(line):
+    elif line.kind == "missing":
+        triage.set_aside.append((line, BUILD_CHOICE))
+    elif not typed and (why := freezes.why_left_out(line, ours.target.os)):
+        triage.set_aside.append((line, why))
+    else:
+        _judge_ordinary(line, ours, triage)
+
+
+def _judge_ordinary(line: Line, ours: Ours, triage: Triage) -> None:
+    # A build that the user types is taken at their word.
+    label = "" if line.place == COMMAND_LINE else line.specifier.partition("+")[2]
+    if ours.backend == "rocm" and line.kind == "requirement" and _is_cuda_only(line):
         triage.conflicts.append((line, _CUDA_ONLY))
-    elif (pin := ours.pins.get(name, "")).startswith("==") and (line.url or not meets(pin[2:], line.specifier)):
-        triage.conflicts.append((line, f"ours is {name} {pin[2:]}"))
+    elif (pin := ours.pins.get(line.name, "")).startswith("==") and (line.url or not meets(pin[2:], line.specifier)):
+        triage.conflicts.append((line, f"ours is {line.name} {pin[2:]}"))
+    elif line.url and labels.is_for_another_release(label, ours.torch):
+        triage.conflicts.append((line, f"it is built for torch {labels.torch_release(label)}; ours is {ours.torch}"))
+    elif not line.url and labels.is_for_another_build(label, ours.torch):
+        triage.set_aside.append((line, f"+{label} is for another torch build; that version is taken without it"))
+        triage.wanted.append(replace(line, specifier=_LOCAL_LABEL.sub("", line.specifier), hashes=()))
     else:
         triage.wanted.append(line)
         if line.why:
@@ -127,15 +148,17 @@ def _judge_build(line: Line, version: str, triage: Triage) -> None:
     if not meets(version, line.specifier) or (other_build and line.place == COMMAND_LINE):
         triage.conflicts.append((line, f"ours is {line.name} {version}"))
         return
-    if other_build or line.hashes:
-        triage.set_aside.append((line, f"{_BUILD_CHOICE}; ours is {version}"))
+    if other_build or line.hashes or line.why:
+        triage.set_aside.append((line, f"{BUILD_CHOICE}; ours is {version}"))
     # Met already, but a companion that is not installed yet still has to be fetched.
-    triage.wanted.append(Line(line.kind, line.text, line.place, line.name))
+    triage.wanted.append(
+        Line("constraint" if line.kind == "constraint" else "requirement", line.text, line.place, line.name)
+    )
 
 
 def _is_cuda_only(line: Line) -> bool:
     if line.url:  # The user's own build may well be for ROCm.
-        return re.search(r"\+cu\d", line.specifier) is not None
+        return labels.device(line.specifier).startswith("cu")
     first = cuda_only.KNOWN.get(line.name)
     caps = [item.version.rstrip(".*") for item in SpecifierSet(line.specifier) if item.operator in ("==", "<=", "<")]
     return cuda_only.always(line.name) or (first is not None and any(Version(cap) < Version(first) for cap in caps))
@@ -143,6 +166,22 @@ def _is_cuda_only(line: Line) -> bool:
 
 def listing(entries: Iterable[tuple[Line, str]]) -> str:
     return "\n".join(f"{line.place}: {line.text}: {why}" for line, why in entries)
+
+
+def _short_listing(entries: Iterable[tuple[Line, str]]) -> str:
+    """A conda export sets a hundred lines aside, which must not push the conflicts off the screen."""
+    groups: dict[tuple[str, str], list[Line]] = {}
+    for line, why in entries:
+        groups.setdefault((re.sub(r":\d+$", "", line.place), why), []).append(line)
+    parts = []
+    for (file, why), lines in groups.items():
+        if len(lines) <= _LISTED_SINGLY:
+            parts.append(listing((line, why) for line in lines))
+            continue
+        words = ", ".join(re.split(r"\s*[;@]", line.text)[0] for line in lines)
+        paragraph = textwrap.fill(words, 110, break_on_hyphens=False, break_long_words=False)
+        parts.append(f"{file}, {len(lines)} lines: {why}\n{textwrap.indent(paragraph, '    ')}")
+    return "\n".join(parts)
 
 
 def as_json(entries: Iterable[tuple[Line, str]]) -> list[dict[str, str]]:
@@ -155,7 +194,7 @@ def settle(triage: Triage, *, keep_ours: bool) -> list[Finding]:
     data = {"set_aside": as_json(triage.set_aside), "conflicts": as_json(refused), "missing": as_json(triage.missing)}
     evidence = listing([*refused, *triage.missing])
     if triage.set_aside:
-        evidence += f"\nand these would be set aside:\n{listing(triage.set_aside)}"
+        evidence += f"\nand these would be set aside:\n{_short_listing(triage.set_aside)}"
     if refused:
         names = ", ".join(dict.fromkeys(line.name or "python" for line, _ in refused))
         hint = "choose a recipe with those versions (`torchrig recipes`), or write one that extends this one"
@@ -173,4 +212,4 @@ def settle(triage: Triage, *, keep_ours: bool) -> list[Finding]:
     triage.conflicts = []
     if not triage.set_aside:
         return []
-    return [Finding("set-aside", "note", "these lines are set aside:", evidence=listing(triage.set_aside))]
+    return [Finding("set-aside", "note", "these lines are set aside:", evidence=_short_listing(triage.set_aside))]
