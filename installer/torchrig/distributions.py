@@ -13,6 +13,8 @@ from torchrig.layers import normalize
 
 # The INSTALLER of metadata that only tells pip and uv that a name is taken.
 PLACEHOLDER = "torchrig-placeholder"
+# A line of RECORD that names no file. uv stops at it, and prints it: see `guard.stop_uninstalls`.
+UNINSTALL_STOP = "<torchrig keeps this vendor build - run `torchrig repair` and then use `torchrig add`>"
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,18 @@ class Distribution:
     def requires(self) -> list[str]:
         return self.headers("Requires-Dist")
 
+    def record_rows(self) -> list[list[str]]:
+        """Each file's path, relative to the site folder, with its hash and size as RECORD spells them (or "")."""
+        rows = csv.reader(self.text("RECORD").splitlines())
+        return [[*row, ""][:3] for row in rows if len(row) > 1 and not row[0].endswith(UNINSTALL_STOP)]
+
     def record(self) -> dict[str, str]:
-        """Each file's path, relative to the site folder, and its hash as RECORD spells it (or "")."""
-        return {row[0]: row[1] for row in csv.reader(self.text("RECORD").splitlines()) if len(row) > 1}
+        return {path: file_hash for path, file_hash, _ in self.record_rows()}
+
+    def write_record(self, rows: Iterable[Iterable[str]]) -> None:
+        (self.folder / "RECORD").unlink()  # It may be a hard link into a cache.
+        with (self.folder / "RECORD").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file, lineterminator="\n").writerows(rows)
 
 
 def scan(site_folders: Iterable[Path]) -> list[Distribution]:

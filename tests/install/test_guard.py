@@ -9,7 +9,7 @@ import pytest
 
 from support.needs import rig_missing
 from support.wheels import make_sdist, make_wheel
-from support.world import TORCH, World, open_folder, run, vendor_files
+from support.world import TORCH, World, make_writable, open_folder, run, vendor_files
 from torchrig.sources.uv import find_binary
 
 pytestmark = pytest.mark.heavy
@@ -55,6 +55,7 @@ def test_none_of_the_ten_commands_replaces_the_vendor_layer(guarded):
 def test_the_same_commands_do_replace_it_without_the_guard(guarded):
     """Shows that the test above can fail."""
     (guarded.site / "00-torchrig.pth").unlink()
+    make_writable(guarded.site)
     assert guarded.pip("install", "needs-new-torch").code == 0
     assert guarded.versions()["torch"] == "2.13.0"
 
@@ -88,18 +89,45 @@ def test_a_source_package_installed_by_hand_is_built_against_the_vendors_torch(g
         assert done.code == 0, done.output
 
 
-def test_what_gets_past_uv_is_caught_and_mended(guarded):
+@pytest.mark.parametrize("activated", [True, False])
+def test_uv_cannot_remove_the_vendor_layer_where_no_constraint_or_permission_binds_it(guarded, activated):
     before = vendor_files(guarded)
+    guarded("add", "pillow")  # A generation that is linked from the last has the guard too.
     own = guarded.folder / "own.txt"
     own.write_text("numpy\n", encoding="utf-8")
-    for command in (["install", "-c", own, "needs-new-torch"], ["sync", own], ["uninstall", "triton-rocm"]):
-        if guarded.uv(*command).code == 0:  # Only root gets past the write-protected folders.
-            assert "vendor-damaged" in [
-                finding["code"] for finding in guarded("verify", "--json", code=1).json["findings"]
-            ]
-            guarded("repair")
+    commands = [
+        ["install", "-c", own, "needs-new-torch"],
+        ["install", "-c", own, "--reinstall", "triton"],
+        ["install", "-c", own, "--no-deps", "torch==2.13.0"],
+        ["uninstall", "triton-rocm"],
+        ["sync", own],
+    ]
+    for command in commands:
+        make_writable(guarded.site)
+        done = guarded.uv(*command, activated=activated)
+        assert done.code == 2 and "torchrig keeps this vendor build" in done.stderr, done.output
         assert vendor_files(guarded) == before
-        guarded("verify", "--deep")
+    guarded("repair")  # `sync` had removed ordinary packages by then.
+    guarded("verify", "--deep")
+
+
+def test_the_line_that_stops_uv_does_not_trouble_other_readers(guarded):
+    listing = "import importlib.metadata as m; print(len(m.files('torch')), m.packages_distributions()['torch'])"
+    count, owners = guarded.python(listing).split(" ")
+    assert int(count) > 3 and owners == "['torch']"
+    assert "version.py" in guarded.pip("show", "--files", "torch").stdout
+    assert "version.py" in guarded.uv("show", "--files", "torch").stdout
+
+
+def test_a_wheel_of_another_name_that_uv_writes_over_the_vendors_is_caught_and_mended(guarded):
+    before = vendor_files(guarded)
+    guarded.publish("triton-plus", files={"triton/__init__.py": "BUILD = 'other'\n"})
+    make_writable(guarded.site)
+    assert guarded.uv("install", "triton-plus").code == 0
+    assert guarded("verify", "--json", code=1).json["error"]["code"] == "vendor-damaged"
+    guarded("repair")
+    assert vendor_files(guarded) == before
+    guarded("verify", "--deep")
 
 
 def test_what_was_installed_by_hand_survives_or_is_named(guarded):

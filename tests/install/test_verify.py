@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from support.world import TORCH, vendor_files
+from support.world import TORCH, make_writable, vendor_files
 from torchrig.files import remove_tree
 
 pytestmark = pytest.mark.heavy
@@ -19,16 +19,11 @@ def installed(world):
     return world
 
 
-def unprotect(world):
-    for parent, _, _ in os.walk(world.site):
-        os.chmod(parent, 0o755)
-
-
 def test_verify_lists_every_difference_and_repair_mends_them_all_without_the_vendor(installed):
     world, before = installed, vendor_files(installed)
     world.publish("einops")
     world("add", "einops")
-    unprotect(world)
+    make_writable(world.site)
     (world.site / "torch/lib/kernels.bin").write_text("edited through the hard link", encoding="utf-8")
     (world.site / "triton/__init__.py").unlink()
     (world.site / "torch/extra.py").write_text("", encoding="utf-8")

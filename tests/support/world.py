@@ -126,9 +126,10 @@ class World:
         environment = self.tool.environment({"PYTHONPATH": None, **(env or {})})
         return run(self.active.python, "-m", "pip", *arguments, env=environment)
 
-    def uv(self, *arguments, **options):
-        """uv, after activation."""
+    def uv(self, *arguments, activated=True, **options):
         env = {"UV_DEFAULT_INDEX": self.public_index.url, "UV_CACHE_DIR": self.folder / "uv-cache"}
+        if not activated:
+            return run(find_binary(), "pip", *arguments, "-p", self.active.python, env=self.tool.environment(env))
         return self("run", "--", find_binary(), "pip", *arguments, code=None, env=env, **options)
 
 
@@ -136,6 +137,12 @@ def snapshot(folder, *, bytecode=True):
     """Every file under a folder, with its bytes."""
     files = (path for path in Path(folder).rglob("*") if path.is_file() and (bytecode or path.suffix != ".pyc"))
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def make_writable(folder):
+    """As every folder is for root, and on Windows."""
+    for parent, _, _ in os.walk(folder):
+        os.chmod(parent, 0o755)
 
 
 def vendor_files(world):

@@ -116,6 +116,13 @@ def test_pip_cannot_replace_the_vendors_torch(windows, whole):
     assert HALO in (whole / "generations/1/Lib/site-packages/torch/version.py").read_text(encoding="utf-8")
 
 
+def test_uv_cannot_remove_the_vendors_torch(windows, whole):
+    uv, generation = next((windows.home / "tool").rglob("uv.exe")), whole / "generations/1"
+    refused = windows.run(uv, "pip", "uninstall", "--python", generation / "Scripts/python.exe", "torch", code=2)
+    assert "torchrig keeps this vendor build" in refused.output
+    assert (generation / "Lib/site-packages/torch/version.py").is_file()
+
+
 def test_add_then_rollback(windows, prefix):
     before = active(prefix)
     wheel = make_wheel(windows.profile / "Téléchargements", "tiny", "1.0", requires=["torch>=2.12"])

@@ -10,6 +10,7 @@ from pathlib import Path
 from packaging.version import Version
 
 from torchrig import distributions, layers, paths
+from torchrig.distributions import UNINSTALL_STOP, Distribution
 from torchrig.files import copy_file
 from torchrig.install import stand_ins
 from torchrig.install.draft import Draft
@@ -35,6 +36,16 @@ def placeholders(receipt: Receipt) -> dict[str, str]:
         if package.name in layers.TRITON_NAMES and package.name != "triton":
             found["triton"] = f"{Version(version).base_version}+vendor"
     return found
+
+
+def stop_uninstalls(distribution: Distribution) -> None:
+    """Make uv fail before it deletes a file of this package, even as root, on Windows and without activation.
+
+    uv deletes in RECORD's order. It passes over a missing file, but not over a path that cannot exist: one that leads
+    through a file, or that has a `<` on Windows. To Python's own readers that is one more missing file.
+    """
+    parent = distribution.folder.name if sys.platform == "win32" else f"{distribution.folder.name}/METADATA"
+    distribution.write_record([(f"{parent}/{UNINSTALL_STOP}", "", ""), *distribution.record_rows()])
 
 
 def write_hook(site: Path, adopted: list[str], untouchable: list[str]) -> None:
@@ -63,9 +74,9 @@ def add_own_files(draft: Draft) -> None:
     for name, version in placeholders(receipt).items():
         # The first metadata of a name hides the second's entry points, and triton finds its backends by them.
         entry_points = originals[name].text("entry_points.txt") if name in originals else ""
-        placeholder_folders.append(
-            stand_ins.write_metadata(site, name, version, files={"entry_points.txt": entry_points}).name
-        )
+        placeholder = stand_ins.write_metadata(site, name, version, files={"entry_points.txt": entry_points})
+        stop_uninstalls(placeholder)
+        placeholder_folders.append(placeholder.folder.name)
         versions[name] = version
     constraints = [f"{name}=={version}" for name, version in versions.items()]
     # A companion from another source, or a second triton, would not match this build.

@@ -13,6 +13,7 @@ from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 from torchrig import console, distributions, pins
 from torchrig.distributions import Distribution
 from torchrig.files import link_or_copy, remove_tree, sha256_of, write_atomic
+from torchrig.install import guard
 from torchrig.install.draft import Draft, link_files
 from torchrig.store import fingerprint
 from torchrig.store.fingerprint import Fingerprint
@@ -95,6 +96,9 @@ def _install(draft: Draft, packages: list[Package]) -> None:
     installed = distributions.installed([generation.site_packages])
     for name in by_path:
         _forget_path(installed[name])
+    for package in packages:
+        if package.layer != "ordinary":
+            guard.stop_uninstalls(installed[package.name])
 
 
 def _with_wheels_in_store(draft: Draft, packages: list[Package]) -> list[Package]:
@@ -139,9 +143,8 @@ def _local_wheels(draft: Draft) -> dict[tuple[str, str], Path]:
 def _forget_path(distribution: Distribution) -> None:
     """Make `pip freeze` say name==version, not a path in our cache."""
     (distribution.folder / "direct_url.json").unlink(missing_ok=True)
-    kept = (line for line in distribution.text("RECORD").splitlines() if ".dist-info/direct_url.json," not in line)
-    (distribution.folder / "RECORD").unlink()
-    (distribution.folder / "RECORD").write_text("\n".join(kept) + "\n", encoding="utf-8")
+    rows = distribution.record_rows()
+    distribution.write_record(row for row in rows if not row[0].endswith(".dist-info/direct_url.json"))
 
 
 def admit(draft: Draft, distribution: Distribution, *, just_unpacked: bool = False) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from torchrig import layers
-from torchrig.distributions import PLACEHOLDER
+from torchrig.distributions import PLACEHOLDER, Distribution
 from torchrig.requirements.triage import as_release
 from torchrig.store.receipt import Receipt
 
@@ -19,7 +19,9 @@ def _minimal_metadata(name: str, version: str, headers: str = "") -> dict[str, s
     }
 
 
-def write_metadata(site: Path, name: str, version: str, headers: str = "", files: dict[str, str] | None = None) -> Path:
+def write_metadata(
+    site: Path, name: str, version: str, headers: str = "", files: dict[str, str] | None = None
+) -> Distribution:
     """Tell pip and uv that a name is installed."""
     folder = site / f"{name.replace('-', '_')}-{version}.dist-info"
     folder.mkdir()
@@ -27,7 +29,7 @@ def write_metadata(site: Path, name: str, version: str, headers: str = "", files
     content["RECORD"] = "".join(f"{folder.name}/{filename},,\n" for filename in (*content, "RECORD"))
     for filename, text in content.items():
         (folder / filename).write_text(text, encoding="utf-8")
-    return folder
+    return Distribution(name, version, folder)
 
 
 def write_wheel(wheel: Path, *, files: dict[str, str] | None = None, metadata: dict[str, str] | None = None) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import base64
-import csv
 import hashlib
 import json
 import os
@@ -82,8 +81,7 @@ def take(distribution: Distribution, *, trust_record: bool = True) -> Fingerprin
     """Fingerprint a distribution. RECORD gives the hashes, but some vendors patch files after writing it."""
     base = f"{distribution.folder.parent}/"
     files = {}
-    for row in csv.reader(distribution.text("RECORD").splitlines()):
-        path, recorded, size = [*row, "", "", ""][:3]
+    for path, recorded, size in distribution.record_rows():
         if "__pycache__" in path:
             continue
         try:
