@@ -25,7 +25,13 @@ FACTS = {"recipe": "site", "platform": host_platform(), "glibc": 0, "python": "{
 WHEEL = "wheels/torch-2.5.1+cu121-py3-none-any.whl"
 PACKAGE = Path(reader.__file__).parents[1]
 # In the tool's place, a script that says how it was started.
-ECHO = b"import sys\ndef main():\n    print(sys.argv[1:])\n    return 7\n"
+ECHO = b"""import os, sys
+def home():
+    return os.environ["TORCHRIG_HOME"]
+def main():
+    print(sys.argv[1:])
+    return 7
+"""
 
 
 def entries():

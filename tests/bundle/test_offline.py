@@ -102,6 +102,23 @@ def test_a_wheel_at_hand_can_be_added_and_removed(settled):
     assert "brought" not in island.tool("remove", "brought", "--json").json["packages"]
 
 
+def test_what_was_packed_as_an_addition_can_be_removed_for_good(packed, tmp_path):
+    island = Island(tmp_path)
+    assert island.install(packed[0], "--dry-run").json["packages"]["lab"] == "1.0"
+    island.install(packed[0])
+    left = island.tool("remove", "lab", "timm", "--json").json["packages"]
+    assert "loose" in left and not {"lab", "source-only", "timm", "plots"} & left.keys()
+    assert island.tool("install", "--json").json["packages"] == left
+
+
+def test_a_hash_in_the_users_file_is_checked_when_packing(world):
+    world.publish("einops", "1.0")
+    loose = make_wheel(world.folder / "loose", "loose", "0.1")
+    for line in ("einops==1.0", loose.as_uri()):
+        (world.folder / "wanted.txt").write_text(f"{line} --hash=sha256:{'0' * 64}", encoding="utf-8")
+        assert pack(world, "-r", world.folder / "wanted.txt", code=1).json["error"]["code"] == "hash-mismatch"
+
+
 def test_the_tool_installs_a_bundle_too(packed, tool, tmp_path):
     island, decoy = Island(tmp_path / "island"), make_wheel(tmp_path / "decoy", "torch", TORCH)
     env = tool.environment({"PIP_FIND_LINKS": decoy.parent, "TORCHRIG_VENDOR_INDEX": decoy.parent})

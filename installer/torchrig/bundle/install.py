@@ -16,7 +16,7 @@ from torchrig.commands import options
 from torchrig.commands.install import carry_out, order_from
 from torchrig.errors import Finding, InputError, RigError
 from torchrig.files import write_atomic
-from torchrig.install import pipeline, vendor_layer
+from torchrig.install import needs, pipeline, vendor_layer
 from torchrig.install.job import Job
 from torchrig.machine.detect import detect
 from torchrig.plan import plan as plans
@@ -59,7 +59,8 @@ def _install(bundle: Bundle, args: argparse.Namespace, settings: Settings) -> Re
         plan = plans.make(trial, settings, machine)
         _check_components(bundle, plan)
         if args.dry_run:
-            return carry_out(trial, settings, machine, dry_run=True, wait=False)
+            planned = carry_out(trial, settings, machine, dry_run=True, wait=False)
+            return _with_additions(planned, plan, bundle)
         job = _QuietJob(plan.prefix, settings, machine, options.command_line())
         pipeline.check_before_writing(job, plan)
     if order.shared and not bundle.names([unpacked.CONDA]):
@@ -80,6 +81,14 @@ def _install(bundle: Bundle, args: argparse.Namespace, settings: Settings) -> Re
             if (entry := f"{unpacked.WHEELS}/{name}") in bundle.files:
                 job.store.link_in(folder / entry, bundle.files[entry]["sha256"])
     return carry_out(order, replace(settings, prefix=str(prefix.path)), machine, dry_run=False, wait=args.wait)
+
+
+def _with_additions(planned: Result, plan: plans.Plan, bundle: Bundle) -> Result:
+    """A plan names only what is locked."""
+    added = {name: bundle.manifest["packages"][name] for name in map(needs.name_of, plan.recipe.requirements)}
+    if added:
+        console.say(f"It also holds {', '.join(f'{name} {version}' for name, version in added.items())}")
+    return replace(planned, data=planned.data | {"packages": planned.data["packages"] | added})
 
 
 def _check_options(bundle: Bundle, args: argparse.Namespace) -> None:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from torchrig import console, layers, pins
+from torchrig.bundle import unpacked
 from torchrig.bundle.aim import Aim
 from torchrig.bundle.wheels import Fetcher, Wheel
 from torchrig.components.manifest import Manifest
@@ -23,7 +24,7 @@ from torchrig.locks.resolver import Resolver
 from torchrig.plan.order import Order
 from torchrig.recipes.schema import Recipe
 from torchrig.requirements import cuda_only, triage
-from torchrig.requirements.lines import Line, parse
+from torchrig.requirements.lines import Line, parse_stored
 from torchrig.sources import vendor
 from torchrig.sources.uv import Uv
 from torchrig.sources.vendor import VendorLayer
@@ -32,12 +33,17 @@ from torchrig.store.receipt import Package
 
 @dataclass(frozen=True)
 class Layers:
-    recipe: Recipe  # With the versions that the vendor had, and the additions among its packages.
+    recipe: Recipe  # With the versions that the vendor had, and the additions as its requirements.
     vendor_index: str
     vendor: list[Wheel]
     ordinary: list[Wheel]
+    added: list[Wheel]  # What only the additions need. It stays out of the lock, so that `remove` can take it out.
     stack: StackPins | None  # None if no component needs anything.
     for_components: list[Wheel]
+
+
+def _asks(line: Line) -> bool:
+    return line.kind == "requirement"
 
 
 @dataclass
@@ -51,23 +57,36 @@ class Settler:
 
     def settle(self) -> Layers:
         lines = self._additions()
-        companions = {line.name for line in lines if line.kind == "requirement"}
+        companions = {line.name for line in lines if _asks(line)}
         companions &= self.aim.recipe.vendor.companions.keys()
         while True:
             layer, recipe = self._vendor_layer(companions)
             supplied = {package.name for package in layer.packages} | {each.package for each in self.manifests}
             added = [line for line in lines if line.name not in supplied]
             ordinary, stack = self._pins(recipe, layer, added)
+            given = {line.name: line.sha256s for line in added if line.sha256s}
+            ordinary = [replace(pin, hashes=given.get(pin.name, pin.hashes)) for pin in ordinary]
             wheels = self._wheels(ordinary, "the ordinary layer")
             lacking = self._lacking(added, wheels, supplied)
             if not lacking:
                 break
             companions |= lacking
-        named = {line.name: line.specifier for line in added if line.kind == "requirement"}
-        recipe = recipe.model_copy(update={"packages": named | recipe.packages})
+        packed = {wheel.name: wheel for wheel in wheels}
+        asked = [self._on_target(line, packed[line.name]) for line in added if _asks(line) and line.name in packed]
+        recipe = recipe.model_copy(update={"requirements": tuple(dict.fromkeys(asked))})
+        core = needs.closure([*recipe.packages, *layer.requirements], packed, self.fetcher.target)
         store = self.fetcher.store
         vendor_wheels = [Wheel(each.name, each.version, store.path(each), each.sha256) for each in layer.packages]
-        return Layers(recipe, layer.index, vendor_wheels, wheels, stack, self._for_components(stack, wheels))
+        locked, further = (
+            [each for each in wheels if each.name in core],
+            [each for each in wheels if each.name not in core],
+        )
+        return Layers(recipe, layer.index, vendor_wheels, locked, further, stack, self._for_components(stack, wheels))
+
+    def _on_target(self, line: Line, wheel: Wheel) -> str:
+        """The user's own build goes by its path there too, since its name may be one that is refused from an index."""
+        source = f" @ {unpacked.WHEELS}/{wheel.filename}" if line.name in self._own else f"=={wheel.version}"
+        return line.name + line.extras + source
 
     def _tell(self, findings: Sequence[Finding]) -> None:
         for finding in (finding for finding in findings if finding not in self.findings):
@@ -78,7 +97,7 @@ class Settler:
         """The recipe's and the user's lines, judged for the target. A path or URL becomes the pin of its wheel."""
         recipe, file = self.aim.recipe, self.aim.recipe_file
         place, folder = f"the recipe {recipe.name}", file.parent if file else Path()
-        own = (parse(t.removeprefix("-e "), place, folder, editable=t.startswith("-e ")) for t in recipe.requirements)
+        own = (parse_stored(text, place, folder) for text in recipe.requirements)
         builds = recipe.vendor.companions | recipe.vendor.packages
         builds |= {manifest.package: manifest.spec.version for manifest in self.manifests}
         ours = triage.Ours(self.fetcher.target, recipe.backend, builds, recipe.packages)
@@ -92,6 +111,9 @@ class Settler:
         if line.editable:
             self._tell([Finding("set-aside", "note", f"{line.place}: `{line.text}` is packed as a copy, not editable")])
         wheel = self.fetcher.direct(line.url)
+        if line.sha256s and line.url.endswith(".whl") and wheel.sha256 not in line.sha256s:
+            message = f"{line.place}: {wheel.filename} does not have the hash on that line"
+            raise RigError("hash-mismatch", message, "get the right file, or correct the line")
         self._own[wheel.name] = wheel
         return replace(line, name=wheel.name, specifier=f"=={wheel.version}", url="", editable=False)
 
@@ -144,7 +166,7 @@ class Settler:
 
         nearest = (find.nearest_lock(aim.recipe, aim.recipe_file, name) for name in (find.COMPONENTS, find.ORDINARY))
         earlier = {pin.name: pin for pin in (*pins.parse("\n".join(nearest), target), *locked)}
-        more = [*self.fetcher.options, *(line.named for line in added if line.kind == "requirement")]
+        more = [*self.fetcher.options, *(line.named for line in added if _asks(line))]
         theirs = [line for each in self.manifests for line in (*each.spec.requirements, *each.spec.build.requirements)]
         limits = [line for line in added if line.kind == "constraint"]
         while True:
@@ -168,7 +190,7 @@ class Settler:
     def _lacking(self, added: list[Line], wheels: list[Wheel], supplied: set[str]) -> set[str]:
         """The companions that the additions need. What else they need and cannot have is refused here, not there."""
         recipe, packed = self.aim.recipe, {wheel.name: wheel for wheel in wheels}
-        roots = [line.named for line in added if line.kind == "requirement"]
+        roots = [line.named for line in added if _asks(line)]
         needed = needs.closure(roots, packed, self.fetcher.target)
         if not supplied.isdisjoint(layers.TRITON_NAMES):
             supplied = supplied | set(layers.TRITON_NAMES)

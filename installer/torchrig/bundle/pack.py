@@ -57,7 +57,7 @@ def pack(aim: Aim, order: Order, output: Path, *, with_python: bool) -> Made:
         layers = settler.settle()
         packed = [components.pack(each, layers.recipe.torch, target, aim.arch, _caches(), uv) for each in manifests]
         tool_wheels = fetcher.wheels(_tool_pins("requirements.txt", target), "torchrig's own dependencies")
-        wheels = [*layers.vendor, *layers.ordinary, *layers.for_components]
+        wheels = [*layers.vendor, *layers.ordinary, *layers.added, *layers.for_components]
         if archives:
             wheels += fetcher.wheels(_tool_pins("rattler.txt", target), "what installs the Python")
 
@@ -142,7 +142,6 @@ def _frozen_recipe(layers: Layers, packed: Sequence[Packed], target: Target, arc
         "vendor": recipe.vendor.model_copy(update=nearby),
         "hardware": recipe.hardware.model_copy(update={"archs": (arch,)} if arch else {}),
         "components": tuple(f"vendor/{each.manifest.name}" for each in packed),
-        "requirements": (),
     }
     recipe = recipe.model_copy(update=update)
 
@@ -162,7 +161,7 @@ def _frozen_recipe(layers: Layers, packed: Sequence[Packed], target: Target, arc
 
 def _versions(layers: Layers, packed: Sequence[Packed]) -> dict[str, str]:
     running = layers.stack.to_run(each.original for each in packed) if layers.stack else []
-    versions = {wheel.name: wheel.version for wheel in (*layers.vendor, *layers.ordinary)}
+    versions = {wheel.name: wheel.version for wheel in (*layers.vendor, *layers.ordinary, *layers.added)}
     versions |= {pin.name: pin.version for pin in running}
     return versions | {each.manifest.package: each.manifest.spec.version for each in packed}
 

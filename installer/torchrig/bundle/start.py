@@ -7,6 +7,7 @@ without the bundle. Like reader.py, this runs on Python 3.6 with the standard li
 import hashlib
 import json
 import os
+import pkgutil
 import shutil
 import signal
 import subprocess
@@ -40,26 +41,23 @@ def from_folder(launcher: str, python: str) -> int:
     launcher, arguments = os.path.abspath(launcher), sys.argv[1:]
     if not _is_running(python):
         return _reported(lambda: _hand_over(launcher, python, arguments), arguments)
-    script = os.path.join(os.path.dirname(launcher), "torchrig", "_data", "install.py")
     sys.path_importer_cache.clear()
-    names: Dict[str, Any] = {"__name__": "torchrig_install", "__file__": script}
-    # runpy would put that script's path in sys.argv, from where hints take their command.
-    with open(script, "rb") as file:
-        exec(compile(file.read(), script, "exec"), names)
-    return int(names["main"]())
+    return int(_install_script()["main"]())
 
 
 def home() -> str:
-    """torchrig.paths.home(), which needs platformdirs."""
-    if sys.platform == "win32":
-        outside = os.path.expanduser("~\\torchrig-home")
-        if not os.environ.get("TORCHRIG_HOME") and ("WindowsApps" in sys.base_prefix or os.path.isdir(outside)):
-            return outside
-        base = os.environ.get("LOCALAPPDATA") or "~/AppData/Local"
-    else:
-        base = os.environ.get("XDG_DATA_HOME", "").strip()
-        base = base or ("~/Library/Application Support" if sys.platform == "darwin" else "~/.local/share")
-    return os.path.abspath(os.path.expanduser(os.environ.get("TORCHRIG_HOME") or base + "/torchrig"))
+    return str(_install_script()["home"]())
+
+
+def _install_script() -> Dict[str, Any]:
+    """The names in this package's install.py. runpy reads no archive, and changes the sys.argv that hints quote."""
+    package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    in_checkout = os.path.isdir(package) and not os.path.isdir(os.path.join(package, "_data"))
+    name = "../../install.py" if in_checkout else "_data/install.py"
+    script = os.path.normpath(os.path.join(package, name))
+    names: Dict[str, Any] = {"__name__": "torchrig_install", "__file__": script}
+    exec(compile(pkgutil.get_data("torchrig", name) or b"", script, "exec"), names)
+    return names
 
 
 def _unpack_and_run(path: str, arguments: List[str]) -> int:

@@ -67,11 +67,12 @@ def is_tool_only(python: str) -> bool:
 
 
 def delete_unused(prefix: Prefix) -> None:
-    """Delete the bundles that no generation came from. The caller holds the prefix's lock."""
+    """Delete the bundles that no generation came from or has a wheel of. The caller holds the prefix's lock."""
     folders = list(prefix.own_files.glob("bundles/*"))
     with suppress(RigError):  # A receipt that cannot be read may name any of them.
-        receipts = (each.receipt() for each in prefix.generations() if folders and each.complete)
-        used = {Path(receipt.asked.get("recipe") or "").parent.name for receipt in receipts}
+        receipts = [each.receipt() for each in prefix.generations() if folders and each.complete]
+        origins = [receipt.asked.get("recipe") or "" for receipt in receipts]
+        origins += [package.requirement for receipt in receipts for package in receipt.packages]
         for folder in folders:
-            if folder.name not in used:
+            if not any(folder.name in origin for origin in origins):
                 remove_tree(folder)

@@ -94,7 +94,7 @@ class Fetcher:
 
     def wheels(self, pins: Iterable[Package], what: str) -> list[Wheel]:
         pins = list(pins)
-        with console.step(f"Getting {what} ({len(pins)} wheels)") as progress:
+        with console.step(f"Getting {what} ({len(pins)} wheel{'s' * (len(pins) != 1)})") as progress:
             at_hand = [link for link in vendor.find_links(self.uv.sources) if link.tag]
             chosen = {pin: self._best(pin, at_hand) for pin in pins}
             elsewhere = [pin for pin, link in chosen.items() if link is None]

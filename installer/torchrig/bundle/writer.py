@@ -27,7 +27,7 @@ from torchrig.bundle import start
 
 sys.exit(start.from_bundle(sys.argv[0], sys.argv[1:]))
 """
-_START_UP_MODULES = ("__init__", "bundle/__init__", "bundle/reader", "bundle/start")
+_START_UP_MODULES = ("__init__", "_data/install", "bundle/__init__", "bundle/reader", "bundle/start")
 _START_UP = ("__main__.py", *(f"torchrig/{module}.py" for module in _START_UP_MODULES), reader.STARTER)
 _COMPRESSED = (".whl", ".gz", ".zip", ".conda", ".bz2")
 _BLOCK_BYTES = 2**20

@@ -113,11 +113,11 @@ def _conda_line(text: str, place: str, folder: Path) -> Line:
 def _match_spec(text: str, place: str) -> tuple[str, str, str]:
     """The name, the version as a specifier, and the build string."""
     plain, _, brackets = text.partition("[")
-    keywords = {key: quoted or bare for key, quoted, bare in _KEYWORD.findall(brackets)}
+    keywords: dict[str, str] = {key: quoted or bare for key, quoted, bare in _KEYWORD.findall(brackets)}
     match = _MATCH_SPEC.fullmatch(re.sub(r"\s*,\s*", ",", plain.strip()))
     if match is None or "|" in text or (brackets and not keywords):
         raise bad_line(place, f"cannot read the conda requirement `{text}`", "write it as `name=1.2` or `name>=1.2`")
-    version, build = keywords.get("version", match[2] or ""), keywords.get("build", match[3] or "")
+    version, build = keywords.get("version") or match[2] or "", keywords.get("build") or match[3] or ""
     return layers.normalize(match[1]), _specifier(version), build
 
 
