@@ -64,6 +64,29 @@ def test_a_healthy_cluster_passes_with_a_rank_for_each_gpu(tool, cluster):
     assert "all 4 ranks hold the same weights" in text
 
 
+def test_one_node_runs_each_components_check(tool, tmp_path):
+    scripts = {
+        "alone": "import os, sys; assert not os.listdir() and 'WORLD_SIZE' not in os.environ; print('on', sys.argv[1])",
+        "for-gpus": "print('it needs a GPU'); raise SystemExit(77)",
+        "wrong": "raise AssertionError('the outputs differ')",
+        "crashing": "import os; os.kill(os.getpid(), 9)",
+    }
+    states = {name: {"name": name, "status": "installed", "check": {"script": f"{name}.py"}} for name in scripts}
+    prefix = tmp_path / "stack"
+    add_generation(prefix, real_torch=True, components=states | {"later": {"name": "later", "status": "pending"}})
+    (folder := prefix / ".torchrig/components").mkdir()
+    for name, code in scripts.items():
+        (folder / f"{name}.py").write_text(code, encoding="utf-8")
+    answer = tool(*CHECK, "--prefix", prefix, "-N1", "--json", code=1).json
+    assert [tuple(outcome.values()) for outcome in answer["components"]] == [
+        ("alone", "pass", "on cpu"),
+        ("for-gpus", "skip", "it needs a GPU"),
+        ("wrong", "fail", "AssertionError: the outputs differ"),
+        ("crashing", "fail", "it died (Killed)"),
+    ]
+    assert answer["exclude"] == "" and "--without wrong" in answer["error"]["hint"]
+
+
 def test_a_dead_rank_is_named_and_its_peer_is_proven_without_it(tool, tmp_path):
     die = "import torch.distributed as d\nd.all_reduce = lambda *_, **__: os.kill(os.getpid(), signal.SIGKILL)"
     run = tool(*CHECK, env=plant(tmp_path, "127.0.0.2", "collective-1", die), code=1)

@@ -14,7 +14,7 @@ from support.activation import add_generation, posix_only
 from support.cluster_results import HARDWARE, healthy, write_results
 from torchrig import cli
 from torchrig.cluster import hostlist, slurm
-from torchrig_runtime.cluster import blame
+from torchrig_runtime.cluster import blame, results
 from torchrig_runtime.cluster.results import Plan
 
 pytestmark = posix_only
@@ -131,13 +131,26 @@ def test_only_a_pass_on_real_gpus_makes_the_environment_proven(report, tmp_path,
     assert (generation.receipt().gpu or {}).get("arch") == ("gfx942" if status == "proven" else None)
 
 
-def test_a_proof_says_which_components_it_does_not_cover(report, tmp_path):
-    generation = add_generation(tmp_path / "prefix", "mi300")
-    states = {"flash-attn": {"status": "installed", "check": {"device": "cpu"}}, "axolotl": {"status": "pending"}}
-    replace(generation.receipt(), components=states).write(generation.receipt_path)
-    write_results(tmp_path / "results", 2)
-    replace(Plan.read(tmp_path / "results"), generation=str(generation.path)).write(tmp_path / "results")
-    assert "did not check flash-attn. " in report(tmp_path / "results", code=0)
+@pytest.mark.parametrize(
+    ("outcome", "words"),
+    [
+        ({"status": "pass", "detail": "it matches SDPA"}, "flash: pass, it matches SDPA"),
+        ({"status": "fail", "detail": "it differs", "output": ""}, "flash: fail, it differs"),
+        (None, "flash: fail, the job ended before it had answered"),
+    ],
+)
+def test_a_proof_covers_the_components(report, tmp_path, outcome, words):
+    generation, folder = add_generation(tmp_path / "prefix", "mi300"), tmp_path / "results"
+    write_results(folder, 2)
+    replace(Plan.read(folder), generation=str(generation.path), components={"flash": "check.py"}).write(folder)
+    if outcome:
+        results.write_members(folder, "components", {"gpu0001": 1})
+        results.write_node(folder, "components", "gpu0001", [{"name": "flash", **outcome}])
+    passes = "pass," in words
+    text = report(folder, code=0 if passes else 1)
+    assert words in text and text.endswith("No node needs to be excluded.\n")
+    assert generation.receipt().status == ("proven" if passes else "unproven")
+    assert not passes or generation.receipt().smoke["checks"] == [{"name": "flash", **outcome}]
 
 
 def test_damaged_or_missing_results_are_refused(report, tmp_path):

@@ -12,7 +12,7 @@ from torchrig.thresholds.judge import Verdict, figure, judge
 from torchrig.thresholds.record import Record
 from torchrig_runtime.cluster import blame, results
 from torchrig_runtime.cluster.blame import Fault
-from torchrig_runtime.cluster.results import SMOKE, Plan, Rank
+from torchrig_runtime.cluster.results import COLLECTIVE_ROUNDS, COMPONENTS, SMOKE, Plan, Rank
 
 # A policy, not a measurement: how far below its peers a node must be. CPUs and shared networks vary more than GPUs.
 SLOW_RATIO_GPU, SLOW_RATIO_CPU, SLOW_RATIO_LINK = 0.75, 0.4, 0.5
@@ -40,6 +40,11 @@ class Assessment:
     fault: Fault | None = None  # One that no single node can be blamed for.
     all_reduce: Verdict | None = None
     smoke: dict[str, Any] | None = None  # One GPU's report, for the receipt.
+    components: list[dict[str, str]] = field(default_factory=list)  # Each one's outcome, once nodes have run together.
+
+    @property
+    def failed_components(self) -> list[dict[str, str]]:
+        return [outcome for outcome in self.components if outcome["status"] == "fail"]
 
     @property
     def excluded(self) -> list[str]:
@@ -47,7 +52,7 @@ class Assessment:
 
     @property
     def passed(self) -> bool:
-        return self.fault is None and all(node.status == "pass" for node in self.nodes)
+        return not (self.fault or self.failed_components) and all(node.status == "pass" for node in self.nodes)
 
     @property
     def together(self) -> list[Node]:
@@ -61,7 +66,7 @@ def assess(folder: Path, records: Sequence[Record], slow_ratio: float | None = N
     nodes = {name: Node(name, len(ranks or ()), faults.get(name)) for name, ranks in smoke.items()}
     result = Assessment(plan, list(nodes.values()))
     result.smoke = next((rank["smoke"] for ranks in smoke.values() for rank in ranks or () if "smoke" in rank), None)
-    for step in results.steps_begun(folder)[1:]:
+    for step in (step for step in results.steps_begun(folder) if step in COLLECTIVE_ROUNDS):
         answers = results.read_step(folder, step)
         faults, result.fault = blame.after_collective(answers)
         for name, fault in faults.items():
@@ -74,9 +79,16 @@ def assess(folder: Path, records: Sequence[Record], slow_ratio: float | None = N
         _judge_gpus(result.together, records, ratio)
         _judge_links(result.together, min(ratio, SLOW_RATIO_LINK))
         _judge_all_reduce(result, records)
+        result.components = _components(folder, plan)
     elif result.fault is None and any(node.status == "unproven" for node in result.nodes):
         result.fault = Fault("failed", "the job ended before the remaining nodes had run together")
     return result
+
+
+def _components(folder: Path, plan: Plan) -> list[dict[str, str]]:
+    answers = results.read_step(folder, COMPONENTS) if COMPONENTS in results.steps_begun(folder) else {}
+    unanswered = {"status": "fail", "detail": "the job ended before it had answered", "output": ""}
+    return next(filter(None, answers.values()), [{"name": name, **unanswered} for name in plan.components])
 
 
 def _speed(measurement: Rank) -> float:

@@ -6,12 +6,14 @@ import os
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from torchrig import console, paths, process
 from torchrig.activate import block, render
 from torchrig.cluster import assess, hostlist, report
+from torchrig.components import checks
 from torchrig.errors import Finding, InputError, RigError
 from torchrig.files import write_atomic
 from torchrig.prove import child
@@ -23,10 +25,9 @@ from torchrig.store.receipt import Receipt
 from torchrig.thresholds.record import Record
 from torchrig_runtime.cluster import results
 from torchrig_runtime.cluster.results import SMOKE, Plan
-from torchrig_runtime.smoke import OPTIONAL_PACKAGES
+from torchrig_runtime.smoke import NEVER_EXCUSED, OPTIONAL_PACKAGES
 
 SCRIPT, LOG = "job.sh", "job.log"
-_NEVER_EXCUSED = ("build", "device", "training")
 
 
 def make_plan(
@@ -41,9 +42,10 @@ def make_plan(
         on_cpu=on_cpu or receipt.backend == "cpu",
         timeout=timeout,
         packages=[name for name in OPTIONAL_PACKAGES if name in receipt.versions()],
-        known_faults={check: fault["signature"] for check, fault in faults.items() if check not in _NEVER_EXCUSED},
+        known_faults={check: fault["signature"] for check, fault in faults.items() if check not in NEVER_EXCUSED},
         srun_options=srun_options,
         created=receipt.created,
+        components=checks.scripts(generation, receipt),
     )
 
 
@@ -90,21 +92,20 @@ def answer(result: assess.Assessment, folder: Path) -> Result:
         lines.append("No GPU was used, so this proves nothing about the GPUs.")
     elif result.passed and data["status"] == "proven":
         lines.append(f"The {result.plan.recipe} environment is proven.")
-        lines += _components_left(Generation(Path(result.plan.generation)))
     if not result.passed:
-        failure = _failure(result, folder)
+        failure = _component_failure(result) if result.failed_components else _failure(result, folder)
         console.report(failure)
         data["error"] = failure.to_json()
     lines.append(f"--exclude={data['exclude']}" if result.excluded else "No node needs to be excluded.")
     return Result(data, "\n".join(lines), 0 if result.passed else 1)
 
 
-def _components_left(generation: Generation) -> list[str]:
-    """The job runs the smoke checks, not the components' own."""
-    states = generation.receipt().components.items()
-    names = [name for name, state in states if state["status"] == "installed" and state["check"]["device"] == "cpu"]
-    command = process.tool_command("smoke", "--prefix", generation.path.parents[1])
-    return [f"This did not check {', '.join(names)}. On a GPU node, `{command}` does."] if names else []
+def _component_failure(result: assess.Assessment) -> Finding:
+    outcome, prefix = result.failed_components[0], Path(result.plan.generation).parents[1]
+    finding = checks.error(checks.with_evidence(outcome)).finding
+    without = process.tool_command("install", "--prefix", prefix, "--without", outcome["name"])
+    message, hint = f"{outcome['name']}: {finding.message}", f"{finding.hint}; to go on without it, run `{without}`"
+    return replace(finding, code="cluster-failed", message=message, hint=hint)
 
 
 def _failure(result: assess.Assessment, folder: Path) -> Finding:
@@ -134,6 +135,7 @@ def _settle_status(result: assess.Assessment) -> str | None:
     gpu |= {key: policy.get(key) for key in ("arch", "name", "unified")}
     gpu |= {"memory_mib": round(result.together[0].ranks[0]["hardware"]["memory_gb"] * 1024)}
     smoke = result.smoke | {"nodes": len(result.nodes), "gpus": sum(node.gpus for node in result.nodes)}
+    smoke["checks"] = [*result.smoke["checks"], *report.component_checks(result)]
     # The ranks skip the trial of torch.compile, so on that point the planned policy knows better.
     policy = policy | {key: value for key, value in receipt.policy.items() if key.startswith("compile")}
     prefix = Prefix(generation.path.parents[1])

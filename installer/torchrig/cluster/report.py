@@ -34,8 +34,14 @@ def to_json(result: Assessment) -> dict[str, Any]:
             for node in result.nodes
         ],
         "all_reduce": result.all_reduce.to_json() if result.all_reduce else None,
+        "components": component_checks(result),
         "exclude": hostlist.compress(result.excluded),
     }
+
+
+def component_checks(result: Assessment) -> list[dict[str, str]]:
+    """In the form of the smoke run's checks."""
+    return [{key: outcome[key] for key in ("name", "status", "detail")} for outcome in result.components]
 
 
 def table(result: Assessment, *, every_node: bool = False) -> str:
@@ -91,6 +97,7 @@ def summary(result: Assessment) -> list[str]:
             lines.append(f"DDP: all {sum(node.gpus for node in together)} ranks hold the same weights")
         else:
             lines.append("one rank ran alone, so nothing was exchanged")
+    lines += [f"{outcome['name']}: {outcome['status']}, {outcome['detail']}" for outcome in result.components]
     if result.fault:
         lines.append(f"no single node is at fault: {result.fault.reason}")
     counts = Counter(node.status for node in result.nodes)

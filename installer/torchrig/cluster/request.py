@@ -11,7 +11,7 @@ from torchrig import console
 from torchrig.cluster import hostlist, sbatch, slurm
 from torchrig.errors import Finding, InputError, suggestion
 from torchrig_runtime.cluster.job import GRACE_SECONDS
-from torchrig_runtime.cluster.results import COLLECTIVE_ROUNDS, Plan
+from torchrig_runtime.cluster.results import STEPS, Plan
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def options(plan: Plan, site: Mapping[str, Any], selection: Selection) -> list[s
         sbatch.value_of(given, "--reservation"),
         needs_gpus=not plan.on_cpu or bool(site.get("gpus_per_node")),
     )
-    minutes = math.ceil((1 + len(COLLECTIVE_ROUNDS)) * (plan.timeout + GRACE_SECONDS) / 60) + 1
+    minutes = math.ceil(sum(plan.limit(step) + GRACE_SECONDS for step in STEPS) / 60) + 1
     own = ["--job-name=torchrig-check", "--ntasks-per-node=1", "--no-kill", "--no-requeue", f"--time={minutes}"]
     site = {"partition": candidates[0].partition, **site}
     if not any(option.startswith(("--nodes", "-N", "--nodelist", "-w")) for option in given):

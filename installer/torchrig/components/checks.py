@@ -1,8 +1,4 @@
-"""Running a component's check in a generation.
-
-A check is a script that takes the device, `cuda` or `cpu`, and runs in an empty folder. It exits 0 if it passes
-and 77 if it needs a GPU to go further; its last line says what it saw.
-"""
+"""Running a component's check in a generation."""
 
 from __future__ import annotations
 
@@ -21,10 +17,7 @@ from torchrig.settings import Settings
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix
 from torchrig.store.receipt import Receipt
-
-_NEEDS_A_GPU = 77
-# A check is one process, whatever job it is started from.
-_RANK_VARIABLES = ("RANK", "LOCAL_RANK", "WORLD_SIZE", "LOCAL_WORLD_SIZE", "PMI_SIZE", "OMPI_COMM_WORLD_SIZE")
+from torchrig_runtime import component_check
 
 
 def folder_in(prefix: Prefix) -> Path:
@@ -48,22 +41,32 @@ def run(
     name: str, script: str, generation: Generation, receipt: Receipt, settings: Settings, device: str
 ) -> dict[str, Any]:
     """The outcome, in the form of a smoke check. One that fails also has its `evidence`."""
-    path = folder_in(Prefix(generation.path.parents[1])) / script
-    env = {key: value for key, value in child_environment(generation, receipt).items() if key not in _RANK_VARIABLES}
     with (
         console.step(f"Checking {name} on the {'CPU' if device == 'cpu' else 'GPU'}"),
         tempfile.TemporaryDirectory(prefix="torchrig-check-", ignore_cleanup_errors=True) as scratch,
     ):
-        env["TRITON_CACHE_DIR"] = scratch
-        command: process.Command = [generation.python, path, device]
+        env = component_check.environment(child_environment(generation, receipt), scratch)
+        command: process.Command = [generation.python, _path_of(script, generation), device]
         finished = process.run(command, env=env, cwd=Path(scratch), timeout=settings.smoke_timeout)
-    outcome = {"name": name, "device": device, "script": script}
-    if finished.ok or (finished.returncode == _NEEDS_A_GPU and device == "cpu"):
-        return outcome | {"status": "pass" if finished.ok else "skip", "detail": _last_line(finished.stdout)}
-    output = f"{finished.stdout}\n{finished.stderr}"
-    ending = child.Answer({}, output, finished, settings.smoke_timeout).ending()
-    detail = _last_line(output) if finished.returncode == 1 else ""
-    return outcome | {"status": "fail", "detail": detail or f"it {ending}", "evidence": child.evidence(output)}
+    ending = child.Answer({}, "", finished, settings.smoke_timeout).ending()
+    outcome = component_check.outcome(device, finished.returncode, finished.stdout, finished.stderr, ending)
+    return {"name": name, "device": device, "script": script} | with_evidence(outcome)
+
+
+def with_evidence(outcome: dict[str, str]) -> dict[str, str]:
+    """A failed check's output, cut to what tells its cause."""
+    kept = {key: value for key, value in outcome.items() if key != "output"}
+    return kept | {"evidence": child.evidence(outcome["output"])} if "output" in outcome else kept
+
+
+def _path_of(script: str, generation: Generation) -> Path:
+    return folder_in(Prefix(generation.path.parents[1])) / script
+
+
+def scripts(generation: Generation, receipt: Receipt) -> dict[str, str]:
+    """The path of each installed component's check, by the component's name."""
+    installed = (state for state in receipt.components.values() if state["status"] == "installed")
+    return {state["name"]: str(_path_of(state["check"]["script"], generation)) for state in installed}
 
 
 def rerun(generation: Generation, receipt: Receipt, settings: Settings, *, on_gpu: bool) -> dict[str, dict[str, Any]]:
@@ -81,7 +84,3 @@ def error(outcome: dict[str, Any]) -> RigError:
     message = f"its check failed: {outcome['detail']}"
     hint = cause.hint if cause and cause.hint else "mend what it reports above"
     return RigError("check-failed", message, hint, evidence=outcome["evidence"])
-
-
-def _last_line(text: str) -> str:
-    return text.strip().rpartition("\n")[2][:300]

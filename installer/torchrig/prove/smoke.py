@@ -14,11 +14,9 @@ from torchrig.settings import Settings
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Receipt
 from torchrig_runtime.policy import planned
-from torchrig_runtime.smoke import CHECK_NAMES, OPTIONAL_PACKAGES
+from torchrig_runtime.smoke import CHECK_NAMES, NEVER_EXCUSED, OPTIONAL_PACKAGES
 
 Check = dict[str, Any]
-# Without these there is no environment to keep, whatever a recipe declares.
-_NEVER_EXCUSED = ("build", "device", "training")
 
 
 def prove(generation: Generation, receipt: Receipt, settings: Settings, *, on_gpu: bool) -> Proof:
@@ -98,7 +96,7 @@ def _complete(checks: list[Check], answer: child.Answer) -> bool:
 
 def _known_fault(check: Check, text: str, receipt: Receipt) -> Finding | None:
     fault = receipt.recipe.get("known_faults", {}).get(check["name"])
-    if not fault or check["name"] in _NEVER_EXCUSED or not re.search(fault["signature"], f"{check['detail']}\n{text}"):
+    if not fault or check["name"] in NEVER_EXCUSED or not re.search(fault["signature"], f"{check['detail']}\n{text}"):
         return None
     message = f"the `{check['name']}` check failed on a known fault of this build. Still works: {fault['still_works']}"
     return Finding("known-fault", "warning", message, fault["workaround"], check["detail"])

@@ -40,8 +40,11 @@ def _fault(rank: Rank, index: int) -> Fault:
         return Fault("failed", f"{_stage(rank)}: {rank['error']}", index, evidence)
     if code is None:
         return Fault("hung", f"hung in {_stage(rank)}", index, evidence)
-    ending = (signal.strsignal(-code) or f"signal {-code}") if code < 0 else f"exit code {code}"
-    return Fault("failed", f"died in {_stage(rank)} ({ending})", index, evidence)
+    return Fault("failed", f"died in {_stage(rank)} ({ending(code)})", index, evidence)
+
+
+def ending(code: int) -> str:
+    return (signal.strsignal(-code) or f"signal {-code}") if code < 0 else f"exit code {code}"
 
 
 def finished(rank: Rank) -> bool:

@@ -1,4 +1,4 @@
-"""The batch script's part of `check-cluster`: each GPU alone, then all the healthy nodes together."""
+"""The batch script's part of `check-cluster`: each GPU alone, the healthy nodes together, then the components."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from torchrig_runtime.cluster import blame, results
-from torchrig_runtime.cluster.results import COLLECTIVE_ROUNDS, SMOKE, Plan, Step
+from torchrig_runtime.cluster.results import COLLECTIVE_ROUNDS, COMPONENTS, SMOKE, Plan, Step
 
 # Beyond the plan's limit, for srun to start a step and for the nodes to write their answers.
 GRACE_SECONDS = 60
@@ -40,7 +40,7 @@ def _run_step(folder: Path, plan: Plan, step: str, members: dict[str, int]) -> S
     print(f"{step}: {len(members)} nodes", flush=True)
     srun = subprocess.Popen(command, env=environ, cwd=folder, stdin=subprocess.DEVNULL)
     try:
-        srun.wait(plan.timeout + GRACE_SECONDS)
+        srun.wait(plan.limit(step) + GRACE_SECONDS)
     except subprocess.TimeoutExpired:
         print(f"{step}: some nodes did not end by themselves", flush=True)
     finally:
@@ -63,8 +63,10 @@ def main(folder: Path) -> None:
         members = {node: count for node, count in members.items() if node not in faults}
         if not members:
             return
-        faults, _ = blame.after_collective(_run_step(folder, plan, step, members))
+        faults, shared = blame.after_collective(_run_step(folder, plan, step, members))
         if not faults:
+            if plan.components and not shared:  # They are the same files on every node, so one is enough.
+                _run_step(folder, plan, COMPONENTS, {next(iter(members)): 1})
             return
 
 

@@ -12,10 +12,8 @@ from pathlib import Path
 from typing import IO
 
 from torchrig_runtime import events
-from torchrig_runtime.cluster import blame, results
-from torchrig_runtime.cluster.results import COLLECTIVE_ROUNDS, SMOKE, Plan, Rank
-
-_OUTPUT_KEPT = 4000
+from torchrig_runtime.cluster import blame, components, results
+from torchrig_runtime.cluster.results import COLLECTIVE_ROUNDS, COMPONENTS, OUTPUT_KEPT, SMOKE, Plan, Rank
 
 
 def _rank_variables(folder: Path, plan: Plan, step: str, node: str) -> list[dict[str, str]]:
@@ -40,11 +38,14 @@ def _outcome(child: subprocess.Popen[bytes], output: IO[str], deadline: float) -
     output.seek(0)
     told, rest = events.parse(output.read())
     rank = {key: value for event in told for key, value in event.items()} | {"exit": child.returncode}
-    return rank if blame.finished(rank) else rank | {"output": rest[-_OUTPUT_KEPT:]}
+    return rank if blame.finished(rank) else rank | {"output": rest[-OUTPUT_KEPT:]}
 
 
 def main(folder: Path, step: str) -> None:
     plan, node = Plan.read(folder), os.environ["SLURMD_NODENAME"]
+    if step == COMPONENTS:
+        results.write_node(folder, step, node, components.check_all(plan))
+        return
     deadline = time.monotonic() + plan.timeout
     command = [sys.executable, "-m", "torchrig_runtime.cluster.rank", str(folder), step]
     with ExitStack() as stack:

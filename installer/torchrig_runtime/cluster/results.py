@@ -1,8 +1,8 @@
 """The folder through which the parts of `check-cluster` talk. Every node must be able to reach it.
 
 plan.json               what to check, written by the tool
-STEP/members.json       the nodes of a step: `smoke`, then `collective-1`, `collective-2`, ...
-STEP/nodes/NODE.json    what each of a node's ranks reported, and how it ended
+STEP/members.json       the nodes of a step: `smoke`, then `collective-1`, `collective-2`, ..., `components`
+STEP/nodes/NODE.json    what each of a node's ranks reported, and how it ended; or each component's outcome
 """
 
 from __future__ import annotations
@@ -16,6 +16,9 @@ from typing import Any
 FORMAT = 1
 SMOKE = "smoke"
 COLLECTIVE_ROUNDS = ("collective-1", "collective-2", "collective-3")
+COMPONENTS = "components"
+STEPS = (SMOKE, *COLLECTIVE_ROUNDS, COMPONENTS)
+OUTPUT_KEPT = 4000  # Characters of a process that failed.
 Rank = dict[str, Any]
 Step = dict[str, list[Rank] | None]  # By node, in rank order. None: the node did not answer.
 
@@ -32,6 +35,10 @@ class Plan:
     known_faults: dict[str, str] = field(default_factory=dict)  # By check, a pattern for a failure that is excused.
     srun_options: list[str] = field(default_factory=list)
     created: str = ""  # The receipt's, so that a report is never credited to another build.
+    components: dict[str, str] = field(default_factory=dict)  # The path of each one's check, by name.
+
+    def limit(self, step: str) -> float:
+        return self.timeout * (len(self.components) if step == COMPONENTS else 1)
 
     def write(self, folder: Path) -> None:
         _write(folder / "plan.json", asdict(self))
@@ -78,4 +85,4 @@ def read_step(folder: Path, step: str) -> Step:
 
 
 def steps_begun(folder: Path) -> list[str]:
-    return [step for step in (SMOKE, *COLLECTIVE_ROUNDS) if (folder / step / "members.json").is_file()]
+    return [step for step in STEPS if (folder / step / "members.json").is_file()]

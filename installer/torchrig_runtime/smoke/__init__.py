@@ -16,3 +16,5 @@ CHECK_NAMES = (
 )
 # Each of these is the name of a check and of the package that it needs.
 OPTIONAL_PACKAGES = ("numpy", "transformers", "torchvision", "torchaudio")
+# Without these there is no environment to keep, whatever a recipe declares.
+NEVER_EXCUSED = ("build", "device", "training")
