@@ -2,6 +2,8 @@ format: 1
 extends: cuda
 description: NVIDIA Turing to Blackwell on a driver before 580, CUDA 12.8
 hardware:
+  platform_archs:
+    linux-aarch64: [sm_80, sm_90, sm_100, sm_120]
   min_driver: {linux: 525.60.13, windows: "528.33"}
   priority: 60
 vendor:

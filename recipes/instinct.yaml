@@ -1,10 +1,10 @@
 format: 1
-description: AMD Instinct MI50 to MI355, ROCm 7.2
+description: AMD Instinct MI100 to MI355, ROCm 7.2
 backend: rocm
 platforms: [linux-x86_64]
 python: ">=3.10,<3.15"
 hardware:
-  archs: [gfx900, gfx906, gfx908, gfx90a, gfx942, gfx950]
+  archs: [gfx908, gfx90a, gfx942, gfx950]
   _drivers: AMD supports amdgpu modules within a year of the runtime; 6.12.12 came with ROCm 6.4
   known_good_driver: {linux: 6.12.12}
   priority: 70

@@ -59,7 +59,7 @@ REWRITTEN = {
     "mi300a-4apu-amd-smi-static": ("mi300", [kfd(*[{"device": 0x74A0, "target": 90402, "mib": 64289}] * 4, driver="6.9.0-rc5+")]),
     "mi325x-8gpu-lspci": ("mi300", instinct(8, 0x74A5)),
     "mi355x-8gpu-rocm-smi": ("instinct", instinct(8, 0x75A3)),
-    "mi50-2gpu-cezanne-igpu-rocm-smi": ("instinct", [kfd(*VEGA, {"device": 0x1638, "target": 90012})]),
+    "mi50-2gpu-cezanne-igpu-rocm-smi": ("vega", [kfd(*VEGA, {"device": 0x1638, "target": 90012})]),
     "no-gpu-bmc-aarch64-lspci": ("cpu", [pci(2, 0x102B, 0x0538), ARM]),
     "p100-xml": ("cuda118", [nvidia(card("Tesla P100-PCIE-16GB", 16384, id=0x15F8), driver="510.47.03")]),
     "p40-8gpu-smi": ("pascal", [nvidia(*[card("Tesla P40", 24576)] * 8, driver="550.127.08")]),

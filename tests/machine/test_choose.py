@@ -86,6 +86,33 @@ def test_mi300_gives_way_to_current_rocm_on_a_newer_driver_but_can_be_named(chos
     assert codes(chosen(kfd(MI300X, driver="6.14.14"), recipe="mi300")) == ["driver-new"]
 
 
+@pytest.mark.parametrize(
+    ("card", "recipe"),
+    [({"name": "NVIDIA GB10", "cap": "12.1"}, "cuda"), ({"name": "NVIDIA Thor", "cap": "11.0"}, "cuda"),
+     ({"name": "NVIDIA T4G", "cap": "7.5", "memory": 15360}, "cpu"), ({"name": "Orin (nvgpu)", "cap": "8.7"}, "cpu")],
+)  # fmt: skip
+def test_arm_wheels_have_their_own_architectures(chosen, card, recipe):
+    choice = chosen(nvidia(card), cpu="aarch64", ram_mib=128000)
+    assert (choice.recipe.name, codes(choice)) == (recipe, ["gpu-unserved"] if recipe == "cpu" else [])
+    if "Orin" in card["name"]:
+        assert "--adopt" in choice.findings[0].hint
+    if recipe == "cuda":
+        assert (choice.gpu.unified, choice.gpu.memory_mib) == (True, 128000)
+
+
+def test_a_small_display_card_does_not_beat_an_older_compute_card(chosen):
+    display, compute = (
+        {"name": "NVIDIA T400", "memory": 2048, "cap": "7.5"},
+        {"name": "Tesla P40", "memory": 24576, "cap": "6.1"},
+    )
+    assert chosen(nvidia(display, compute)).gpu.arch == "sm_61"
+
+
+def test_a_query_that_was_run_in_a_loop_counts_each_gpu_once(tmp_path):
+    ((name, text),) = nvidia(H100, H100).items()
+    assert len(detect(machines.machine(tmp_path, {name: text + text.partition("\n")[2]})).gpus) == 2
+
+
 def test_an_igpu_with_more_memory_does_not_beat_the_card(chosen):
     choice = chosen(kfd(RAPHAEL, RX7900))
     assert (choice.arch, choice.device_env) == ("gfx1100", {"HIP_VISIBLE_DEVICES": "1"})

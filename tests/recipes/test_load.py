@@ -1,7 +1,7 @@
 import pytest
 
 from torchrig.errors import InputError
-from torchrig.recipes import load
+from torchrig.recipes import checks, load
 from torchrig.recipes.dump import to_yaml
 
 
@@ -110,3 +110,27 @@ def test_a_file_that_is_no_recipe_is_refused(site, text, message):
 def test_a_dumped_recipe_loads_as_itself(site, name):
     recipe = load.load(name)
     assert site(to_yaml(recipe)) == recipe.model_copy(update={"extends": None})
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ("packages: {torch: 2.13.0+rocm7.2}", "its backend is cuda"),
+        ("packages: {torch: 2.13.0+cu126, torchvision: 0.28.0+cu126, torchaudio: null}", "its index is that of cu130"),
+        ("packages: {torchvision: 0.28.0+cu126}", "its torchvision is built for cu126"),
+        ("packages: {torch: 2.11.0+cu130}", "its torchvision 0.28 is for torch 2.13"),
+    ],
+)
+def test_a_torch_that_was_changed_alone_is_doubted(tmp_path, change, words):
+    (tmp_path / "site.yaml").write_text(f"extends: cuda\nvendor:\n  {change}\n", encoding="utf-8")
+    assert checks.doubts(load.load(str(tmp_path / "site.yaml")), load.shipped())[0].message.endswith(words)
+
+
+def test_no_shipped_recipe_is_doubted():
+    assert [doubt for recipe in load.shipped() for doubt in checks.doubts(recipe, load.shipped())] == []
+
+
+def test_a_childs_archs_hold_on_every_platform(tmp_path):
+    (tmp_path / "site.yaml").write_text("extends: cuda\nhardware: {archs: [sm_75]}\n", encoding="utf-8")
+    assert load.load(str(tmp_path / "site.yaml")).on("linux-aarch64").hardware.archs == ("sm_75",)
+    assert "sm_75" not in load.load("cuda").on("linux-aarch64").hardware.archs

@@ -31,13 +31,13 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
         choice = choose(machine, None)
         recipe, reason, findings = choice.recipe.name, choice.reason, choice.findings
     except RigError as refusal:
-        recipe, reason, findings = None, str(refusal), (refusal.finding,)
-    known = {problem.message for problem in machine.problems}
-    machine = replace(machine, problems=(*machine.problems, *(new for new in findings if new.message not in known)))
-    unknown = any(problem.severity == "error" for problem in machine.problems)
+        recipe, reason, findings = None, str(refusal), machine.problems
+        if all(problem.message != reason for problem in findings):
+            findings += (refusal.finding,)
+    machine = replace(machine, problems=findings)
     rows = [
         ["system", describe_system(machine)],
-        *(["gpu", line] for line in describe_gpus(machine) or ["cannot tell" if unknown else "none found"]),
+        *(["gpu", line] for line in describe_gpus(machine) or ["none found" if recipe else "cannot tell"]),
         ["recipe", f"{recipe}: {reason}" if recipe else "none until the error below is mended"],
     ]
     text = "\n\n".join([console.table(rows), *(problem.render() for problem in machine.problems)])

@@ -6,7 +6,7 @@ import argparse
 import textwrap
 
 from torchrig import console
-from torchrig.recipes import catalogue, load
+from torchrig.recipes import catalogue, checks, load
 from torchrig.recipes.dump import to_yaml
 from torchrig.recipes.schema import Recipe
 from torchrig.result import Result
@@ -22,7 +22,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, settings: Settings) -> Result:
     if args.name:
         recipe = load.load(args.name)
-        return Result({"recipe": recipe.model_dump(mode="json")}, to_yaml(recipe).rstrip())
+        doubts = checks.doubts(recipe, load.shipped())
+        for doubt in doubts:
+            console.report(doubt)
+        data = {"recipe": recipe.model_dump(mode="json"), "findings": [doubt.to_json() for doubt in doubts]}
+        return Result(data, to_yaml(recipe).rstrip())
     recipes = load.shipped()
     return Result({"recipes": list(map(catalogue.summary, recipes))}, "\n\n".join(map(_paragraph, recipes)))
 

@@ -61,12 +61,18 @@ def _linux_card(recording: Recording, folder: str) -> Card | None:
     uevent = dict(re.findall(r"(\w+)=(\S*)", read("uevent")))
     vendor_id, _, device_id = uevent.get("PCI_ID", "").partition(":")
     vendor = ids.VENDORS.get(number(read("vendor") or vendor_id, 16) or 0)
+    vendor = vendor or ("amd" if read("mem_info_vram_total") else None)  # Only amdgpu has that file.
     if vendor is None:
         return None
     gpu = ids.identify(vendor, number(read("device") or device_id, 16))
+    holder = uevent.get("DRIVER", "")
+    driven = holder == _COMPUTE_DRIVERS.get(vendor)
     pci_class = number(read("class") or uevent.get("PCI_CLASS", ""), 16)
     if pci_class is None:
-        is_gpu = gpu.arch is not None
+        # A card's further functions are its audio and USB controllers.
+        is_gpu = (
+            driven or bool(read("mem_info_vram_total")) or (gpu.arch is not None and not re.search(r"\.[1-7]$", folder))
+        )
     else:
         # Instinct cards are "processing accelerators"; so are Intel's NPUs, which are not GPUs.
         base_class = pci_class >> (16 if pci_class > 0xFFFF else 8)
@@ -75,8 +81,7 @@ def _linux_card(recording: Recording, folder: str) -> Card | None:
         return None
     gpu = replace(gpu, pci=address(folder), name=read("product_name") or gpu.name)
     gpu = with_pools(gpu, *sysfs_pools(recording, gpu.pci))
-    holder = uevent.get("DRIVER", "")
-    return Card(gpu, holder == _COMPUTE_DRIVERS.get(vendor) if uevent else None, holder)
+    return Card(gpu, driven if uevent else None, holder)
 
 
 def chip_of(windows_id: object) -> str:

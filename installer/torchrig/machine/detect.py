@@ -28,8 +28,8 @@ def interpret(recording: Recording) -> Machine:
     gpus, found = _gpus(recording, machine)
     found += _remarks(recording, machine, gpus, found)
     # A fault on a spare card or an iGPU does not make the machine a broken one.
-    if any(gpu.fault is None and gpu.vendor != "intel" and not gpu.unified for gpu in gpus):
-        found = [replace(problem, severity="warning") if problem.severity == "error" else problem for problem in found]
+    if any(gpu.fault is None and gpu.vendor != "intel" and not gpu.integrated for gpu in gpus):
+        found = list(map(problems.passed_over, found))
     best = max(gpus, key=lambda gpu: (gpu.fault is None and gpu.vendor != "intel", gpu.rank), default=None)
     driver = best.driver if best else None
     return replace(machine, gpus=tuple(gpus), driver=driver, problems=tuple(dict.fromkeys(found)))
@@ -47,7 +47,7 @@ def _system(recording: Recording) -> Machine:
         platform_name(os_name, cpu).partition("-")[2],
         slurm=bool(recording.fact("slurm", bool)),
         in_job=bool(recording.fact("in_job", bool)),
-        wsl=bool(recording.fact("wsl", bool)),
+        wsl=recording.fact("wsl", bool) or "WSL environment detected" in recording.text(names.ROCMINFO),
         kernel=recording.fact("kernel", str),
         ram_mib=int(total[1]) // 1024 if total else recording.fact("ram_mib", int),
         recorded=recording.folder is not None,
@@ -61,7 +61,7 @@ def _gpus(recording: Recording, machine: Machine) -> tuple[list[Gpu], list[Findi
     on_windows = machine.os == "windows"
     cards = bus.windows_cards(recording, machine.ram_mib) if on_windows else bus.linux_cards(recording)
     of = {vendor: [card for card in cards if card.gpu.vendor == vendor] for vendor in ("nvidia", "amd", "intel")}
-    nvidia_gpus, nvidia_problems = nvidia.find(recording, of["nvidia"])
+    nvidia_gpus, nvidia_problems = nvidia.find(recording, of["nvidia"], machine.ram_mib)
     amd_gpus, amd_problems = amd.find_on_windows(of["amd"]) if on_windows else amd.find_on_linux(recording, of["amd"])
     return [*nvidia_gpus, *amd_gpus, *(card.gpu for card in of["intel"])], nvidia_problems + amd_problems
 

@@ -9,6 +9,10 @@ from typing import Any
 from torchrig.errors import Finding
 from torchrig.target import platform_name
 
+# Jetson chips use the system's memory, and do not run the code of the desktop GPUs that they are numbered among.
+JETSON_ARCHS = ("sm_32", "sm_53", "sm_62", "sm_72", "sm_87", "sm_101", "sm_110")
+_DISPLAY_CARD_MIB = 4096
+
 
 @dataclass(frozen=True)
 class Gpu:
@@ -39,12 +43,19 @@ class Gpu:
         return int(match[1]) if match else None
 
     @property
-    def rank(self) -> tuple[bool, bool, bool, int, int]:
+    def integrated(self) -> bool:
+        """Graphics that come with a processor. NVIDIA's unified chips are bought for their GPU, and count as cards."""
+        return self.unified and self.vendor != "nvidia"
+
+    @property
+    def rank(self) -> tuple[bool, bool, bool, bool, int, int]:
         """Higher is better for training. Type comes before size: an iGPU's shared pool can look the larger."""
+        for_display = self.memory_mib is not None and self.memory_mib <= _DISPLAY_CARD_MIB
         before_tensor_cores = self.capability is not None and self.capability < 70
         return (
             self.vendor != "intel",
             not self.unified,
+            not for_display,
             not before_tensor_cores,
             self.memory_mib or 0,
             self.capability or 0,
@@ -72,6 +83,10 @@ class Machine:
     @property
     def login_node(self) -> bool:
         return self.slurm and not self.in_job
+
+    @property
+    def best_first(self) -> list[Gpu]:
+        return sorted(self.gpus, key=lambda gpu: gpu.rank, reverse=True)
 
     def problem(self, code: str | None) -> Finding | None:
         return next((problem for problem in self.problems if problem.code == code), None)

@@ -15,7 +15,7 @@ from torchrig.machine.recording import Recording
 
 _COLUMNS = {"name", "uuid", "pci.bus_id", "pci.device_id", "memory.total", "driver_version", "compute_cap"}
 # By their letters alone, with the other names that nvidia-smi accepts.
-_TITLES = {re.sub("[._]", "", column): column for column in (*_COLUMNS, "mig.mode.current")}
+_TITLES = {re.sub("[._]", "", column): column for column in (*_COLUMNS, "index", "mig.mode.current")}
 _TITLES |= {"gpuname": "name", "gpuuuid": "uuid", "gpubusid": "pci.bus_id"}
 _FAILURE = re.compile(
     r"^(Failed to initialize NVML|NVIDIA-SMI has failed|NVIDIA-SMI couldn't find|No devices were found"
@@ -26,7 +26,7 @@ _FAILURE = re.compile(
 _FIRST_BRANCH_WITHOUT_PASCAL = (590,)
 
 
-def find(recording: Recording, cards: list[Card]) -> tuple[list[Gpu], list[Finding]]:
+def find(recording: Recording, cards: list[Card], ram_mib: int | None) -> tuple[list[Gpu], list[Finding]]:
     found: list[Finding] = []
     listed = _listed(recording)
     failure = _failure(recording, cards)
@@ -41,19 +41,21 @@ def find(recording: Recording, cards: list[Card]) -> tuple[list[Gpu], list[Findi
         found.append(problems.others_hidden(len(outside)))
         absent = [card for card in absent if card not in outside]
 
-    gpus = []
+    judged = []
     driver = next((gpu.driver for gpu in listed if gpu.driver), recording.text(names.NVIDIA_MODULE) or None)
     for gpu, card in [*((gpu, None) for gpu in listed), *((card.gpu, card) for card in absent)]:
         gpu = replace(gpu, driver=gpu.driver or driver)
+        if gpu.unified and not gpu.memory_mib:  # It has none of its own to report, and CUDA may use all of the RAM.
+            gpu = bus.with_pools(gpu, None, ram_mib)
         if problems.dropped_after_580(gpu) and version_numbers(gpu.driver or "") >= _FIRST_BRANCH_WITHOUT_PASCAL:
             problem: Finding | None = problems.driver_too_new(gpu, str(gpu.driver))
         elif card:
             problem = _why_unlisted(recording, replace(card, gpu=gpu), failure, others_listed=bool(listed))
         else:
             problem = None if gpu.partitions else problems.mig_without_slices(gpu)
-        found += [problem] if problem else []
-        gpus.append(replace(gpu, fault=problem.code) if problem and problem.severity == "error" else gpu)
-    return gpus, found
+        judged.append((gpu, problem))
+    gpus, faults = problems.attach(judged)
+    return gpus, found + faults
 
 
 def _why_unlisted(recording: Recording, card: Card, failure: Finding | None, *, others_listed: bool) -> Finding | None:
@@ -123,8 +125,11 @@ def _rows(text: str) -> list[dict[str, str]]:
             pairs = zip(header, cells, strict=False)
             rows.append({title: cell for title, cell in pairs if not re.fullmatch(r"\[.*\]|N/A|ERR!|", cell)})
     if text and not header:
-        raise ValueError("it has no comma-separated header row, as `nvidia-smi --query-gpu=... --format=csv` prints")
-    return rows
+        wanted = "comma-separated header row, as `nvidia-smi --query-gpu=... --format=csv` prints"
+        raise ValueError(f"it starts with `{text.splitlines()[0][:80]}` and has no {wanted}")
+    # A query that was run in a loop repeats each GPU.
+    places = ((row.get("index"), row.get("pci.bus_id")) for row in rows)
+    return list({place if any(place) else n: rows[n] for n, place in enumerate(places)}.values())
 
 
 def _gpu(row: dict[str, str]) -> Gpu:

@@ -2,13 +2,27 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from torchrig.errors import Finding
 from torchrig.machine.bus import Card
 from torchrig.machine.model import Gpu
 
 HIDDEN = "gpu-hidden"
 UNIDENTIFIED = "gpu-unidentified"
+UNKNOWN = "gpu-unknown"
 _TURING = 75
+
+
+def attach(judged: list[tuple[Gpu, Finding | None]]) -> tuple[list[Gpu], list[Finding]]:
+    """The GPUs, each marked with its problem if that is an error, and the problems."""
+    gpus = [replace(gpu, fault=why.code) if why and why.severity == "error" else gpu for gpu, why in judged]
+    return gpus, [why for _, why in judged if why]
+
+
+def passed_over(problem: Finding) -> Finding:
+    """An error that does not stop the work is a warning."""
+    return replace(problem, severity="warning") if problem.severity == "error" else problem
 
 
 def dropped_after_580(gpu: Gpu) -> bool:
@@ -40,6 +54,11 @@ def driver_too_new(gpu: Gpu, driver: str) -> Finding:
 def driver_unknown(gpu: Gpu) -> Finding:
     message = f"the {gpu.label} is on the PCI bus, but no driver has answered for it"
     return Finding("driver-unknown", "warning", message, "check that the vendor's driver is installed and loaded")
+
+
+def unknown(gpu: Gpu) -> Finding:
+    message = f"cannot tell the architecture of the {gpu.name}"
+    return Finding(UNKNOWN, "error", message, "install or update its driver, or name a recipe with --recipe")
 
 
 def hidden(gpu: Gpu, evidence: str = "") -> Finding:

@@ -84,11 +84,18 @@ def load(folder: Path) -> Recording:
     if not folder.is_dir():
         hint = "give --machine a folder that `detect --save DIR` wrote"
         raise InputError("bad-machine", f"{folder} is not a folder", hint)
-    files = {path.relative_to(folder).as_posix(): read_user_text(path, "probe output") for path in _known(folder)}
-    recording = Recording(files, folder)
+    paths = {path.relative_to(folder).as_posix(): path for path in _known(folder)}
+    recording = Recording({name: _read(name, path) for name, path in paths.items()}, folder)
     if (recording.fact("format", int) or FORMAT) > FORMAT:
         raise InputError("newer-format", f"{folder} was recorded by a newer torchrig", "upgrade torchrig")
     return recording
+
+
+def _read(name: str, path: Path) -> str:
+    if name.startswith((PCI, KFD_NODES)):
+        # sysfs gives every file the size of a page, and an archiver that believes it pads its copy with NULs.
+        return path.read_text(encoding="utf-8-sig", errors="replace").rstrip("\0")
+    return read_user_text(path, "probe output")
 
 
 def save(recording: Recording, folder: Path) -> None:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from packaging.version import Version
 
 from torchrig import layers
 from torchrig.errors import Finding, InputError
 from torchrig.install.adopt import Installation
+from torchrig.machine import problems
 from torchrig.machine.model import Machine
 from torchrig.plan import fit
 from torchrig.plan.choice import Choice
@@ -33,9 +32,7 @@ def choose_for(installation: Installation, machine: Machine, named: Recipe | Non
         wanted = f"`{named.name}` is for {named.backend}" if named else "torchrig proves cpu, cuda, rocm and mps builds"
         raise InputError("recipe-mismatch", f"that torch is a {backend} build, and {wanted}", "adopt another Python")
     gpu = None if backend == "cpu" else fit.best_gpu(machine, backend)
-    findings = [
-        replace(problem, severity="warning") if problem.severity == "error" else problem for problem in machine.problems
-    ]
+    findings = list(map(problems.passed_over, machine.problems))
     other = next(filter(None, (fit.best_gpu(machine, each) for each in ("cuda", "rocm"))), None)
     if gpu is None and other:
         message = f"torch {build.version} is a {backend} build, which cannot use the {other.label}"
@@ -45,11 +42,9 @@ def choose_for(installation: Installation, machine: Machine, named: Recipe | Non
         findings.append(Finding("gpu-unused", "warning", message, hint))
 
     # The variables and known faults of the recipe for this GPU hold for any build that runs on it.
-    serving = [
-        each for each in load.shipped() if gpu and each.backend == backend and machine.platform in each.platforms
-    ]
-    serving = [each for each in serving if gpu and fit.has_kernels(each, gpu)]
-    model = named or max(serving, key=lambda each: each.hardware.priority, default=None)
+    serving = (each for each in load.shipped_for(machine.platform) if gpu and fit.has_kernels(each, gpu))
+    usual = max(serving, key=lambda each: each.hardware.priority, default=None)
+    model = named.on(machine.platform) if named else usual
     kept = model.model_dump(include={"env", "job_env", "known_faults", "hardware"}) if model else {}
     recipe = Recipe.model_validate(
         {

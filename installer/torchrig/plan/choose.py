@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from torchrig.errors import Finding, InputError, RigError
 from torchrig.machine import problems
-from torchrig.machine.model import Gpu, Machine, version_numbers
+from torchrig.machine.model import JETSON_ARCHS, Gpu, Machine, version_numbers
 from torchrig.plan import devices, fit
 from torchrig.plan.choice import Choice
 from torchrig.plan.fit import best_gpu, serves
@@ -24,24 +24,15 @@ def choose(machine: Machine, named: Recipe | None, *, force: bool = False) -> Ch
 
     The choice's findings include the machine's problems, none of them as an error: the install goes on.
     """
-    choice = _by_name(machine, named, force) if named else _by_hardware(machine)
-    passed_over = (
-        replace(problem, severity="warning") if problem.severity == "error" else problem for problem in machine.problems
-    )
-    by_message = {finding.message: finding for finding in (*passed_over, *choice.findings)}
+    choice = _by_name(machine, named.on(machine.platform), force) if named else _by_hardware(machine)
+    by_message = {finding.message: problems.passed_over(finding) for finding in (*machine.problems, *choice.findings)}
     return replace(choice, findings=tuple(by_message.values()))
 
 
 def _candidates(machine: Machine) -> list[Recipe]:
     from torchrig.recipes import load
 
-    return [
-        recipe for recipe in load.shipped() if recipe.hardware.priority > 0 and machine.platform in recipe.platforms
-    ]
-
-
-def _ranked(machine: Machine) -> list[Gpu]:
-    return sorted(machine.gpus, key=lambda gpu: gpu.rank, reverse=True)
+    return [recipe for recipe in load.shipped_for(machine.platform) if recipe.hardware.priority > 0]
 
 
 def _unattached_fault(machine: Machine) -> Finding | None:
@@ -50,11 +41,15 @@ def _unattached_fault(machine: Machine) -> Finding | None:
     return next((p for p in machine.problems if p.severity == "error" and p.code not in attached), None)
 
 
+def _fault(machine: Machine, gpu: Gpu) -> Finding | None:
+    own = (problem for problem in machine.problems if problem.code == gpu.fault and gpu.label in problem.message)
+    return next(own, machine.problem(gpu.fault))
+
+
 def _obstacle(machine: Machine, gpu: Gpu, recipes: list[Recipe]) -> Finding | None:
     """What keeps all of these recipes, which have kernels for the GPU, from running on it."""
     if gpu.fault:
-        own = (problem for problem in machine.problems if problem.code == gpu.fault and gpu.label in problem.message)
-        return next(own, machine.problem(gpu.fault))
+        return _fault(machine, gpu)
     if not all(fit.driver_too_old(recipe, machine, gpu) for recipe in recipes):
         return None
     needs = {str(fit.limit(recipe.hardware.min_driver, machine)): recipe.name for recipe in recipes}
@@ -76,18 +71,17 @@ def _by_hardware(machine: Machine) -> Choice:
     candidates = _candidates(machine)
     obstacles = list(filter(None, [_unattached_fault(machine)]))
     unserved: list[Gpu] = []
-    for gpu in _ranked(machine):
+    for gpu in machine.best_first:
         recipes = [recipe for recipe in candidates if fit.has_kernels(recipe, gpu)]
         if not recipes and gpu.arch is None and gpu.vendor != "intel":
-            obstacles.append(_unknown(machine, gpu))
+            obstacles.append(_fault(machine, gpu) or problems.unknown(gpu))
         elif not recipes:
             unserved.append(gpu)
         elif obstacle := _obstacle(machine, gpu, recipes):
             obstacles.append(obstacle)
-        elif not (obstacles and gpu.unified):  # A card in trouble is not traded for the iGPU beside it.
-            skipped = [replace(obstacle, severity="warning") for obstacle in obstacles] + _unused(machine, unserved)
+        elif not (obstacles and gpu.integrated):  # A card in trouble is not traded for the iGPU beside it.
             recipe, reason = _best_recipe(machine, gpu, recipes)
-            return _on_gpu(machine, recipe, gpu, reason, skipped)
+            return _on_gpu(machine, recipe, gpu, reason, obstacles + _unused(machine, unserved))
     if obstacles:
         first = obstacles[0]
         hint = f"{first.hint}. To go on without the GPU: `{tool_command('install', '--recipe', 'cpu')}`"
@@ -118,19 +112,16 @@ def _best_recipe(machine: Machine, gpu: Gpu, recipes: list[Recipe]) -> tuple[Rec
     return best, f"{reason}; {fit.doubts(usual, machine, gpu)[0].message}"
 
 
-def _unknown(machine: Machine, gpu: Gpu) -> Finding:
-    if gpu.fault and (fault := machine.problem(gpu.fault)):
-        return fault
-    message = f"cannot tell the architecture of the {gpu.name}"
-    return Finding("gpu-unknown", "error", message, "install or update its driver, or name a recipe with --recipe")
-
-
 def _unused(machine: Machine, unserved: list[Gpu]) -> list[Finding]:
-    hint = "`torchrig recipes` shows what is served; a recipe file of your own can add a GPU"
+    def hint(gpu: Gpu) -> str:
+        if gpu.arch in JETSON_ARCHS:
+            return "install NVIDIA's torch for your JetPack, then build on it with `torchrig install --adopt PYTHON`"
+        return "`torchrig recipes` shows what is served; a recipe file of your own can add a GPU"
+
     return [
-        Finding("gpu-unserved", "warning", f"no recipe serves the {gpu.label} on {machine.platform}", hint)
+        Finding("gpu-unserved", "warning", f"no recipe serves the {gpu.label} on {machine.platform}", hint(gpu))
         for gpu in unserved
-        if not gpu.unified
+        if not gpu.integrated
     ]
 
 
@@ -157,14 +148,14 @@ def _by_name(machine: Machine, recipe: Recipe, force: bool) -> Choice:
         return _off_gpu(machine, recipe, "named, for another platform", [other_platform])
     if recipe.backend == "cpu":
         return _off_gpu(machine, recipe, "named", [])
-    served = [gpu for gpu in _ranked(machine) if fit.has_kernels(recipe, gpu)]
+    served = [gpu for gpu in machine.best_first if fit.has_kernels(recipe, gpu)]
     for gpu in served:
         if not _obstacle(machine, gpu, [recipe]):
             return _on_gpu(machine, recipe, gpu, f"named, and it has kernels for the {gpu.label}", [])
     obstacle = _obstacle(machine, served[0], [recipe]) if served else _wrong_gpu(machine, recipe)
     if obstacle is None:
         return _off_gpu(machine, recipe, "named; there is no GPU here to prove it on", [])
-    if obstacle.code in (problems.HIDDEN, problems.UNIDENTIFIED, "gpu-unknown"):
+    if obstacle.code in (problems.HIDDEN, problems.UNIDENTIFIED, problems.UNKNOWN):
         why = "no GPU is in reach to prove it on"
     elif machine.login_node:
         why = "this is a Slurm login node, so the proof is left to a job"
@@ -172,7 +163,7 @@ def _by_name(machine: Machine, recipe: Recipe, force: bool) -> Choice:
         why = "forced"
     else:
         raise _refusal(machine, recipe, obstacle)
-    return _off_gpu(machine, recipe, f"named; {why}", [replace(obstacle, severity="warning")])
+    return _off_gpu(machine, recipe, f"named; {why}", [obstacle])
 
 
 def _wrong_gpu(machine: Machine, recipe: Recipe) -> Finding | None:
@@ -180,11 +171,11 @@ def _wrong_gpu(machine: Machine, recipe: Recipe) -> Finding | None:
     if fault := _unattached_fault(machine):
         return fault
     candidates = _candidates(machine)
-    for gpu in _ranked(machine):
-        is_card = gpu.vendor != "intel" and not gpu.unified
+    for gpu in machine.best_first:
         if gpu.arch is None and gpu.vendor == fit.VENDOR_OF_BACKEND[recipe.backend]:
-            return _unknown(machine, gpu)
-        if gpu.fault != problems.HIDDEN and (is_card or any(fit.has_kernels(other, gpu) for other in candidates)):
+            return _fault(machine, gpu) or problems.unknown(gpu)
+        counts = not gpu.integrated or any(fit.has_kernels(other, gpu) for other in candidates)
+        if counts and gpu.fault != problems.HIDDEN:
             message = f"`{recipe.name}` does not serve the {gpu.label}; it is for {', '.join(recipe.hardware.archs)}"
             return Finding("recipe-mismatch", "error", message)
     return None
@@ -211,7 +202,7 @@ def _refusal(machine: Machine, recipe: Recipe, obstacle: Finding) -> RigError:
 
 def _off_gpu(machine: Machine, recipe: Recipe, reason: str, findings: list[Finding]) -> Choice:
     archs = recipe.hardware.archs
-    arch = next((gpu.arch for gpu in _ranked(machine) if fit.has_kernels(recipe, gpu)), None)
+    arch = next((gpu.arch for gpu in machine.best_first if fit.has_kernels(recipe, gpu)), None)
     if arch is None and len(archs) > 1 and fit.installs_one_arch(recipe):
         message = f"`{recipe.name}` installs the kernels of one GPU, and with none in sight takes those of {archs[0]}"
         hint = f"for another, write a recipe file with `extends: {recipe.name}` and `hardware: {{archs: [GFX]}}`"

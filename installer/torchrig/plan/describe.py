@@ -92,8 +92,10 @@ def _python(job: Job, plan: Plan) -> tuple[pythons.Python, str]:
     at_hand = pythons.at_hand(recipe, None, plan.prefix.path, shared=plan.order.shared)
     if at_hand and here:
         return at_hand, at_hand.executable
+    from torchrig.locks import conda as conda_lock
     from torchrig.sources import conda
 
     version = conda.locked_version(recipe, plan.recipe_file, plan.choice.platform)
-    source = "the conda lock" + ("" if plan.order.shared else ", unless the machine has one that fits")
-    return pythons.Python("", version if version.count(".") > 1 else f"{version}.0"), source
+    locked = conda_lock.locked_packages(recipe, plan.recipe_file, plan.choice.platform)
+    source = "the conda lock" if locked else "conda; no lock fits, so resolved at install time"
+    return pythons.Python("", version), source + ("" if plan.order.shared else ", unless the machine has one that fits")

@@ -7,14 +7,12 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from torchrig.errors import Finding
-from torchrig.machine.model import Gpu, Machine, version_numbers
+from torchrig.machine.model import JETSON_ARCHS, Gpu, Machine, version_numbers
 
 if TYPE_CHECKING:
     from torchrig.recipes.schema import Recipe
 
 VENDOR_OF_BACKEND = {"cuda": "nvidia", "rocm": "amd", "mps": "apple"}
-# Jetson chips do not run the code of the desktop GPUs that they are numbered among.
-_TEGRA = ("sm_32", "sm_53", "sm_62", "sm_72", "sm_87", "sm_101", "sm_110")
 
 
 def serves(archs: Iterable[str], arch: str | None) -> bool:
@@ -27,7 +25,7 @@ def _runs_on(built: str, arch: str) -> bool:
     if not (code and gpu):
         return built == arch
     needs, has = int(code[2]), int(gpu[1])
-    if code[3] == "a" or arch in _TEGRA:
+    if code[3] == "a" or arch in JETSON_ARCHS:
         return needs == has
     # PTX is compiled again for any later GPU; machine code runs on later minors of its own major.
     return needs <= has and ((code[1] == "compute" and not code[3]) or needs // 10 == has // 10)

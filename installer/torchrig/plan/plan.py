@@ -17,7 +17,7 @@ from torchrig.machine.model import Machine
 from torchrig.plan.choice import Choice
 from torchrig.plan.choose import choose
 from torchrig.plan.order import Order
-from torchrig.recipes import load
+from torchrig.recipes import checks, load
 from torchrig.recipes.schema import Recipe
 from torchrig.settings import Settings, is_recipe_file
 from torchrig.store.prefix import Prefix, default_prefix
@@ -78,7 +78,8 @@ def make(order: Order, settings: Settings, machine: Machine) -> Plan:
         choice = adopted.choose_for(adoption, machine, named, force=order.force)
     else:
         choice = choose(machine, named, force=order.force)
-        choice = replace(choice, recipe=on_channel(choice.recipe, order))
+        doubts = checks.doubts(choice.recipe, load.shipped()) if recipe_file else []
+        choice = replace(choice, recipe=on_channel(choice.recipe, order), findings=(*choice.findings, *doubts))
     prefix = Prefix(paths.absolute(settings.prefix)) if settings.prefix else default_prefix(choice.recipe.name)
     check_prefix_path(prefix.path)
     if adoption and (

@@ -22,6 +22,7 @@ def summary(recipe: Recipe) -> dict[str, Any]:
         "packages": recipe.vendor.packages | recipe.packages,
         "components": list(recipe.components),
         "archs": list(recipe.hardware.archs),
+        "platform_archs": recipe.hardware.platform_archs,
         "min_driver": recipe.hardware.min_driver,
         "automatic": recipe.hardware.priority > 0 or recipe.backend == "cpu",
         "tested": recipe.tested,
@@ -36,10 +37,15 @@ def row(recipe: Recipe) -> list[str]:
         ", ".join(recipe.platforms),
         "newest complete nightly" if recipe.vendor.channel == "nightly" else recipe.torch,
         ", ".join(sorted(recipe.python.removeprefix("==").split(","), reverse=True)) or "any",
-        " ".join(recipe.hardware.archs) or "-",
+        _archs(recipe),
         _driver(recipe),
         recipe.tested or "no",
     ]
+
+
+def _archs(recipe: Recipe) -> str:
+    elsewhere = (f"; on {name}: {' '.join(archs)}" for name, archs in recipe.hardware.platform_archs.items())
+    return (" ".join(recipe.hardware.archs) or "-") + "".join(elsewhere)
 
 
 def _driver(recipe: Recipe) -> str:

@@ -9,20 +9,16 @@ from typing import Any
 
 from torchrig import layers, paths, yamlfile
 from torchrig.errors import InputError, suggestion
+from torchrig.recipes import checks
 from torchrig.recipes.schema import Recipe
 from torchrig.settings import is_recipe_file
 
 MAX_EXTENDS = 16
-SMOKE_CHECKS = [
-    *("build", "device", "requirements", "training", "gradients", "checkpoint"),
-    *("transformers", "conv", "numpy", "torchvision"),
-]
 _PINS = "pins.yaml"
 # What is true of a parent by name is not true of its child.
 _NOT_INHERITED = ("name", "tested", "extends")
 _SECTIONS = ("hardware", "vendor", "packages", "reasons", "env", "job_env", "known_faults")
 _BY_PACKAGE = (("packages",), ("reasons",), ("vendor", "packages"), ("vendor", "companions"), ("vendor", "extras"))
-_ARCH_PREFIX = {"cuda": "sm_", "rocm": "gfx", "mps": "apple"}
 
 
 def shipped_names() -> list[str]:
@@ -31,6 +27,10 @@ def shipped_names() -> list[str]:
 
 def shipped() -> list[Recipe]:
     return [_load_shipped(name) for name in shipped_names()]
+
+
+def shipped_for(platform: str) -> list[Recipe]:
+    return [recipe.on(platform) for recipe in shipped() if platform in recipe.platforms]
 
 
 @cache
@@ -55,7 +55,7 @@ def load(reference: str) -> Recipe:
     document = _with_parents(path, ())
     document.data.setdefault("name", re.sub(r"[^A-Za-z0-9._-]+", "-", path.stem).strip("-._") or "site")
     recipe = yamlfile.validate(Recipe, document, "bad-recipe")
-    _check(recipe, document)
+    checks.refuse_contradictions(recipe, document, shared_pins())
     return recipe
 
 
@@ -96,12 +96,27 @@ def _with_parents(path: Path, children: tuple[Path, ...]) -> yamlfile.Document:
         parent = _with_parents(parent_path, (*children, path))
     else:
         parent = yamlfile.Document(path, {"packages": shared_pins()})
-    inherited = {key: value for key, value in parent.data.items() if key not in _NOT_INHERITED}
-    # A parent's reason is for the parent's version.
-    repinned = own_data["packages"] if isinstance(own_data.get("packages"), dict) else {}
-    if isinstance(inherited.get("reasons"), dict):
-        inherited["reasons"] = {name: why for name, why in inherited["reasons"].items() if name not in repinned}
-    return yamlfile.Document(path, _merge(inherited, _anchored(own_data, path.parent)), parent.places | places)
+    merged = _merge(_inherited(parent.data, own_data), _anchored(own_data, path.parent))
+    return yamlfile.Document(path, merged, parent.places | places)
+
+
+def _inherited(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:
+    """A parent's reason is for the parent's version, and its archs by platform are exceptions to its own list."""
+    outdated = {
+        "reasons": set(_section(child, "packages")),
+        "hardware": {"platform_archs"} if "archs" in _section(child, "hardware") else set(),
+    }
+    inherited = {key: value for key, value in parent.items() if key not in _NOT_INHERITED}
+    for section, keys in outdated.items():
+        if entries := _section(parent, section):
+            inherited[section] = {key: value for key, value in entries.items() if key not in keys}
+    return inherited
+
+
+def _section(data: dict[str, Any], key: str) -> dict[str, Any]:
+    """Empty where it is no mapping, which validation reports later."""
+    section = data.get(key)
+    return section if isinstance(section, dict) else {}
 
 
 def _with_normal_names(
@@ -124,15 +139,13 @@ def _with_normal_names(
 
 def _anchored(data: dict[str, Any], folder: Path) -> dict[str, Any]:
     """Make a vendor folder relative to the file that names it."""
-    vendor = data.get("vendor")
-    if not isinstance(vendor, dict):
-        return data
+    vendor = _section(data, "vendor")
     folders = {
         key: str(paths.absolute(folder / Path(vendor[key]).expanduser()))
         for key in ("index", "nightly_index")
-        if isinstance(vendor.get(key), str) and "://" not in vendor[key]
+        if isinstance(vendor.get(key), str) and vendor[key] and "://" not in vendor[key]
     }
-    return {**data, "vendor": vendor | folders}
+    return data | {"vendor": vendor | folders} if folders else data
 
 
 def _merge(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:
@@ -146,40 +159,3 @@ def _merge(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:
         else:
             merged[key] = value
     return merged
-
-
-def _check(recipe: Recipe, document: yamlfile.Document) -> None:
-    def refuse(keys: yamlfile.KeyPath, problem: str, hint: str) -> InputError:
-        return InputError("bad-recipe", f"{document.place(keys)}: {problem}", hint)
-
-    if "torch" not in recipe.vendor.packages:
-        raise refuse(("vendor", "packages"), "`vendor.packages` has no torch", "add `torch: VERSION` there")
-    for name in filter(layers.is_vendor, recipe.packages):
-        raise refuse(("packages", name), f"{name} belongs to the vendor layer", "move it to `vendor.packages`")
-    for name, pin in shared_pins().items():
-        if pin[:1].isdigit() and recipe.packages.get(name) != f"=={pin}" and name not in recipe.reasons:
-            problem = f"the recipe departs from the shared pin {name} {pin} without a reason"
-            raise refuse(("packages", name), problem, f"add `reasons: {{{name}: why}}`, or drop the line")
-    if recipe.vendor.pypi_fallback and recipe.backend != "cpu":
-        problem = "only a CPU recipe may fall back to the default index's torch"
-        raise refuse(("vendor", "pypi_fallback"), problem, "set `vendor.pypi_fallback: false`")
-    if recipe.vendor.channel == "nightly" and not recipe.vendor.nightly_index:
-        raise refuse(("vendor", "channel"), "the nightly channel has no index", "set `vendor.nightly_index`")
-    if recipe.backend != "cpu" and not recipe.hardware.archs:
-        raise refuse(("hardware",), "a GPU recipe must say which GPUs it serves", "list them in `hardware.archs`")
-    for arch in recipe.hardware.archs:
-        if not arch.startswith(_ARCH_PREFIX.get(recipe.backend, "")):
-            problem = f"a {recipe.backend} build has no kernels for {arch}"
-            raise refuse(("hardware", "archs"), problem, "correct `hardware.archs` or `backend`")
-    for name in sorted(recipe.vendor.extras.keys() - recipe.vendor.packages.keys() - recipe.vendor.companions.keys()):
-        if name not in layers.TORCH_FAMILY:
-            problem = f"`vendor.extras` names {name}, which is not in `vendor.packages`"
-            raise refuse(("vendor", "extras", name), problem, suggestion(name, list(recipe.vendor.packages)))
-    for check, fault in recipe.known_faults.items():
-        if check not in SMOKE_CHECKS:
-            raise refuse(("known_faults", check), f"no smoke check is named `{check}`", suggestion(check, SMOKE_CHECKS))
-        try:
-            re.compile(fault.signature)
-        except re.error as error:
-            keys = ("known_faults", check, "signature")
-            raise refuse(keys, f"not a regular expression: {error}", "escape its brackets with \\") from error

@@ -64,6 +64,9 @@ class _Section(BaseModel):
 
 class Hardware(_Section):
     archs: tuple[Arch, ...] = Field(default=(), description="GPU architectures that the build has kernels for")
+    platform_archs: dict[Platform, tuple[Arch, ...]] = Field(
+        default={}, description="In place of `archs`, where a platform's wheels are built for others"
+    )
     min_driver: dict[OsName, Dotted] = Field(default={}, description="The build does not run on an older driver")
     known_good_driver: dict[OsName, Dotted] = Field(default={}, description="An older driver earns a warning")
     newest_driver: dict[OsName, Dotted] = Field(
@@ -132,3 +135,10 @@ class Recipe(_Section):
     @property
     def torch(self) -> str:
         return self.vendor.packages["torch"]
+
+    def on(self, platform: str) -> Recipe:
+        """The recipe with `hardware.archs` as they are on one platform."""
+        archs = next((archs for name, archs in self.hardware.platform_archs.items() if name == platform), None)
+        if archs is None:
+            return self
+        return self.model_copy(update={"hardware": self.hardware.model_copy(update={"archs": archs})})
