@@ -144,6 +144,14 @@ def test_r07_the_only_gpu_is_missing_from_the_wheel(patient):
     assert codes(patient.examine(machine(STRIX_HALO))) == ["no-kernels"]
 
 
+def test_a_card_that_torch_lists_and_its_rocblas_has_dropped(patient):
+    patient.torch("2.13.0+rocm7.2", hip="7.2", archs="gfx906 gfx942")
+    plant(patient.site, {"torch/lib/rocblas/library/TensileLibrary_lazy_gfx942.dat": ""})
+    (finding,) = patient.examine(machine(replace(MI300X, arch="gfx906")))
+    assert finding.code == "no-kernels" and "--recipe vega" in finding.hint
+    assert patient.examine(machine(MI300X)) == []
+
+
 def test_an_override_to_a_near_relative_supplies_the_kernels(patient):
     patient.torch(**ROCM)
     assert codes(patient.examine(machine(RX_6600))) == ["no-kernels"]

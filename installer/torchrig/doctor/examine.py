@@ -26,6 +26,7 @@ CHECKS: dict[str, Check] = {
     "driver": fit.driver,
     "arch-override": masks.arch_override,
     "kernels": fit.kernels,
+    "rocblas": fit.rocblas,
     "slurm-masks": masks.slurm_masks,
     "device-masks": masks.device_masks,
     "integrated-gpu": masks.integrated_gpu,

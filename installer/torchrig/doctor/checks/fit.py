@@ -90,6 +90,19 @@ def kernels(case: Case) -> Iterator[Finding]:
     yield Finding("no-kernels", "warning" if some_served else "error", message, hint, evidence)
 
 
+def rocblas(case: Case) -> Iterator[Finding]:
+    """A ROCm torch that lists this GPU, while the rocBLAS in its wheel has dropped it."""
+    folder = case.build.folder / "lib" / "rocblas" / "library"
+    held = {arch for file in folder.glob("TensileLibrary*") for arch in re.findall(r"gfx[0-9a-f]+", file.name)}
+    for gpu in masks.visible_gpus(case) if held and not case.has_device_packages else ():
+        arch = masks.runs_as(case, gpu)
+        if arch in case.archs and arch not in held:
+            message = f"torch {case.build.version} has no rocBLAS kernels for the {gpu.label}, so matrix products abort"
+            evidence = f"{folder} has: {' '.join(sorted(held))}"
+            yield Finding("no-kernels", "error", message, case.right_build_hint(), evidence)
+            return
+
+
 def driver(case: Case) -> Iterator[Finding]:
     """An NVIDIA driver older than the build's CUDA."""
     cuda, installed = case.build.cuda, next(filter(None, (gpu.driver for gpu in case.build_gpus)), None)
