@@ -105,7 +105,7 @@ def test_uv_cannot_remove_the_vendor_layer_where_no_constraint_or_permission_bin
     for command in commands:
         make_writable(guarded.site)
         done = guarded.uv(*command, activated=activated)
-        assert done.code == 2 and "torchrig keeps this vendor build" in done.stderr, done.output
+        assert done.code == 2 and "torchrig keeps this vendor build" in " ".join(done.stderr.split()), done.output
         assert vendor_files(guarded) == before
     guarded("repair")  # `sync` had removed ordinary packages by then.
     guarded("verify", "--deep")

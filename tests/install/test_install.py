@@ -175,4 +175,4 @@ def test_the_python_is_the_one_that_a_torch_wheel_at_hand_is_for(tool, tmp_path)
     other = "13" if sys.version_info[:2] != (3, 13) else "12"
     make_wheel(tmp_path / "links", "torch", "2.13.0+cpu", tag=f"cp3{other}-cp3{other}-{next(platform_tags())}")
     answer = tool("--recipe", "cpu", "--dry-run", "--json", env={"PIP_FIND_LINKS": tmp_path / "links"}).json
-    assert answer["python_version"].startswith(f"3.{other}.")
+    assert answer["python_version"].split(".")[:2] == ["3", other]

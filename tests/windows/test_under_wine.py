@@ -119,7 +119,7 @@ def test_pip_cannot_replace_the_vendors_torch(windows, whole):
 def test_uv_cannot_remove_the_vendors_torch(windows, whole):
     uv, generation = next((windows.home / "tool").rglob("uv.exe")), whole / "generations/1"
     refused = windows.run(uv, "pip", "uninstall", "--python", generation / "Scripts/python.exe", "torch", code=2)
-    assert "torchrig keeps this vendor build" in refused.output
+    assert "torchrig keeps this vendor build" in " ".join(refused.output.split())
     assert (generation / "Lib/site-packages/torch/version.py").is_file()
 
 
