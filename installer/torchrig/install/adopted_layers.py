@@ -6,11 +6,9 @@ import copy
 from collections.abc import Callable
 from dataclasses import replace
 
-from packaging.requirements import InvalidRequirement, Requirement
-
 from torchrig import layers
 from torchrig.errors import Finding, RigError
-from torchrig.install import build, resolution
+from torchrig.install import build, needs, resolution
 from torchrig.install.adopt import Installation
 from torchrig.install.job import Donor, Job
 from torchrig.requirements.lines import Line
@@ -73,18 +71,14 @@ def _attempt(
 
 def _already_unmet(job: Job, installation: Installation, receipt: Receipt) -> dict[str, list[str]]:
     """Vendors' containers often disagree with their own metadata. Whether that matters is for the proof to show."""
-    installed, markers = installation.installed(), receipt.target.markers()
+    installed = installation.installed()
     unmet: dict[str, list[str]] = {}
     for package in (package for package in receipt.packages if package.name in installed):
-        for text in installed[package.name].requires():
-            try:
-                requirement = Requirement(text)
-            except InvalidRequirement:
-                continue
+        for requirement in needs.declared(installed[package.name], receipt.target):
             name = layers.normalize(requirement.name)
             other_triton = name in layers.TRITON_NAMES and not installed.keys().isdisjoint(layers.TRITON_NAMES)
             met = other_triton or (name in installed and meets(installed[name].version, str(requirement.specifier)))
-            if not met and (requirement.marker is None or requirement.marker.evaluate(markers)):
+            if not met:
                 unmet.setdefault(package.name, []).append(name)
     if unmet:
         evidence = "\n".join(f"{name} needs {', '.join(names)}" for name, names in unmet.items())

@@ -7,9 +7,6 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-from packaging import tags
-from packaging.utils import InvalidWheelFilename, parse_wheel_filename
-
 from torchrig import console, distributions, pins
 from torchrig.distributions import Distribution
 from torchrig.files import link_or_copy, remove_tree, sha256_of, write_atomic
@@ -122,22 +119,10 @@ def _with_wheels_in_store(draft: Draft, packages: list[Package]) -> list[Package
 
 def _local_wheels(draft: Draft) -> dict[tuple[str, str], Path]:
     """The best wheel for each release in the user's find-links folders. Naming it spares asking any index."""
-    folders = draft.job.uv.sources.wheel_folders()
-    if not folders:
-        return {}
-    version = tuple(map(int, draft.receipt.target.python_minor.split(".")))
-    interpreter = f"cp{version[0]}{version[1]}"
-    supported = [*tags.cpython_tags(version, [interpreter]), *tags.compatible_tags(version, interpreter)]
-    rank = {tag: position for position, tag in enumerate(supported)}
-    found = []
-    for path in (path for folder in folders for path in folder.glob("*.whl")):
-        try:
-            name, release, _, wheel_tags = parse_wheel_filename(path.name)
-        except InvalidWheelFilename:
-            continue
-        if ranks := [rank[tag] for tag in wheel_tags if tag in rank]:
-            found.append((min(ranks), str(name), str(release), path))
-    return {(name, release): path for _, name, release, path in sorted(found, reverse=True)}
+    from torchrig.sources import links, vendor
+
+    best_first = links.installable(vendor.find_links(draft.job.uv.sources), draft.receipt.target)
+    return {(link.name, str(link.version)): Path(link.location) for link in reversed(best_first) if link.tag}
 
 
 def _forget_path(distribution: Distribution) -> None:

@@ -12,6 +12,7 @@ from packaging.requirements import Requirement
 
 from torchrig import distributions, layers, paths, torch_build
 from torchrig.errors import RigError
+from torchrig.install import needs
 from torchrig.install.job import Donor, Job
 from torchrig.store.receipt import Package, Receipt
 
@@ -54,14 +55,11 @@ def requirements_of(donor: Donor) -> list[str]:
     """What an installed vendor layer needs of the ordinary one."""
     installed = distributions.installed([donor.generation.site_packages])
     names = {package.name for package in donor.receipt.layer("vendor")}
-    markers = donor.receipt.target.markers()
-    requirements = (
-        Requirement(text) for name in sorted(names & installed.keys()) for text in installed[name].requires()
-    )
     return [
-        f"{each.name}{each.specifier}"
-        for each in requirements
-        if layers.normalize(each.name) not in names and (each.marker is None or each.marker.evaluate(markers))
+        f"{need.name}{need.specifier}"
+        for name in sorted(names & installed.keys())
+        for need in needs.declared(installed[name], donor.receipt.target)
+        if layers.normalize(need.name) not in names
     ]
 
 

@@ -10,6 +10,7 @@ from packaging.version import InvalidVersion, Version
 
 from torchrig import distributions, layers
 from torchrig.distributions import Distribution
+from torchrig.install import needs
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Receipt
 
@@ -39,7 +40,7 @@ def check(generation: Generation, receipt: Receipt) -> dict[str, Any]:
                 problems[f"{name} is not installed"] = None
             continue
         waived = set(map(layers.normalize, receipt.waived.get(name, ())))
-        for need in _needs(installed[name], extra, receipt):
+        for need in needs.declared(installed[name], receipt.target, extra):
             needed = layers.normalize(need.name)
             if needed in waived:
                 continue
@@ -69,21 +70,11 @@ def _asked_extras(receipt: Receipt) -> Iterator[tuple[str, str]]:
 
 
 def _parse(line: str) -> Requirement | None:
-    """None for a path or an option, and for old metadata that no installer reads strictly."""
+    """None for a path or an option."""
     try:
         return Requirement(line)
     except InvalidRequirement:
         return None
-
-
-def _needs(distribution: Distribution, extra: str, receipt: Receipt) -> Iterator[Requirement]:
-    markers = receipt.target.markers() | {"extra": extra}
-    for line in distribution.requires():
-        # Most lines belong to extras that nobody asked for, and parsing is what takes the time.
-        if ("extra" in line.partition(";")[2]) != bool(extra) and (extra or " or " not in line):
-            continue
-        if (need := _parse(line)) and (need.marker is None or need.marker.evaluate(markers)):
-            yield need
 
 
 def _shortfall(need: Requirement, installed: dict[str, Distribution], receipt: Receipt) -> str:
