@@ -67,8 +67,7 @@ def _python(recipe: Recipe, recipe_file: Path | None, platform: str, asked: str 
         asked = "{}.{}".format(*sys.version_info)
         if platform != host_platform() or asked not in admitted:
             locked = conda_lock.locked_packages(recipe, recipe_file, platform)
-            version = conda_lock.python_version(locked) if locked else conda_lock.wanted_version(recipe)
-            asked = ".".join(version.split(".")[:2])
+            asked = ".".join(conda_lock.expected_version(recipe, locked).split(".")[:2])
     if re.fullmatch(r"3\.\d+\.\d+", asked) and asked in SpecifierSet(recipe.python):
         return f"=={asked}"
     if asked not in admitted:
@@ -84,8 +83,7 @@ def _arch(recipe: Recipe, machine: Machine, asked: str | None) -> str | None:
             hint = f"choose --arch from: {', '.join(archs)}" if archs else "leave out --arch"
             raise InputError("recipe-mismatch", f"`{recipe.name}` does not serve `{asked}`", hint)
         return asked.lower()
-    gpus = sorted(machine.gpus, key=lambda gpu: gpu.rank, reverse=True)
-    here = next((gpu.arch for gpu in gpus if fit.has_kernels(recipe, gpu)), None)
+    here = next((gpu.arch for gpu in machine.best_first if fit.has_kernels(recipe, gpu)), None)
     if here is None and len(archs) > 1 and fit.installs_one_arch(recipe):
         message = f"`{recipe.name}` installs the kernels of one GPU, and none is in sight"
         raise InputError("arch-unknown", message, f"name the target's with --arch: {', '.join(archs)}")

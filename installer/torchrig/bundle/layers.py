@@ -77,10 +77,8 @@ class Settler:
         core = needs.closure([*recipe.packages, *layer.requirements], packed, self.fetcher.target)
         store = self.fetcher.store
         vendor_wheels = [Wheel(each.name, each.version, store.path(each), each.sha256) for each in layer.packages]
-        locked, further = (
-            [each for each in wheels if each.name in core],
-            [each for each in wheels if each.name not in core],
-        )
+        locked = [each for each in wheels if each.name in core]
+        further = [each for each in wheels if each.name not in core]
         return Layers(recipe, layer.index, vendor_wheels, locked, further, stack, self._for_components(stack, wheels))
 
     def _on_target(self, line: Line, wheel: Wheel) -> str:

@@ -96,6 +96,11 @@ def read(path: Path) -> CondaLock:
     return lock
 
 
+def expected_version(recipe: Recipe, locked: Sequence[CondaPackage] | None) -> str:
+    """The lock's Python or, where no lock fits, the one that conda is asked for."""
+    return python_version(locked) if locked else wanted_version(recipe)
+
+
 def serves(lock: CondaLock, recipe: Recipe, platform: str) -> bool:
     return platform in lock and python_version(lock[platform]) in SpecifierSet(recipe.python)
 

@@ -60,8 +60,8 @@ def _linux_card(recording: Recording, folder: str) -> Card | None:
 
     uevent = dict(re.findall(r"(\w+)=(\S*)", read("uevent")))
     vendor_id, _, device_id = uevent.get("PCI_ID", "").partition(":")
-    vendor = ids.VENDORS.get(number(read("vendor") or vendor_id, 16) or 0)
-    vendor = vendor or ("amd" if read("mem_info_vram_total") else None)  # Only amdgpu has that file.
+    under_amdgpu = bool(read("mem_info_vram_total"))  # No other driver has that file.
+    vendor = ids.VENDORS.get(number(read("vendor") or vendor_id, 16) or 0, "amd" if under_amdgpu else None)
     if vendor is None:
         return None
     gpu = ids.identify(vendor, number(read("device") or device_id, 16))
@@ -70,9 +70,7 @@ def _linux_card(recording: Recording, folder: str) -> Card | None:
     pci_class = number(read("class") or uevent.get("PCI_CLASS", ""), 16)
     if pci_class is None:
         # A card's further functions are its audio and USB controllers.
-        is_gpu = (
-            driven or bool(read("mem_info_vram_total")) or (gpu.arch is not None and not re.search(r"\.[1-7]$", folder))
-        )
+        is_gpu = driven or under_amdgpu or (gpu.arch is not None and not re.search(r"\.[1-7]$", folder))
     else:
         # Instinct cards are "processing accelerators"; so are Intel's NPUs, which are not GPUs.
         base_class = pci_class >> (16 if pci_class > 0xFFFF else 8)

@@ -93,9 +93,8 @@ def _python(job: Job, plan: Plan) -> tuple[pythons.Python, str]:
     if at_hand and here:
         return at_hand, at_hand.executable
     from torchrig.locks import conda as conda_lock
-    from torchrig.sources import conda
 
-    version = conda.locked_version(recipe, plan.recipe_file, plan.choice.platform)
     locked = conda_lock.locked_packages(recipe, plan.recipe_file, plan.choice.platform)
+    version = conda_lock.expected_version(recipe, locked)
     source = "the conda lock" if locked else "conda; no lock fits, so resolved at install time"
     return pythons.Python("", version), source + ("" if plan.order.shared else ", unless the machine has one that fits")

@@ -32,8 +32,7 @@ _NO_NETWORK = (
 
 def locked_version(recipe: Recipe, recipe_file: Path | None, platform: str) -> str:
     """The Python that `install_python` gives. Where no lock fits, it may be a minor version, such as "3.11"."""
-    packages = lock.locked_packages(recipe, recipe_file, platform)
-    return lock.python_version(packages) if packages else lock.wanted_version(recipe)
+    return lock.expected_version(recipe, lock.locked_packages(recipe, recipe_file, platform))
 
 
 def interpreter(folder: Path, platform: str) -> Path:
