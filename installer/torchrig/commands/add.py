@@ -22,14 +22,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, settings: Settings) -> Result:
-    from torchrig.install import changes
+    from torchrig.install import adding
     from torchrig.install.summary import summarize
 
     if not (args.specs or args.editable or args.requirement):
         raise InputError("usage", "there is nothing to add", "name a package, or a file with -r")
     lines = options.requirement_lines(args, args.specs, args.editable)
     if args.dry_run:
-        return changes.preview(changing.new_job(settings), lines, keep_ours=args.keep_ours, upgrade=args.upgrade)
+        return adding.preview(changing.new_job(settings), lines, keep_ours=args.keep_ours, upgrade=args.upgrade)
     with changing.locked_job("add", args, settings) as job:
-        changed = changes.add(job, lines, keep_ours=args.keep_ours, upgrade=args.upgrade)
+        changed = adding.add(job, lines, keep_ours=args.keep_ours, upgrade=args.upgrade)
         return summarize(job, job.prefix.active().receipt(), changed=changed)

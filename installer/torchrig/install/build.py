@@ -2,24 +2,33 @@
 
 from __future__ import annotations
 
-import copy
 import hashlib
 import time
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
-from torchrig import __version__, console, distributions
+from torchrig import __version__, distributions
 from torchrig.activate import files as env_files
 from torchrig.errors import Finding, RigError
-from torchrig.install import additions, adopt, by_hand, bytecode, guard, ownership, populate, resolution, vendor_layer
+from torchrig.install import (
+    additions,
+    adopt,
+    by_hand,
+    bytecode,
+    guard,
+    ownership,
+    populate,
+    proving,
+    resolution,
+    vendor_layer,
+)
 from torchrig.install import draft as drafts
 from torchrig.install.draft import Draft
 from torchrig.install.job import Donor, Job
 from torchrig.install.switch import activate
 from torchrig.process import tool_command
-from torchrig.prove.smoke import prove
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Receipt
 
@@ -34,21 +43,6 @@ class Change:
     check: Callable[[Generation, Receipt], None] | None = None  # A further proof; it raises to stop the switch.
 
 
-def successor(job: Job, donor: Donor) -> Receipt:
-    """A copy of the active receipt, aimed at the GPU that this machine has for it."""
-    from torchrig.plan.choose import best_gpu, serves
-
-    receipt = copy.deepcopy(donor.receipt)
-    gpu = None if receipt.backend == "cpu" else best_gpu(job.machine, receipt.backend)
-    archs = receipt.recipe["hardware"]["archs"]
-    usable = gpu and (receipt.adopted or not gpu.arch or serves(archs, gpu.arch))
-    if not usable:
-        # The best card may be one that the build was never meant for, beside the one that it was.
-        gpu = next((each for each in job.machine.gpus if receipt.gpu and each.arch == receipt.gpu["arch"]), None)
-    receipt.gpu = asdict(gpu) if gpu else None
-    return receipt
-
-
 def build(job: Job, receipt: Receipt, donor: Donor | None, change: Change) -> Generation:
     """Make `receipt` the active generation, or raise and leave the prefix as it was. The caller holds the lock."""
     if donor:
@@ -61,7 +55,7 @@ def build(job: Job, receipt: Receipt, donor: Donor | None, change: Change) -> Ge
             ThreadPoolExecutor(1) as beside,
         ):
             prefix_files = beside.submit(_finish_generation, draft)
-            _prove(draft)
+            proving.prove_draft(draft)
         if change.check:
             change.check(draft.generation, receipt)
         _check_vendor_layer(draft)
@@ -98,28 +92,6 @@ def _finish_generation(draft: Draft) -> dict[Path, str]:
     texts = env_files.compose(draft.job.prefix, draft.generation, draft.receipt)
     env_files.store({path: text for path, text in texts.items() if path.is_relative_to(draft.generation.path)})
     return {path: text for path, text in texts.items() if not path.is_relative_to(draft.generation.path)}
-
-
-def _prove(draft: Draft) -> None:
-    job, receipt = draft.job, draft.receipt
-    on_gpu = receipt.gpu is not None
-    if job.settings.require_gpu and not on_gpu:
-        raise gpu_required(receipt.recipe_name)
-    with console.step(f"Proving it on {receipt.gpu['name'] if receipt.gpu else 'the CPU'}"):
-        proof = prove(draft.generation, receipt, job.settings, on_gpu=on_gpu)
-    if not proof.passed:
-        raise proof.error()
-    job.tell(*proof.findings)
-    receipt.smoke, receipt.policy = proof.smoke, proof.policy
-    receipt.status = "proven" if on_gpu or receipt.backend == "cpu" else "unproven"
-
-
-def gpu_required(recipe_name: str) -> RigError:
-    return RigError(
-        "gpu-required",
-        f"--require-gpu was given, and there is no GPU here that `{recipe_name}` can be proven on",
-        f"run it on a machine or in a job with that GPU; `{tool_command('detect')}` shows what is here",
-    )
 
 
 def _check_vendor_layer(draft: Draft) -> None:

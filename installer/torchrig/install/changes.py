@@ -1,66 +1,22 @@
-"""Changes to an environment that keep its recipe: add, remove and repair."""
+"""Changes to an environment that keep its recipe: remove and repair."""
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from torchrig import console, distributions, layers
 from torchrig.errors import InputError, RigError, suggestion
-from torchrig.install import build, by_hand, needs, ownership, resolution, screening, switch
+from torchrig.install import build, needs, proving, switch
 from torchrig.install.build import Change
 from torchrig.install.job import Donor, Job
-from torchrig.requirements.lines import Line
-from torchrig.result import Result
 from torchrig.store.receipt import ADDED, BY_HAND, Receipt
 
 
-def add(job: Job, lines: Sequence[Line], *, keep_ours: bool, upgrade: bool) -> bool:
-    """Returns whether there was anything to do."""
-    donor = _sound_donor(job)
-    receipt = build.successor(job, donor)
-    wanted = screening.screen(job, lines, screening.ours_of(receipt), keep_ours=keep_ours)
-    as_recorded = not (donor.inspection.damage or donor.inspection.by_hand)
-    if as_recorded and not upgrade and screening.already_met(wanted, receipt):
-        return False
-    build.build(job, receipt, donor, Change(resolution.Request(wanted, keep_ours, upgrade)))
-    return True
-
-
-def preview(job: Job, lines: Sequence[Line], *, keep_ours: bool, upgrade: bool) -> Result:
-    donor = _sound_donor(job)
-    receipt = build.successor(job, donor)
-    job.tell(*by_hand.take_over(receipt, donor, restore_locked=False, removed=set()))
-    request = resolution.Request(
-        screening.screen(job, lines, screening.ours_of(receipt), keep_ours=keep_ours), keep_ours, upgrade
-    )
-    with tempfile.TemporaryDirectory(prefix="torchrig-") as folder:
-        resolved = resolution.resolve(job, donor.generation, receipt, request, Path(folder))
-        files = {name: dist.record() for name, dist in resolved.staged.items()}
-        ownership.refuse_intruders(receipt, donor.inspection.intact, files)
-    before = receipt.versions()
-    changes = {name: dist.version for name, dist in resolved.staged.items()} | resolved.companions
-    rows = [
-        [f"  {name}", f"{before[name]} -> {new}" if name in before else new] for name, new in sorted(changes.items())
-    ]
-    data = {
-        "recipe": receipt.recipe_name,
-        "status": "planned",
-        "python": str(donor.generation.python),
-        "packages": before | changes,
-        "changes": changes,
-        "policy": receipt.policy,
-        "findings": [finding.to_json() for finding in job.findings],
-    }
-    heading = f"Would install, keeping torch {receipt.torch}:\n{console.table(rows)}" if rows else "All of it is there."
-    return Result(data, f"{heading}\n\nDry run: the environment is unchanged.")
-
-
 def remove(job: Job, words: Sequence[str]) -> None:
-    donor = _sound_donor(job)
-    receipt = build.successor(job, donor)
+    donor = sound_donor(job)
+    receipt = proving.successor(job, donor)
     names = {layers.normalize(word) for word in words}
     removable = {*map(needs.name_of, receipt.added), *donor.inspection.by_hand}
     receipt.added = [line for line in receipt.added if needs.name_of(line) not in names]
@@ -96,11 +52,11 @@ def repair(job: Job) -> bool:
     """Returns whether there was anything to do."""
     switch.restore_pointers(job)
     with console.step("Hashing every file"):
-        donor = _sound_donor(job, deep=True)
+        donor = sound_donor(job, deep=True)
     changed_by_hand = any(finding.code == "changed-by-hand" for finding in donor.inspection.findings)
     if job.prefix.env_file.exists() and not (donor.inspection.damage or changed_by_hand):
         return False
-    receipt = build.successor(job, donor)
+    receipt = proving.successor(job, donor)
     if not Path(receipt.base_python).is_file():
         from torchrig.install import pythons
         from torchrig.recipes.schema import Recipe
@@ -114,7 +70,7 @@ def repair(job: Job) -> bool:
     return True
 
 
-def _sound_donor(job: Job, *, deep: bool = False) -> Donor:
+def sound_donor(job: Job, *, deep: bool = False) -> Donor:
     """The active generation. Damage in it is mended on the way, except in what was adopted."""
     donor = Donor.of(job.prefix.active(), deep=deep)
     for finding in donor.inspection.damage:

@@ -192,10 +192,10 @@ class _Follower:
                 self._install([manifest], wheels)
 
     def _switch(self, new: Sequence[Manifest], wheels: dict[str, Wheel]) -> None:
-        from torchrig.install import build, resolution
+        from torchrig.install import build, proving, resolution
 
         donor = Donor.of(self.generation)
-        receipt = build.successor(self.job, donor)
+        receipt = proving.successor(self.job, donor)
         receipt.components = copy.deepcopy(self.receipt.components)
         staying = [each for each in self.manifests if each not in new and self._is_installed(each)]
         for package in self._unwanted():

@@ -11,7 +11,7 @@ from torchrig import paths
 from torchrig.doctor.preflight import preflight
 from torchrig.errors import InputError, RigError
 from torchrig.files import remove_tree
-from torchrig.install import build, components, core, path_length, switch
+from torchrig.install import components, core, path_length, proving, switch
 from torchrig.install.job import Job
 from torchrig.plan.plan import Plan
 from torchrig.store import cleanup, lock
@@ -40,7 +40,7 @@ def check_before_writing(job: Job, plan: Plan) -> None:
             "other-platform", f"`{plan.recipe.name}` installs on {', '.join(plan.recipe.platforms)} only", hint
         )
     if job.settings.require_gpu and plan.choice.gpu is None:
-        raise build.gpu_required(plan.recipe.name)
+        raise proving.gpu_required(plan.recipe.name)
     job.prefix.check_usable()
     path_length.check(job.prefix.path)
     if plan.order.shared:
