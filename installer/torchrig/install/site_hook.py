@@ -17,6 +17,7 @@ def start(adopted: "list[str]", untouchable: "list[str]") -> None:
     if _started:  # A virtual environment's .pth files are read twice.
         return
     _started = True
+    _hold_generation()
     sys.meta_path.insert(0, _PipWatch())
     if adopted:
         import site
@@ -30,6 +31,19 @@ def start(adopted: "list[str]", untouchable: "list[str]") -> None:
             os.close(os.open(marker, os.O_CREAT | os.O_WRONLY, 0o644))
         except OSError:
             return
+
+
+def _hold_generation() -> None:
+    """Tell `gc` that this process lives: by a shared lock, or on Windows by the open file, which stops a rename."""
+    try:
+        # Never closed. A bare descriptor draws no ResourceWarning, and other programs do not inherit it.
+        descriptor = os.open(os.path.join(sys.prefix, "in-use"), os.O_RDONLY)
+        if sys.platform != "win32":
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except (OSError, ImportError):
+        return
 
 
 def _keep_bytecode_out_of(folders: "tuple[str, ...]") -> None:
