@@ -7,9 +7,14 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from packaging.specifiers import SpecifierSet
+from packaging.version import Version
+
+from torchrig.requirements import labels
+
 # By name: the first version that has a ROCm build on the index, or None where none has.
 KNOWN: dict[str, str | None] = {
-    "bitsandbytes": "0.49",
+    "bitsandbytes": "0.49.0",
     "mamba-ssm": "2",
     **dict.fromkeys(
         (
@@ -19,6 +24,14 @@ KNOWN: dict[str, str | None] = {
         )
     ),
 }
+# Later floors: (package, OS, from this ROCm on, first version), newest ROCm first. They follow the libraries in the
+# published wheels. bitsandbytes 0.49 also works out a wrong file name for a ROCm such as 7.12 (bitsandbytes#1890 and
+# #2014); 0.50.0 does not, and falls back to another library of the same major version.
+_FLOORS = (
+    ("bitsandbytes", "windows", "0", "0.50.0"),
+    ("bitsandbytes", "linux", "7.3", "0.50.0"),
+    ("bitsandbytes", "linux", "7.2", "0.49.2"),
+)
 # Their wheels are compiled against one torch release.
 TIED_TO_ONE_TORCH = (
     *("xformers", "vllm", "vllm-flash-attn", "autoawq-kernels"),
@@ -37,11 +50,24 @@ def always(name: str) -> bool:
     return KNOWN.get(name, "") is None or _NAMED_FOR_CUDA.fullmatch(name) is not None
 
 
-def constraints() -> list[str]:
+def floor(name: str, torch: str, platform: str) -> str | None:
+    """The first version with a library for the ROCm that this torch's version names."""
+    rocm = Version(labels.device(torch).partition("rocm")[2] or "0")
+    for package, system, since, first in _FLOORS:
+        if package == name and platform.startswith(system) and rocm >= Version(since):
+            return first
+    return KNOWN.get(name)
+
+
+def stays_below(specifier: str, first: str) -> bool:
+    caps = (item for item in SpecifierSet(specifier) if item.operator in ("==", "~=", "<=", "<"))
+    return any(Version(cap.version.rstrip(".*")) <= Version(first) and first not in cap for cap in caps)
+
+
+def constraints(torch: str = "", platform: str = "") -> list[str]:
     """Constraints that keep CUDA-only builds out of a resolution at any depth."""
-    return [
-        f"{name}>={first}" if first else f"{name}<0" for name, first in (KNOWN | dict.fromkeys(RUNTIME_WHEELS)).items()
-    ]
+    floors = {name: floor(name, torch, platform) for name in (*KNOWN, *RUNTIME_WHEELS)}
+    return [f"{name}>={first}" if first else f"{name}<0" for name, first in floors.items()]
 
 
 def links_cuda_alone(files: Iterable[Path]) -> bool:
