@@ -6,13 +6,13 @@ import ssl
 import subprocess
 import sys
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
 from support.needs import program
-from support.wheels import make_sdist, make_wheel, real_torch_wheel, relabel
+from support.wheels import AMD, BY_THE_BOOK, PYTORCH, make_sdist, make_wheel, real_torch_wheel, relabel
 from torchrig.files import sha256_of
 from torchrig.layers import normalize
 from torchrig.recipes import load
@@ -105,9 +105,12 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
 
     def _page(self, files):
-        fragments = {file: f"#sha256={sha256_of(file)}" if self.server.index.hashes else "" for file in files}
-        links = "".join(f'<a href="../../files/{quote(f.name)}{fragments[f]}">{f.name}</a><br/>\n' for f in files)
-        page = f"<!DOCTYPE html>\n<html><body>\n{links}</body></html>\n".encode()
+        """After pytorch/test-infra s3_management/manage_v2.py, whose links start at the root; AMD's are relative."""
+        links = ""
+        for file in files:
+            start, fragment = ("/", f"#sha256={sha256_of(file)}") if self.server.index.hashes else ("../../", "")
+            links += f'    <a href="{start}files/{quote(file.name)}{fragment}">{file.name}</a><br/>\n'
+        page = f"<!DOCTYPE html>\n<html>\n  <body>\n{links}  </body>\n</html>\n<!--TIMESTAMP 1787392204-->".encode()
         self._answer(200, {"Content-Type": "text/html", "Content-Length": len(page)})
         if self.command == "GET":
             self.wfile.write(page)
@@ -150,12 +153,19 @@ def _strikes(faults, filename):
 
 
 TORCH_NEEDS = ("filelock", "typing-extensions>=4.8.0", "sympy>=1.13.1", "networkx", "jinja2", "fsspec")
+_VISION_NEEDS = ("numpy", "pillow >= 5.3.0, !=8.3.*")  # As torchvision's setup.py spells them.
+_LIBRARIES = {f"torch/lib/{name}.so": name for name in ("libtorch_cpu", "libtorch_global_deps", "libshm")}
 _LINUX = '; platform_system == "Linux"'
 _PLATFORM_TAGS = {
     "linux-x86_64": "linux_x86_64",
     "linux-aarch64": "linux_aarch64",
     "windows-x86_64": "win_amd64",
     "macos-aarch64": "macosx_11_0_arm64",
+}
+_AMD_LINES = {
+    "2.13": ("2.13.0", "0.28.0", "2.11.0.2"),
+    "2.14": ("2.14.0", "0.29.0a0", "2.11.0.3"),
+    "2.15": ("2.15.0a0", "0.30.0a0", "2.11.0.3"),
 }
 _NMS = """\
 import torch
@@ -192,66 +202,23 @@ def stand_in_wheels(
     """Fill `folder` with the vendor layer of a recipe, in its vendor's dependency graph. Returns {name: file}.
 
     `python` ("3.11") and `platform` default to this one's. `versions` replaces the recipe's pins, as for a
-    nightly. `needs` is torch's ordinary requirements. `real_torch` relabels the real CPU torch, which trains;
-    `torch_files` replaces the stand-in torch's files.
+    nightly. `needs` is torch's ordinary requirements. `real_torch` relabels the real CPU torch, which trains,
+    or the wheel that it names; `torch_files` replaces the stand-in torch's files.
     """
     recipe = load.load(str(recipe_name))
     versions = dict(versions or recipe.vendor.packages)
     major, minor = (python or "{}.{}".format(*sys.version_info)).split(".")[:2]
-    platform_tag = _PLATFORM_TAGS[platform or host_platform()]
-    tag = f"cp{major}{minor}-cp{major}{minor}-{platform_tag}"
-    made = {}
+    maker = _Amd if recipe.vendor.extras else _PyTorch
+    build = maker(
+        folder, recipe, versions, f"cp{major}{minor}", _PLATFORM_TAGS[platform or host_platform()], real_torch
+    )
 
-    def wheel(name, version, files=None, requires=(), tag=tag):
-        made[name] = make_wheel(folder, name, version, files, requires, tag)
-
-    def runtime(name, version, requires=()):
-        files = {f"{name.replace('-', '_')}/lib/runtime.bin": version}
-        wheel(name, version, files, requires, f"py3-none-{platform_tag}")
-
-    def triton(name, version):
-        if platform_tag.startswith("linux"):
-            # The real torch uses a triton that imports, and does without one that does not.
-            code = "raise ImportError('a stand-in')" if real_torch else f"__version__ = {version.partition('+')[0]!r}"
-            wheel(name, version, {"triton/__init__.py": f"{code}\n"})
-        return f"{name}=={version}{_LINUX}"
-
-    torch = versions["torch"]
-    local = torch.partition("+")[2]
-    torch_needs, vision_needs = [], []
-    if recipe.vendor.extras:
-        sdk = local.removeprefix("rocm")
-        runtime("rocm-sdk-core", sdk)
-        runtime("rocm-sdk-libraries", sdk)
-        wheel("rocm-bootstrap", "0.3.0", tag="py3-none-any")
-        rocm_needs = [f"rocm-sdk-core=={sdk}", f'rocm-sdk-libraries=={sdk}; extra == "libraries"']
-        torch_needs += [f"rocm[libraries]=={sdk}", "rocm-bootstrap", triton("triton", f"3.8.0+git4cff872c.{local}")]
-        for arch in recipe.hardware.archs:
-            extra = f'; extra == "device-{arch}"'
-            runtime(f"rocm-sdk-device-{arch}", sdk, [f"rocm-sdk-libraries=={sdk}"])
-            rocm_needs.append(f"rocm-sdk-device-{arch}=={sdk}{extra}")
-            for chip, requires in ((arch, [f"rocm-sdk-device-{arch}"]), (f"{arch[:-1]}x", [])):
-                wheel(f"amd-torch-device-{chip}", torch, {f"torch/.kpack/{chip}.kpack": torch}, requires)
-                torch_needs.append(f"amd-torch-device-{chip}=={torch}{extra}")
-            if vision := versions.get("torchvision"):
-                wheel(f"amd-torchvision-device-{arch}", vision, {f"torchvision/.kpack/{arch}.kpack": vision})
-                vision_needs.append(f"amd-torchvision-device-{arch}=={vision}{extra}")
-        rocm_files = {"rocm_sdk/__init__.py": f"__version__ = {sdk!r}\n"}
-        made["rocm"] = make_sdist(folder, "rocm", sdk, rocm_files, rocm_needs, on_build=_NEEDS_TARGET)
-    elif recipe.backend == "rocm":
-        renamed = int(torch.split(".")[1]) >= 10
-        torch_needs.append(triton(*(("triton-rocm", "3.7.0") if renamed else ("pytorch-triton-rocm", "3.1.0"))))
-    elif recipe.backend == "cuda":
-        torch_needs.append(triton("triton", "3.1.0" if torch.startswith("2.5.") else "3.7.0"))
-        for name, version in (("nvidia-cublas-cu12", "12.1.3.1"), ("nvidia-cudnn-cu12", "9.1.0.70")):
-            torch_needs.append(f"{name}=={version}{_LINUX}")
-            if platform_tag.startswith("linux"):
-                runtime(name, version, ["nvidia-cublas-cu12"] if "cudnn" in name else [])
-
+    torch, requires = versions["torch"], [*needs, *build.runtime()]
     if real_torch:
-        made["torch"] = relabel(real_torch_wheel(), torch, folder, requires=[*needs, *torch_needs], tag=tag)
+        wheel = real_torch if isinstance(real_torch, Path) else real_torch_wheel()
+        build.made["torch"] = relabel(wheel, torch, folder, requires=requires, tag=build.tag, habits=build.habits)
     else:
-        wheel("torch", torch, torch_files or _fake_torch(torch), [*needs, *torch_needs])
+        build.wheel("torch", torch, torch_files or _fake_torch(torch) | _LIBRARIES, requires)
     if vision := versions.get("torchvision"):
         files = {
             "torchvision/__init__.py": f"from . import ops\n__version__ = {vision!r}\n",
@@ -262,10 +229,109 @@ def stand_in_wheels(
             names += "InterpolationMode = pil_to_tensor = to_pil_image = MagicMock()\n"
             modules = ("io", "transforms/__init__", "transforms/functional", "transforms/v2/__init__")
             files |= {f"torchvision/{module}.py": names for module in (*modules, "transforms/v2/functional")}
-        wheel("torchvision", vision, files, [f"torch=={torch.partition('+')[0]}", *vision_needs])
+        ordinary = _VISION_NEEDS if needs is TORCH_NEEDS else ()
+        build.wheel("torchvision", vision, files, [*ordinary, *build.vision_needs()])
     if audio := versions.get("torchaudio"):
-        wheel("torchaudio", audio, requires=["torch"])
-    return made
+        build.wheel("torchaudio", audio, requires=["torch"], habits=BY_THE_BOOK)
+    return build.made
+
+
+class _Maker:
+    def __init__(self, folder, recipe, versions, python, platform, real_torch):
+        self.folder, self.recipe, self.versions, self.real_torch = folder, recipe, versions, real_torch
+        self.python, self.platform = python, platform
+        self.tag = f"{python}-{python}-{platform}"
+        self.torch = versions["torch"]
+        self.made = {}
+
+    def wheel(self, name, version, files=None, requires=(), **options):
+        options = {"tag": self.tag, "habits": self.habits} | options
+        self.made[name] = make_wheel(self.folder, name, version, files, requires, **options)
+
+    def triton(self, name, version, **options):
+        if self.platform.startswith("linux"):
+            # The real torch uses a triton that imports, and does without one that does not.
+            public = version.partition("+")[0]
+            code = "raise ImportError('a stand-in')" if self.real_torch else f"__version__ = {public!r}"
+            self.wheel(name, version, {"triton/__init__.py": f"{code}\n"}, habits=BY_THE_BOOK, **options)
+        return f"{name}=={version}{_LINUX}"
+
+
+class _PyTorch(_Maker):
+    """download.pytorch.org. The scripts are in pytorch's .ci/manywheel."""
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.minor = int(self.torch.split(".")[1])
+        self.habits = PYTORCH if self.platform.startswith("linux") else BY_THE_BOOK
+        if self.minor > 5:  # build_common.sh renames the wheel; 2.5 is still `linux_x86_64`.
+            self.tag = self.tag.replace("-linux_", "-manylinux_2_28_")
+
+    def runtime(self):
+        if self.recipe.backend == "rocm":
+            return [self.triton(*(("triton-rocm", "3.7.0") if self.minor >= 10 else ("pytorch-triton-rocm", "3.1.0")))]
+        if self.recipe.backend != "cuda":
+            return []
+        cpu = self.platform.removeprefix("linux_")
+        two_tags = f"{self.python}-{self.python}-manylinux_2_17_{cpu}.manylinux2014_{cpu}"  # As pytorch#168362 shows.
+        needs = [self.triton("triton", "3.1.0" if self.minor == 5 else "3.7.0", tag=two_tags)]
+        for library, version, requires in (("cublas", "12.1.3.1", []), ("cudnn", "9.1.0.70", ["nvidia-cublas-cu12"])):
+            name = f"nvidia-{library}-cu12"
+            needs.append(f"{name}=={version}{_LINUX}")
+            if self.platform.startswith("linux"):  # Each of NVIDIA's wheels brings the same nvidia/__init__.py.
+                files = {"nvidia/__init__.py": "", f"nvidia/{library}/lib/runtime.bin": version}
+                self.wheel(name, version, files, requires, tag=f"py3-none-manylinux2014_{cpu}", habits=BY_THE_BOOK)
+        return needs
+
+    def vision_needs(self):
+        return [f"torch=={self.torch.partition('+')[0]}"]
+
+
+class _Amd(_Maker):
+    """ROCm/TheRock: the templates in build_tools/packaging/python, and wheel_splitter.py for torch and torchvision."""
+
+    def __init__(self, *arguments):
+        super().__init__(*arguments)
+        self.local = self.torch.partition("+")[2]
+        self.sdk = self.local.removeprefix("rocm")
+        # The splitter writes in text mode, on the system that the wheel is for.
+        self.habits = replace(AMD, newline="\r\n" if self.platform.startswith("win") else "\n")
+
+    def runtime(self):
+        sdk = self.sdk
+        core = {"_rocm_sdk_core/lib/runtime.bin": sdk, "rocm_sdk_core/_cli.py": "def main():\n    pass\n"}
+        self._sdk("core", core, scripts=dict.fromkeys(("amdclang++", "offload-arch"), "rocm_sdk_core._cli:main"))
+        # The device wheels unpack into the libraries' folder, and each brings its __init__.py again.
+        shared = {"_rocm_sdk_libraries/__init__.py": ""}
+        self._sdk("libraries", shared | {"_rocm_sdk_libraries/lib/runtime.bin": sdk})
+        self.wheel("rocm-bootstrap", "0.3.0", tag="py3-none-any", habits=BY_THE_BOOK)
+        rocm_needs = [f"rocm-sdk-core=={sdk}", f'rocm-sdk-libraries=={sdk}; extra == "libraries"']
+        needs = [f"rocm[libraries]=={sdk}", self.triton("triton", f"3.8.0+git4cff872c.{self.local}"), "rocm-bootstrap"]
+        for arch in self.recipe.hardware.archs:
+            kernels = {f"_rocm_sdk_libraries/.kpack/{arch}.kpack": sdk}
+            self._sdk(f"device-{arch}", shared | kernels, [f"rocm-sdk-libraries=={sdk}"])
+            rocm_needs.append(f'rocm-sdk-device-{arch}=={sdk}; extra == "device-{arch}"')
+            needs += [self._device("torch", chip, arch) for chip in (arch, f"{arch[:-1]}x")]
+        rocm_files = {"rocm_sdk/__init__.py": f"__version__ = {sdk!r}\n"}
+        self.made["rocm"] = make_sdist(self.folder, "rocm", sdk, rocm_files, rocm_needs, on_build=_NEEDS_TARGET)
+        return needs
+
+    def vision_needs(self):
+        """torchvision's setup.py pins torch only if PYTORCH_VERSION is set, which build_prod_wheels.py does not do."""
+        devices = [self._device("torchvision", arch, arch) for arch in self.recipe.hardware.archs]
+        return ["torch", "rocm-bootstrap", *devices]
+
+    def _sdk(self, part, files, requires=(), **options):
+        tag = f"py3-none-{self.platform}"
+        self.wheel(f"rocm-sdk-{part}", self.sdk, files, requires, tag=tag, habits=BY_THE_BOOK, **options)
+
+    def _device(self, host, chip, arch):
+        """`generate_device_metadata`: it pins the wheel that asks for it. Its RECORD is made before RECORD exists."""
+        name, version = f"amd-{host}-device-{chip}", self.versions[host]
+        requires = [f"{host} == {version}", *([f"rocm-sdk-device-{arch} == {self.sdk}"] if chip == arch else [])]
+        files = {f"{host}/.kpack/{chip}.kpack": version}
+        self.wheel(name, version, files, requires, habits=replace(self.habits, lists_record=False))
+        return f'{name} == {version}; extra == "device-{arch}"'
 
 
 def _fake_torch(version):
@@ -274,8 +340,8 @@ def _fake_torch(version):
     return fake_torch.files(version)
 
 
-def stand_in_night(folder, date, python=None, platform="windows-x86_64", **options):
+def stand_in_night(folder, date, python=None, platform="windows-x86_64", line="2.15", **options):
     """One night's build on AMD's nightly index; `date` is as in "20260831"."""
-    lines = {"torch": "2.15.0a0", "torchvision": "0.30.0a0", "torchaudio": "2.11.0.3"}
-    versions = {name: f"{line}+rocm10.1.0a{date}" for name, line in lines.items()}
+    releases = zip(("torch", "torchvision", "torchaudio"), _AMD_LINES[line], strict=True)
+    versions = {name: f"{release}+rocm10.1.0a{date}" for name, release in releases}
     return stand_in_wheels(folder, "strix-halo", python, platform, versions=versions, **options)

@@ -9,9 +9,10 @@ import re
 import shutil
 import tarfile
 import zipfile
+from dataclasses import dataclass
 from pathlib import Path
 
-from packaging.tags import sys_tags
+from packaging.tags import parse_tag, sys_tags
 from packaging.utils import parse_wheel_filename
 
 from support.needs import RIGS, rig_missing
@@ -26,9 +27,49 @@ def _stem(name, version):
     return f"{re.sub(r'[-_.]+', '_', name).lower()}-{version}"
 
 
-def _record_line(path, content):
-    digest = base64.urlsafe_b64encode(hashlib.sha256(content).digest()).rstrip(b"=").decode()
-    return f"{path},sha256={digest},{len(content)}"
+@dataclass(frozen=True)
+class Habits:
+    """How a wheel's maker departs from the specification. pip installs all of these."""
+
+    hex_digests: bool = False
+    quoted_paths: bool = False
+    lists_record: bool = True  # Whether RECORD has a row for itself.
+    folder_entries: bool = False
+    newline: str = "\n"  # In METADATA and RECORD.
+    patched: tuple[str, ...] = ()  # Ends of paths that changed after RECORD was written, and kept their size.
+    resized: tuple[str, ...] = ()  # The same, with another size.
+    unlisted: tuple[str, ...] = ()  # Ends of paths that RECORD lacks.
+
+    def record(self, members, own_path):
+        rows = [self.row(*member) for member in members if not member[0].endswith(self.unlisted)]
+        return self.newline.join([*rows, *([f"{self._path(own_path)},,"] if self.lists_record else []), ""])
+
+    def row(self, path, content):
+        if path.endswith(self.patched):
+            content = bytes(len(content))
+        if path.endswith(self.resized):
+            content += b"before"
+        digest = hashlib.sha256(content).digest()
+        spelled = digest.hex() if self.hex_digests else base64.urlsafe_b64encode(digest).rstrip(b"=").decode()
+        return f"{self._path(path)},sha256={spelled},{len(content)}"
+
+    def _path(self, path):
+        return f'"{path}"' if self.quoted_paths else path
+
+
+BY_THE_BOOK = Habits()
+# ROCm/rocm-systems shared/kpack/python/rocm_kpack/wheel_splitter.py, `generate_record`.
+AMD = Habits(hex_digests=True)
+# pytorch .ci/manywheel/build_common.sh: `make_wheel_record` quotes, `zip -r` stores folders, and libtorch_cpu.so can
+# be stripped after RECORD is written. Releases have had a stale row for METADATA (pytorch/builder#930), libraries
+# changed by patchelf (pytorch#2596), and files with no row (pytorch#17972).
+PYTORCH = Habits(
+    quoted_paths=True,
+    folder_entries=True,
+    patched=("/libtorch_global_deps.so",),
+    resized=("/libtorch_cpu.so", ".dist-info/METADATA"),
+    unlisted=("/libshm.so",),
+)
 
 
 def _requirement_headers(requires):
@@ -38,7 +79,8 @@ def _requirement_headers(requires):
 
 def _wheel_file(tag):
     pure = "true" if tag.endswith("-any") else "false"
-    return f"Wheel-Version: 1.0\nGenerator: stand-in\nRoot-Is-Purelib: {pure}\nTag: {tag}\n"
+    tags = "".join(f"Tag: {each}\n" for each in sorted(map(str, parse_tag(tag))))
+    return f"Wheel-Version: 1.0\nGenerator: stand-in\nRoot-Is-Purelib: {pure}\n{tags}"
 
 
 def _add(archive, path, content):
@@ -47,7 +89,9 @@ def _add(archive, path, content):
     archive.writestr(member, content, zipfile.ZIP_DEFLATED)
 
 
-def make_wheel(folder, name, version, files=None, requires=(), tag="py3-none-any", scripts=None, headers=()):
+def make_wheel(
+    folder, name, version, files=None, requires=(), tag="py3-none-any", scripts=None, headers=(), habits=BY_THE_BOOK
+):
     """`files` maps paths to text or bytes (default: one module); `scripts` maps commands to "module:function"."""
     stem = _stem(name, version)
     if files is None:
@@ -55,19 +99,20 @@ def make_wheel(folder, name, version, files=None, requires=(), tag="py3-none-any
     metadata = ["Metadata-Version: 2.1", f"Name: {name}", f"Version: {version}", *headers]
     members = {
         **files,
-        f"{stem}.dist-info/METADATA": "\n".join(metadata + _requirement_headers(requires)) + "\n",
+        f"{stem}.dist-info/METADATA": habits.newline.join([*metadata, *_requirement_headers(requires), ""]),
         f"{stem}.dist-info/WHEEL": _wheel_file(tag),
     }
     if scripts:
         lines = "".join(f"{command} = {function}\n" for command, function in scripts.items())
         members[f"{stem}.dist-info/entry_points.txt"] = f"[console_scripts]\n{lines}"
     members = {path: text.encode() if isinstance(text, str) else text for path, text in members.items()}
-    record = [*(_record_line(*member) for member in members.items()), f"{stem}.dist-info/RECORD,,"]
-    members[f"{stem}.dist-info/RECORD"] = "\n".join(record) + "\n"
+    members[f"{stem}.dist-info/RECORD"] = habits.record(members.items(), f"{stem}.dist-info/RECORD")
 
     wheel = Path(folder) / f"{stem}-{tag}.whl"
     wheel.parent.mkdir(parents=True, exist_ok=True)
     with zipfile.ZipFile(wheel, "w") as archive:
+        for parent in sorted({path.rpartition("/")[0] for path in members} - {""}) if habits.folder_entries else ():
+            archive.writestr(zipfile.ZipInfo(f"{parent}/", _MOMENT), b"")
         for path, content in members.items():
             _add(archive, path, content)
     return wheel
@@ -127,7 +172,7 @@ def build_facts(version):
     return {}
 
 
-def relabel(wheel, version, folder=None, *, requires=None, also_requires=(), tag=None, **facts):
+def relabel(wheel, version, folder=None, *, requires=None, also_requires=(), tag=None, habits=BY_THE_BOOK, **facts):
     """The torch `wheel` as another version; linked into `folder` if one is given.
 
     `requires` replaces its requirements and `also_requires` adds to them. Keywords such as `hip="6.2.0"` or
@@ -136,12 +181,12 @@ def relabel(wheel, version, folder=None, *, requires=None, also_requires=(), tag
     wheel = Path(wheel)
     tag = tag or "-".join(wheel.stem.split("-")[-3:])
     facts = {"__version__": version, "cuda": None, "hip": None, **build_facts(version), **facts}
-    recipe = repr((wheel.name, wheel.stat().st_size, requires, list(also_requires), facts))
+    recipe = repr((wheel.name, wheel.stat().st_size, requires, list(also_requires), facts, habits))
     cached = RIGS / "relabelled" / hashlib.sha256(recipe.encode()).hexdigest()[:12] / f"torch-{version}-{tag}.whl"
     if not cached.exists():
         cached.parent.mkdir(parents=True, exist_ok=True)
         draft = cached.with_suffix(f".{os.getpid()}")
-        _write_relabelled(wheel, draft, version, requires, also_requires, tag, facts)
+        _write_relabelled(wheel, draft, version, requires, also_requires, tag, facts, habits)
         os.replace(draft, cached)
     if folder is None:
         return cached
@@ -155,7 +200,7 @@ def relabel(wheel, version, folder=None, *, requires=None, also_requires=(), tag
     return placed
 
 
-def _write_relabelled(wheel, draft, version, requires, also_requires, tag, facts):
+def _write_relabelled(wheel, draft, version, requires, also_requires, tag, facts, habits):
     old, new = "-".join(wheel.name.split("-")[:2]) + ".", f"torch-{version}."
     with zipfile.ZipFile(wheel) as source, zipfile.ZipFile(draft, "w") as archive:
         head, _, body = source.read(f"{old}dist-info/METADATA").decode().replace("\r\n", "\n").partition("\n\n")
@@ -166,14 +211,14 @@ def _write_relabelled(wheel, draft, version, requires, also_requires, tag, facts
         for name, value in facts.items():
             module = re.sub(rf"(?m)^({name}\b[^=\n]*)=.*$", rf"\1= {value!r}", module)
         changed = {
-            f"{new}dist-info/METADATA": "\n".join([*headers, "", body]).encode(),
+            f"{new}dist-info/METADATA": "\n".join([*headers, "", body]).replace("\n", habits.newline).encode(),
             f"{new}dist-info/WHEEL": _wheel_file(tag).encode(),
             "torch/version.py": module.encode(),
         }
-        record = source.read(f"{old}dist-info/RECORD").decode().replace(old, new).splitlines()
-        record = [line for line in record if line.partition(",")[0] not in changed]
-        record += [_record_line(*member) for member in changed.items()]
-        changed[f"{new}dist-info/RECORD"] = "\n".join([*record, ""]).encode()
+        record = f"{new}dist-info/RECORD"
+        paths = {member.filename.replace(old, new): member for member in source.infolist() if not member.is_dir()}
+        contents = ((path, changed.get(path) or source.read(each)) for path, each in paths.items() if path != record)
+        changed[record] = habits.record(contents, record).encode()
 
         for member, end in _extents(source):
             path = member.filename.replace(old, new)

@@ -13,7 +13,7 @@ from pathlib import Path
 from support import fake_torch
 from support.tool import Run, Tool
 from support.vendor_index import VendorIndex
-from support.wheels import make_wheel
+from support.wheels import AMD, make_wheel
 from torchrig.sources.uv import find_binary
 from torchrig.store.prefix import Prefix
 
@@ -74,7 +74,7 @@ class World:
     def vendor_torch(self, version, more_files=None):
         files = fake_torch.files(version) | {"torch/lib/kernels.bin": "vendor kernels"} | (more_files or {})
         requires = ["sympy>=1.13", f"triton-rocm=={TRITON}"]
-        return make_wheel(self.vendor, "torch", version, files, requires, scripts={"torchrun": "torch:run"})
+        return make_wheel(self.vendor, "torch", version, files, requires, scripts={"torchrun": "torch:run"}, habits=AMD)
 
     def __enter__(self):
         self._stack = ExitStack()

@@ -54,7 +54,7 @@ def whole(windows, installed):
 def prefix(windows, amd):
     """The same vendor layer on another drive than the home, with a tiny ordinary one: wine is slow over many files."""
     tiny = windows.profile / "tiny"
-    for name in ("numpy", "pip", "filelock", "typing-extensions", "sympy", "networkx", "jinja2", "fsspec"):
+    for name in ("numpy", "pillow", "pip", "filelock", "typing-extensions", "sympy", "networkx", "jinja2", "fsspec"):
         make_wheel(tiny, name, "99.0")
     make_wheel(tiny, "transformers", "5.10.1")
     recipe = windows.profile / "small.yaml"

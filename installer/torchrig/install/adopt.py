@@ -175,8 +175,7 @@ def fingerprinted(draft: Draft) -> Iterator[None]:
 
 def _fingerprint(name: str, distribution: Distribution | None, torch_folder: Path) -> Fingerprint:
     if distribution is not None:
-        # Conda rewrites paths inside files and leaves RECORD as it was.
-        taken = fingerprint.take(distribution, trust_record=distribution.text("INSTALLER").strip() in ("pip", "uv"))
+        taken = fingerprint.take(distribution)
         if "torch/version.py" in taken.files if name == "torch" else taken.files:
             return Fingerprint(taken.files, str(distribution.folder.parent))
     # A source build: no RECORD lists its files.

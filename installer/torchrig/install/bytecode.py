@@ -75,7 +75,8 @@ def prepared(draft: Draft, *, reuse: bool = True) -> Iterator[None]:
         yield
     for name in cold:
         _link(_source_folders(own[name]), site, caches[name])
-        caches[name].mkdir(parents=True, exist_ok=True)
+        with suppress(OSError):  # Another install may be clearing it.
+            caches[name].mkdir(parents=True, exist_ok=True)
 
 
 def compile_everything(draft: Draft) -> None:

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import hashlib
 import json
+import shutil
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from torchrig import console, distributions, pins
 from torchrig.distributions import Distribution
-from torchrig.files import link_or_copy, remove_tree, sha256_of, write_atomic
+from torchrig.files import any_length, link_or_copy, sha256_of, write_atomic
 from torchrig.install import guard
 from torchrig.install.draft import Draft, link_files
 from torchrig.store import fingerprint
 from torchrig.store.fingerprint import Fingerprint
 from torchrig.store.receipt import ADDED, ADOPTED, BY_HAND, Package
+
+_KNOWN_FORMAT = 2  # Format 1 has the hashes that RECORD claims.
 
 
 def populate(draft: Draft) -> list[Package]:
@@ -137,20 +141,35 @@ def admit(draft: Draft, distribution: Distribution, *, just_unpacked: bool = Fal
 
     The cache keeps the fingerprint of a wheel's first unpacking, and later ones are compared with it.
     """
-    taken = fingerprint.take(distribution)
-    payload = Fingerprint({path: entry for path, entry in taken.files.items() if fingerprint.is_payload(path)})
     first_seen = known_folder(draft, distribution) / "fingerprint.json"
     try:
-        first = Fingerprint(json.loads(first_seen.read_text(encoding="utf-8"))["files"])
+        content = json.loads(first_seen.read_text(encoding="utf-8"))
+        first, hashed = Fingerprint(content["files"]), content["format"] == _KNOWN_FORMAT
     except (FileNotFoundError, ValueError):
-        first = None
-    if first is None or any(payload.files.get(path, ())[:2] != tuple(entry[:2]) for path, entry in first.files.items()):
-        if first and not just_unpacked and first.damage(distribution.folder.parent):
+        first, hashed = Fingerprint({}), False
+    taken = fingerprint.take(distribution, known=first if hashed else None)
+    payload = {path: entry for path, entry in taken.files.items() if fingerprint.is_payload(path)}
+    if not hashed or any(payload.get(path) != tuple(entry) for path, entry in first.files.items()):
+        hashes = {(path, entry[2]) for path, entry in payload.items()}
+        edited = any((path, fingerprint.respelled(entry[2])) not in hashes for path, entry in first.files.items())
+        if edited and not just_unpacked:
             return False
-        remove_tree(first_seen.parent)  # Its bytecode goes by the old files' times.
-        write_atomic(first_seen, json.dumps({"format": 1, "files": payload.files}), durable=False)
+        forget(draft, distribution)
+        write_atomic(first_seen, json.dumps({"format": _KNOWN_FORMAT, "files": payload}), durable=False)
     draft.record(distribution.name, taken)
     return True
+
+
+def forget(draft: Draft, distribution: Distribution) -> None:
+    """Drop a wheel's fingerprint, and its bytecode, which goes by the old files' times.
+
+    Other installs may be writing there, so the folder itself stays. Python spots any stale bytecode that is left.
+    """
+    folder = known_folder(draft, distribution)
+    with suppress(OSError):
+        (folder / "fingerprint.json").unlink()
+    for bytecode in folder.glob("3.*"):
+        shutil.rmtree(any_length(bytecode), ignore_errors=True)
 
 
 def known_folder(draft: Draft, distribution: Distribution) -> Path:

@@ -6,7 +6,10 @@ import base64
 import hashlib
 import json
 import os
+import re
+import stat
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +19,7 @@ from torchrig.files import any_length, sha256_of
 from torchrig.store.generation import Generation
 
 FINGERPRINT_FORMAT = 1
+_LARGE_BYTES = 2**20  # Smaller files are hashed in less time than it takes to hand them to a thread.
 # Several unrelated packages live side by side in these, so ownership starts one level down.
 _NAMESPACES = ("nvidia", "cuda")
 # Many wheels ship the last four by accident.
@@ -40,7 +44,7 @@ class Fingerprint:
             try:
                 now = os.stat(any_length(base + path))
                 suspect = deep or now.st_mtime_ns != mtime
-                if now.st_size != size or (suspect and record_hash(base + path) != file_hash):
+                if now.st_size != size or (suspect and record_hash(base + path) != respelled(file_hash)):
                     found[path] = "changed"
             except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
                 found[path] = "missing"
@@ -74,23 +78,41 @@ def owner_of(path: str) -> str:
 
 
 def record_hash(path: str) -> str:
-    return "sha256=" + base64.urlsafe_b64encode(bytes.fromhex(sha256_of(path))).rstrip(b"=").decode()
+    return respelled(f"sha256={sha256_of(path)}")
 
 
-def take(distribution: Distribution, *, trust_record: bool = True) -> Fingerprint:
-    """Fingerprint a distribution. RECORD gives the hashes, but some vendors patch files after writing it."""
+def respelled(file_hash: str) -> str:
+    """A hash as the wheel specification spells it. A stored one may be a copy of a vendor's, and AMD writes hex."""
+    digest = file_hash.removeprefix("sha256=")
+    if re.fullmatch("[0-9a-fA-F]{64}", digest):
+        digest = base64.b64encode(bytes.fromhex(digest)).decode()
+    return "sha256=" + digest.rstrip("=").replace("+", "-").replace("/", "_")
+
+
+def take(distribution: Distribution, *, known: Fingerprint | None = None, trust_record: bool = False) -> Fingerprint:
+    """Hash a distribution's files, but for those that are `known` at this size and time.
+
+    RECORD gives only the paths. pip never checks its hashes and sizes, so vendors' wheels have wrong ones.
+    """
+    from concurrent.futures import ThreadPoolExecutor
+
     base = f"{distribution.folder.parent}/"
-    files = {}
-    for path, recorded, size in distribution.record_rows():
-        if "__pycache__" in path:
-            continue
-        try:
-            now = os.stat(any_length(base + path))
-            trusted = trust_record and recorded.startswith("sha256=") and size == str(now.st_size)
-            files[path] = (now.st_size, now.st_mtime_ns, recorded if trusted else record_hash(base + path))
-        except (FileNotFoundError, IsADirectoryError):
-            continue
-    return Fingerprint(files)
+    stamps = {}
+    for path in distribution.record():
+        with suppress(FileNotFoundError, NotADirectoryError):
+            if "__pycache__" not in path and stat.S_ISREG((now := os.stat(any_length(base + path))).st_mode):
+                stamps[path] = (now.st_size, now.st_mtime_ns)
+    entries = known.files.items() if known else ()
+    hashes = {path: file_hash for path, (size, mtime, file_hash) in entries if stamps.get(path) == (size, mtime)}
+    large = [path for path, (size, _) in stamps.items() if size >= _LARGE_BYTES and path not in hashes]
+    pool = ThreadPoolExecutor()
+    try:
+        pending = pool.map(record_hash, [base + path for path in large])
+        hashes |= {path: record_hash(base + path) for path in stamps.keys() - hashes.keys() - set(large)}
+        hashes |= zip(large, pending, strict=True)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return Fingerprint({path: (*stamp, hashes[path]) for path, stamp in stamps.items()})
 
 
 def take_paths(site: Path, paths: Iterable[str]) -> Fingerprint:
