@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 
 from torchrig import __version__, console, settings
 from torchrig.errors import Finding, InputError, RigError, suggestion
-from torchrig.redact import redact
+from torchrig.redact import redact, redact_values
 from torchrig.result import JSON_SCHEMA_VERSION, Result
 
 # Only the module of the command that runs is imported, which keeps start-up short.
@@ -117,14 +117,6 @@ def _explain_os_error(error: OSError) -> Finding:
     return Finding("os-error", "error", f"{error.strerror or error}{place}", hint)
 
 
-def _redacted(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _redacted(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_redacted(item) for item in value]
-    return redact(value) if isinstance(value, str) else value
-
-
 def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -145,7 +137,7 @@ def main(argv: list[str] | None = None) -> int:
     own_arguments = argv[: argv.index("--")] if "--" in argv else argv
     try:
         if "--json" in own_arguments:
-            print(json.dumps({"schema": JSON_SCHEMA_VERSION, **_redacted(result.data)}, indent=2), flush=True)
+            print(json.dumps({"schema": JSON_SCHEMA_VERSION, **redact_values(result.data)}, indent=2), flush=True)
         elif result.text:
             print(redact(result.text), flush=True)
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.

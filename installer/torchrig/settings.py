@@ -12,6 +12,7 @@ from typing import Any, ClassVar, Literal
 
 from torchrig import paths
 from torchrig.errors import InputError
+from torchrig.redact import escape_login
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,8 @@ def load(args: argparse.Namespace, environ: Mapping[str, str] = os.environ) -> S
                 raise InputError("bad-setting", f"{variable}={text} is not valid", str(error)) from error
         if getattr(args, name, None) is not None:
             chosen[name] = getattr(args, name)
+    if index := chosen.get("vendor_index", settings.vendor_index):
+        chosen["vendor_index"] = escape_login(index)
     return replace(settings, **chosen)
 
 

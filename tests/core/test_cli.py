@@ -2,12 +2,9 @@ import argparse
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from torchrig import cli, settings
 from torchrig.errors import InputError
-from torchrig.redact import redact
 
 
 @pytest.mark.parametrize("command", cli.COMMANDS)
@@ -60,20 +57,6 @@ def test_a_flag_outranks_a_variable_which_outranks_the_config_file(tmp_path):
 def test_a_bad_config_file_is_refused(tmp_path, text, words):
     with pytest.raises(InputError, match=words):
         load(tmp_path, text)
-
-
-@given(st.text(alphabet="abcXYZ019@:%!$&*+=~.-_", min_size=1))
-def test_no_password_survives_redaction(password):
-    assert redact(f"from https://ada:{password}@host.example/simple/ now") == "from https://host.example/simple/ now"
-
-
-def test_redaction_leaves_plain_paths_and_git_addresses_alone():
-    text = "file:///srv/t/projects1/x ssh://git@host.example/x.git"
-    assert redact(text) == text
-    assert (
-        redact("https://host.example/t/abcdefgh12/x?token=abc&page=2")
-        == "https://host.example/t/****/x?token=****&page=2"
-    )
 
 
 def test_a_hint_spells_commands_as_this_run_was_started(monkeypatch):

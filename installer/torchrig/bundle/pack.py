@@ -26,7 +26,6 @@ from torchrig.locks import find, header, universal
 from torchrig.plan import fit
 from torchrig.plan.order import Order
 from torchrig.recipes.dump import to_yaml
-from torchrig.redact import redact
 from torchrig.sources import conda, user_config
 from torchrig.sources.uv import Uv
 from torchrig.sources.wheel_store import WheelStore
@@ -149,7 +148,7 @@ def _frozen_recipe(layers: Layers, packed: Sequence[Packed], target: Target, arc
         resolved = {target: [wheel.pin() for wheel in wheels]}
         return Entry(universal.render(header.ordinary_digest(recipe), resolved, notes).encode())
 
-    entries = {unpacked.RECIPE: Entry(redact(to_yaml(recipe)).encode())}
+    entries = {unpacked.RECIPE: Entry(to_yaml(recipe).encode())}
     entries[f"envs/{recipe.name}/{find.ORDINARY}"] = lock(layers.ordinary, {})
     if layers.stack:
         notes = layers.stack.notes_for((each.original, each.manifest) for each in packed)

@@ -53,7 +53,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     receipt = prefix.active().receipt()
     job = Job(prefix, settings, Machine(receipt.target.os), "export")
     # Only the flag: a site's mirror in the config file is no use to someone elsewhere.
-    snapshot = Snapshot(receipt, job.uv, job.store, args.vendor_index)
+    snapshot = Snapshot(receipt, job.uv, job.store, args.vendor_index and settings.vendor_index)
     text: str = getattr(importlib.import_module(f"torchrig.export.{module}"), function)(snapshot)
     job.tell(*snapshot.findings)
     if output:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from torchrig import paths
+from torchrig.redact import escape_login, redact
 
 if TYPE_CHECKING:
     from torchrig.requirements.lines import Line
@@ -63,4 +64,4 @@ def command_line() -> str:
     """This run's arguments, for the receipt and for whoever waits on the lock."""
     from torchrig.process import pasteable
 
-    return pasteable(sys.argv[1:]) or "install"
+    return pasteable([redact(escape_login(word)) for word in sys.argv[1:]]) or "install"

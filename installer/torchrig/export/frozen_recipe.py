@@ -49,7 +49,7 @@ def frozen_recipe(snapshot: Snapshot) -> str:
     )
     _warn_of_what_stays_here(snapshot, recipe, direct)
     adopt = " --adopt PYTHON" if receipt.adopted else ""
-    return header(snapshot, f"torchrig install --recipe THIS_FILE{adopt}") + redact(to_yaml(recipe))
+    return header(snapshot, f"torchrig install --recipe THIS_FILE{adopt}") + to_yaml(recipe)
 
 
 def _vendor(snapshot: Snapshot) -> dict[str, Any]:

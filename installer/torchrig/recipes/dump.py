@@ -6,6 +6,7 @@ import yaml
 
 from torchrig.recipes.load import shared_pins
 from torchrig.recipes.schema import Recipe
+from torchrig.redact import redact_values
 
 
 def to_yaml(recipe: Recipe) -> str:
@@ -13,7 +14,7 @@ def to_yaml(recipe: Recipe) -> str:
     data["python"] = _as_written(recipe.python)
     # The shared pins come back on loading, unless the file removes them.
     data["packages"] = dict.fromkeys(shared_pins()) | {name: _as_written(pin) for name, pin in recipe.packages.items()}
-    return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=120)
+    return yaml.safe_dump(redact_values(data), sort_keys=False, allow_unicode=True, width=120)
 
 
 def _as_written(specifier: str) -> str:

@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 from torchrig import paths
 from torchrig.errors import InputError
 from torchrig.files import read_user_text
+from torchrig.redact import escape_login
 
 _TRUE = ("1", "true", "yes", "on")
 
@@ -48,16 +49,16 @@ def read(environ: Mapping[str, str] = os.environ) -> UserSources:
 
     def several(name: str) -> tuple[str, ...]:
         value = options.get(name, "")
-        return (value,) if os.path.isdir(value) else tuple(value.split())
+        return (value,) if os.path.isdir(value) else tuple(map(escape_login, value.split()))
 
-    uv_links = tuple(filter(None, environ.get("UV_FIND_LINKS", "").split(",")))
+    uv_links = tuple(escape_login(link) for link in environ.get("UV_FIND_LINKS", "").split(",") if link)
     return UserSources(
-        index=options.get("index-url"),
+        index=escape_login(options.get("index-url", "")) or None,
         extra_indexes=several("extra-index-url"),
         find_links=(*several("find-links"), *uv_links),
         no_index=options.get("no-index", "").lower() in _TRUE,
         trusted_hosts=several("trusted-host"),
-        proxy=options.get("proxy"),
+        proxy=escape_login(options.get("proxy", "")) or None,
         cert=options.get("cert") or environ.get("REQUESTS_CA_BUNDLE") or environ.get("SSL_CERT_FILE"),
         client_cert=options.get("client-cert") or environ.get("SSL_CLIENT_CERT"),
         timeout=options.get("timeout") or options.get("default-timeout"),

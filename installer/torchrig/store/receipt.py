@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from torchrig.errors import RigError
 from torchrig.files import write_atomic
-from torchrig.redact import redact
+from torchrig.redact import redact_values
 from torchrig.target import Target
 
 RECEIPT_FORMAT = 1
@@ -79,7 +79,7 @@ class Receipt:
 
     def write(self, path: Path) -> None:
         content = {"format": RECEIPT_FORMAT, **asdict(self)}
-        write_atomic(path, redact(json.dumps(content, indent=1)) + "\n")
+        write_atomic(path, json.dumps(redact_values(content), indent=1) + "\n")
 
     @classmethod
     def read(cls, path: Path) -> Receipt:
