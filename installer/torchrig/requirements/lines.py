@@ -14,6 +14,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 from torchrig import paths
 from torchrig.errors import InputError
 from torchrig.layers import normalize
+from torchrig.redact import escape_login
 from torchrig.sources.user_config import local_path
 
 # The places of lines that stand in no file.
@@ -73,7 +74,7 @@ def bad_line(place: str, problem: str, hint: str = "correct that line, then run 
 
 def parse(text: str, place: str, folder: Path, *, editable: bool = False) -> Line:
     """Parse a requirement, path or URL. A relative path is looked for in `folder`, then in the current one."""
-    text = text.strip()
+    text = escape_login(text.strip())
     if len(text) > MAX_LINE_CHARACTERS or text.count("(") > MAX_BRACKETS or "\n" in text:
         limits = f"one line of at most {MAX_LINE_CHARACTERS} characters and {MAX_BRACKETS} brackets"
         raise bad_line(place, f"a requirement must be {limits}")
@@ -109,7 +110,7 @@ def source_line(option: str, location: str, text: str, place: str, folder: Path)
     path = local_path(location) if "://" in location else _find(location, folder)
     if path and not path.exists():
         return Line("aside", text, place, why=f"{path} does not exist")
-    return Line("option", text, place, url=path.as_uri() if path else location, option=option)
+    return Line("option", text, place, url=path.as_uri() if path else escape_login(location), option=option)
 
 
 def _is_location(text: str) -> bool:
