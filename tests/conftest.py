@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from support.tool import Tool
+from torchrig import hints
 
 # A background job starts with Ctrl-C ignored, and would hand that down to the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -14,6 +15,7 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def private_home(tmp_path, monkeypatch):
     monkeypatch.setenv("TORCHRIG_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr(hints, "subject", {})
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ import signal
 import sys
 from typing import Any, NoReturn
 
-from torchrig import __version__, console, settings
+from torchrig import __version__, console, hints, paths, settings
 from torchrig.errors import Finding, InputError, RigError, suggestion
 from torchrig.redact import redact, redact_values
 from torchrig.result import JSON_SCHEMA_VERSION, Result
@@ -95,7 +95,10 @@ def _dispatch(argv: list[str]) -> Result:
     command, arguments = _split_command(argv)
     args = build_parser(command).parse_args(arguments)
     console.verbose = args.verbose
-    result: Result = command_module(command).run(args, settings.load(args))
+    chosen = settings.load(args)
+    named = {"--prefix": chosen.prefix, "--config": args.config}
+    hints.subject = {flag: paths.absolute(path) for flag, path in named.items() if path}
+    result: Result = command_module(command).run(args, chosen)
     return result
 
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from torchrig import hints
+
 Severity = Literal["error", "warning", "note"]
 
 
@@ -19,10 +21,7 @@ class Finding:
     evidence: str = ""
 
     def __post_init__(self) -> None:
-        if "`torchrig " in self.hint:  # Whoever started install.py has no such command.
-            from torchrig.process import tool_command
-
-            object.__setattr__(self, "hint", self.hint.replace("`torchrig ", f"`{tool_command()} "))
+        object.__setattr__(self, "hint", hints.spell(self.hint))
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

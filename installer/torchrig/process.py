@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-import os
-import shlex
 import signal
 import subprocess
-import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,6 +11,8 @@ from pathlib import Path
 
 from torchrig import console
 from torchrig.errors import RigError
+from torchrig.hints import pasteable as pasteable
+from torchrig.hints import tool_command as tool_command
 
 Command = Sequence[str | Path]
 _GRACE_SECONDS = 2
@@ -33,20 +32,6 @@ class Finished:
     def tail(self, lines: int = 15) -> str:
         """The end of the output, as evidence for a finding."""
         return "\n".join((self.stdout + self.stderr).strip().splitlines()[-lines:])
-
-
-def pasteable(command: Command) -> str:
-    """The command as a user of this OS would type it."""
-    words = [str(word) for word in command]
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
-
-
-def tool_command(*arguments: str | Path) -> str:
-    """A torchrig command for a hint, spelled the way this run was started."""
-    script = sys.argv[0]
-    if os.path.basename(script) == "install.py":
-        return pasteable(["python" if sys.platform == "win32" else "python3", script, *arguments])
-    return pasteable(["torchrig", *arguments])
 
 
 def run(

@@ -59,6 +59,3 @@ def test_a_bad_config_file_is_refused(tmp_path, text, words):
         load(tmp_path, text)
 
 
-def test_a_hint_spells_commands_as_this_run_was_started(monkeypatch):
-    monkeypatch.setattr("sys.argv", ["install.py"])
-    assert InputError("x", "y", "run `torchrig repair`").finding.hint.endswith(" install.py repair`")

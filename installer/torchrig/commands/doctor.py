@@ -8,7 +8,7 @@ import os
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
-from torchrig import console, paths, process
+from torchrig import console, hints, paths, process
 from torchrig.commands import options
 from torchrig.doctor.case import DEFAULT_TIMEOUT, Case
 from torchrig.errors import Finding, InputError
@@ -140,6 +140,8 @@ def _case(args: argparse.Namespace, settings: Settings, recording: Recording, ex
     machine, variables = interpret(recording), dict(os.environ)
     found = environment.locate(args.python, settings.prefix, variables) if examining else None
     examined = environment.inspect(*found, variables, max(args.timeout, 10)) if found else None
+    if examined and examined.generation:
+        hints.about(examined.generation.path.parents[1])
     if examined and examined.receipt and not {masks.ROCR, masks.HIP, masks.CUDA, "SLURM_JOB_ID"} & set(variables):
         variables |= examined.receipt.device_env  # As its env files would.
     return Case(machine, variables, Host(), examined, timeout=args.timeout, may_import=not args.quick)

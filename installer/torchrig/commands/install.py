@@ -7,7 +7,7 @@ import os
 from contextlib import suppress
 from dataclasses import replace
 
-from torchrig import console, paths
+from torchrig import console, hints, paths
 from torchrig.commands import options
 from torchrig.errors import InputError, RigError
 from torchrig.machine.model import Machine
@@ -50,6 +50,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     if not args.dry_run and (known := shortcut.recall(order, settings, machine)):
         prefix, receipt = known
         prefix.remember()
+        hints.about(prefix.path)
         return summarize(Job(prefix, settings, machine, "install"), receipt, changed=False)
     return carry_out(order, settings, machine, dry_run=args.dry_run, wait=args.wait)
 
@@ -87,9 +88,10 @@ def carry_out(order: Order, settings: Settings, machine: Machine, *, dry_run: bo
     if not settings.prefix and (order := _continuing(order, plan.prefix)) != asked:
         plan = make(order, replace(settings, prefix=str(plan.prefix.path)), machine)
     if not (plan.adoption or machine.recorded or plan.prefix.active_or_none()):
-        found = existing_torch.notice(plan.recipe.backend, *(("--prefix", settings.prefix) if settings.prefix else ()))
+        found = existing_torch.notice(plan.recipe.backend)
         plan = replace(plan, choice=replace(plan.choice, findings=(*plan.choice.findings, *found)))
     job = Job(plan.prefix, settings, machine, options.command_line(), installing=order.recipe or plan.recipe.name)
+    hints.about(plan.prefix.path)
     job.sealed = not (order.lines or order.vendor_index or plan.order.with_)
     if dry_run:
         job.tell(*plan.choice.findings)

@@ -10,7 +10,7 @@ from torchrig.errors import RigError
 from torchrig.locks import find, remake
 from torchrig.recipes import load
 from torchrig.result import Result
-from torchrig.settings import Settings
+from torchrig.settings import Settings, is_recipe_file
 from torchrig.sources import user_config
 from torchrig.sources.uv import Uv
 
@@ -35,7 +35,8 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
         folder = str(find.own_folder(recipe, file))
         reports[recipe.name] = {"folder": folder, "changed": changed, "stale": remake.stale(recipe, file)}
     if faults := [f"{name}: {file} {why}" for name, each in reports.items() for file, why in each["stale"].items()]:
-        hint = f"run `{process.tool_command('lock', *named)}`"
+        anchored = (paths.absolute(each) if is_recipe_file(each) else each for each in named)
+        hint = f"run `{process.tool_command('lock', *anchored)}`"
         raise RigError("stale-lock", "a lock is stale", hint, evidence="\n".join(faults), data={"locks": reports})
     rows = [
         [name, each["folder"], f"changed {', '.join(each['changed'])}" if each["changed"] else "up to date"]

@@ -36,7 +36,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
             raise RigError(
                 "generation-damaged",
                 f"generation {generation.number} is damaged",
-                "choose another with `rollback N`, or add --force and then run `repair`",
+                "choose another with `torchrig rollback N`, or add --force and then run `torchrig repair`",
                 evidence="\n".join(finding.message for finding in damage),
             )
         _tell_what_stays_behind(job, generation)

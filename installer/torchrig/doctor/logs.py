@@ -7,7 +7,6 @@ import re
 from dataclasses import dataclass, replace
 from typing import BinaryIO
 
-from torchrig import process
 from torchrig.doctor import log_scan
 from torchrig.doctor.log_scan import Sighting
 from torchrig.doctor.privacy import without_credentials
@@ -62,7 +61,7 @@ def _without_passing_errors(seen: dict[Signature, Sighting]) -> dict[Signature, 
 
 
 def _finding(signature: Signature, sighting: Sighting) -> Finding:
-    fields = {**sighting.fields, "tool": process.tool_command(), "importer": _importer(sighting.above)}
+    fields = {**sighting.fields, "tool": "torchrig", "importer": _importer(sighting.above)}
     if "cuda_number" in fields:
         fields["cuda_number"] = cuda_release(int(fields["cuda_number"]))
     cause, cure = (without_credentials(text.format_map(fields)) for text in (signature.cause, signature.cure))

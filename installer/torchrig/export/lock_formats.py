@@ -99,7 +99,7 @@ def _pip_package(entry: Entry) -> dict[str, object]:
     direct = Direct.parse(entry.url)
     if direct.subdirectory or not (entry.is_file or direct.vcs):
         message = f"conda-lock.yml cannot name {entry.name}, which was installed from a folder"
-        raise InputError("export-folder", message, "add it as a wheel, or use `export conda`")
+        raise InputError("export-folder", message, "add it as a wheel, or use `torchrig export conda`")
     package: dict[str, object] = {
         "name": entry.name,
         "version": entry.version,

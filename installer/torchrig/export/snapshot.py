@@ -91,7 +91,8 @@ class Snapshot:
     def refuse_if_adopted(self) -> None:
         if self.receipt.adopted:
             message = f"this torch was adopted from {self.receipt.adopted['python']}, so no index is known to hold it"
-            raise InputError("export-adopted", message, "`export requirements` and `export recipe` work without one")
+            hint = "`torchrig export requirements` and `torchrig export recipe` work without one"
+            raise InputError("export-adopted", message, hint)
 
     def entries(self) -> list[Entry]:
         """The vendor layer first. What was adopted is left out."""

@@ -58,7 +58,8 @@ def take_over(receipt: Receipt, donor: Donor, *, restore_locked: bool, removed: 
     receipt.packages = list(packages.values())
     if loose := _loose_files(donor):
         message = f"no package lists these, so they stay behind in {donor.generation.site_packages}: {', '.join(loose)}"
-        findings.append(Finding("dropped", "warning", message, "copy them over, or `add -e` the project they are from"))
+        hint = "copy them over, or add the project they are from with `torchrig add -e DIR`"
+        findings.append(Finding("dropped", "warning", message, hint))
     return findings
 
 

@@ -41,7 +41,8 @@ def _check_removable(name: str, receipt: Receipt, removable: set[str], needed: d
         hint = suggestion(name, sorted(removable)) if removable else "nothing has been added to it"
         raise InputError("not-installed", f"{name} is not in this environment", hint)
     if layer != "ordinary":
-        hint = f"use `install --without {name}`" if layer == "component" else "choose another recipe for another build"
+        without = f"use `torchrig install --without {name}`"
+        hint = without if layer == "component" else "choose another recipe for another build"
         raise InputError("not-removable", f"{name} is part of the {layer} layer", hint)
     asker = needed.get(name)
     hint = f"remove {asker} if you added it" if asker else "write a recipe that extends this one without it"

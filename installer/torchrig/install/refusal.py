@@ -48,7 +48,7 @@ def explain(finished: Finished, ours: Ours, lines: Sequence[Line]) -> RigError:
             return refuse("needs-another-torch" if name in ours.builds else "requirements-conflict",
                           f"the requirements cannot be met beside {name} {version}")  # fmt: skip
     if earlier := [line.named for line in blamed if line.place == EARLIER]:
-        hint = "name it again in this command with a version that fits, or `remove` it first"
+        hint = "name it again in this command with a version that fits, or `torchrig remove NAME` first"
         return refuse("unresolvable", f"no version fits beside what was added earlier: {', '.join(earlier)}", hint)
     if written := [f"`{line.text}` ({line.place})" for line in blamed if line.place != COMMAND_LINE]:
         hint = "change or take out that line, or check that your index or mirror has that version"

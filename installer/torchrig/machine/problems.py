@@ -135,4 +135,4 @@ def wsl_rocm() -> Finding:
 
 def unread(files: list[str]) -> Finding:
     message = f"the machine folder shows no GPU in the files that torchrig reads; it also holds {', '.join(files)}"
-    return Finding("machine-unread", "warning", message, "record the machine with `detect --save DIR`")
+    return Finding("machine-unread", "warning", message, "record the machine with `torchrig detect --save DIR`")

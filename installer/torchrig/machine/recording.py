@@ -77,7 +77,7 @@ class Recording:
 
     def damaged(self, name: str, why: str) -> InputError:
         place = self.folder / name if self.folder else name
-        return InputError("bad-machine", f"cannot use {place}: {why}", "record the machine again with `detect --save`")
+        return InputError("bad-machine", f"cannot use {place}: {why}", "record it again: `torchrig detect --save DIR`")
 
 
 def load(folder: Path) -> Recording:

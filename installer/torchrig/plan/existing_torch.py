@@ -15,13 +15,13 @@ from torchrig.store.generation import Generation
 _NAMES = {"rocm": "ROCm", "cuda": "CUDA"}
 
 
-def notice(backend: str, *options: str) -> list[Finding]:
-    """Look in this Python and in the active environment. `options` are repeated in the hint."""
+def notice(backend: str) -> list[Finding]:
+    """Look in this Python and in the active environment."""
     for python, site in _places() if backend in _NAMES else ():
         build = torch_build.read(site)
         if build and build.backend == backend and not Generation(python.parent.parent).own_files.is_dir():
             message = f"{python} already has a {_NAMES[backend]} torch, {build.version}; it is left as it is"
-            command = tool_command("install", "--adopt", python, *options)
+            command = tool_command("install", "--adopt", python)
             return [Finding("torch-present", "note", message, f"to build on that one, with no download: `{command}`")]
     return []
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from torchrig import paths
+from torchrig import hints, paths
 from torchrig.errors import InputError, RigError
 from torchrig.files import write_atomic
 from torchrig.store.generation import Generation
@@ -64,9 +64,9 @@ class Prefix:
     def active(self) -> Generation:
         if generation := self.active_or_none():
             return generation
-        hint = "run `torchrig install` with this --prefix, or `torchrig list` to see its generations"
+        hint = "run `torchrig install`, or `torchrig list` to see its generations"
         if last := self.last_active():
-            hint = f"`torchrig repair` with this --prefix returns to generation {last.number}"
+            hint = f"`torchrig repair` returns to generation {last.number}"
         raise RigError("no-environment", f"{self.path} has no active generation", hint)
 
     def next_number(self) -> int:
@@ -150,4 +150,5 @@ def find(chosen: str | None) -> Prefix:
     if not prefix.is_ours:
         hint = "check --prefix, or run `torchrig install` to make one"
         raise InputError("no-environment", f"{prefix.path} is not a torchrig environment", hint)
+    hints.about(prefix.path)
     return prefix

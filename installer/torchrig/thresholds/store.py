@@ -33,7 +33,7 @@ def load(settings: Settings) -> list[Record]:
     """Every record, in the order of precedence: the site's before the shipped, and the newer first."""
     site = site_location(settings)
     if settings.thresholds and not site.exists():
-        hint = "check the `thresholds` setting, or run `calibrate` to write records there"
+        hint = "check the `thresholds` setting, or run `torchrig calibrate` to write records there"
         raise InputError("bad-thresholds", f"there are no thresholds at {site}", hint)
     return [*read(site), *read(paths.data() / "recipes" / "thresholds")]
 
@@ -58,7 +58,7 @@ def _read_file(file: Path, allow_empty: bool) -> tuple[Record, ...]:
         return yamlfile.validate(RecordFile, document, "bad-thresholds").records
     if allow_empty:
         return ()
-    raise InputError("bad-thresholds", f"the thresholds file {file} is empty", "delete it, or run `calibrate` again")
+    raise InputError("bad-thresholds", f"the thresholds file {file} is empty", "delete it, or run `torchrig calibrate`")
 
 
 def from_runs(

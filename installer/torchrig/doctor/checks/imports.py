@@ -119,7 +119,7 @@ def torch_gpu(case: Case) -> Iterator[Finding]:
     answer = case.torch
     if not answer.passed("import"):
         raise Skipped("torch does not import")
-    hint = f"run `{process.tool_command('detect')}`; if it shows nothing wrong, send us `doctor --report FILE`"
+    hint = f"run `{process.tool_command('detect')}`; if it shows nothing wrong, send us `torchrig doctor --report FILE`"
     if answer.facts.get("gpus") == 0:
         message = f"torch sees no GPU, although this machine has a {case.build_gpus[0].name}"
         yield _diagnose(answer, "gpus", Finding("no-gpu-visible", "error", message, hint))
