@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import signal
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,24 +43,7 @@ def run(
     stdin: str = "",
 ) -> Finished:
     """Run a program to its end and log it. Only a program that cannot start raises."""
-    console.log(f"$ {pasteable(command)}")
-    try:
-        child = subprocess.Popen(
-            [str(word) for word in command],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env=env,
-            cwd=cwd,
-            encoding="utf-8",
-            errors="replace",
-        )
-    except OSError as error:
-        raise RigError(
-            "cannot-start",
-            f"cannot start {command[0]}: {error.strerror}",
-            "check that the file exists and that you may run it",
-        ) from error
+    child = _start(command, env, cwd, subprocess.PIPE, subprocess.PIPE)
     try:
         stdout, stderr = child.communicate(stdin, timeout=timeout)
         finished = Finished(child.returncode, stdout, stderr)
@@ -72,6 +55,48 @@ def run(
     ending = f"no answer in {timeout} s" if finished.timed_out else f"exit {finished.returncode}"
     console.log(f"{finished.stdout}{finished.stderr}({ending})")
     return finished
+
+
+def follow(
+    command: Command, on_line: Callable[[str], None], *, env: Mapping[str, str] | None = None, cwd: Path | None = None
+) -> Finished:
+    """Like `run`, with each line passed on as it comes. All output counts as stderr. An exception stops the program."""
+    child = _start(command, env, cwd, subprocess.DEVNULL, subprocess.STDOUT)
+    lines = []
+    try:
+        for line in child.stdout or ():
+            lines.append(line)
+            on_line(line)
+        child.communicate()
+    except BaseException:
+        _stop(child)
+        raise
+    finally:
+        console.log(f"{''.join(lines)}(exit {child.returncode})")
+    return Finished(child.returncode, "", "".join(lines))
+
+
+def _start(
+    command: Command, env: Mapping[str, str] | None, cwd: Path | None, stdin: int, stderr: int
+) -> subprocess.Popen[str]:
+    console.log(f"$ {pasteable(command)}")
+    try:
+        return subprocess.Popen(
+            [str(word) for word in command],
+            stdin=stdin,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+            env=env,
+            cwd=cwd,
+            encoding="utf-8",
+            errors="replace",
+        )
+    except OSError as error:
+        raise RigError(
+            "cannot-start",
+            f"cannot start {command[0]}: {error.strerror}",
+            "check that the file exists and that you may run it",
+        ) from error
 
 
 def _stop(child: subprocess.Popen[str]) -> tuple[str, str]:

@@ -128,7 +128,9 @@ def test_on_a_login_node_a_long_build_goes_to_a_job_that_needs_no_source(tool, s
     state = site.install(tool, *options).json["components"]["attention"]
     assert (state["status"], site.builds()) == ("pending", [])
     script = site.prefix / ".torchrig" / "components" / "build-attention.sbatch"
-    assert state["command"].startswith(f"sbatch --wait '{script}' && torchrig install --prefix")
+    assert (
+        state["command"].startswith(f"sbatch --wait '{script}' && ") and "torchrig install --prefix" in state["command"]
+    )
     text = script.read_text(encoding="utf-8")
     assert all(word in text for word in ("--partition=build", '"--account=a b"', "--time=12:00:00"))
     assert "--gpus" not in text

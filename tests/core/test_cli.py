@@ -57,5 +57,3 @@ def test_a_flag_outranks_a_variable_which_outranks_the_config_file(tmp_path):
 def test_a_bad_config_file_is_refused(tmp_path, text, words):
     with pytest.raises(InputError, match=words):
         load(tmp_path, text)
-
-
