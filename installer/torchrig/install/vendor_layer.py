@@ -12,7 +12,7 @@ from packaging.requirements import Requirement
 
 from torchrig import distributions, layers, paths, torch_build
 from torchrig.errors import RigError
-from torchrig.install import needs
+from torchrig.install import needs, path_length
 from torchrig.install.job import Donor, Job
 from torchrig.store.receipt import Package, Receipt
 
@@ -28,6 +28,7 @@ _SPACE_PER_WHEEL_BYTE = 3
 def acquire(job: Job, vendor: Vendor, receipt: Receipt, index: str | None) -> VendorLayer:
     from torchrig.sources import vendor as source
 
+    job.tell(*path_length.spaces(job.prefix.path, vendor))
     layer = source.acquire(
         vendor,
         receipt.target,
@@ -87,6 +88,6 @@ def check_space(folder: Path, download_bytes: int) -> None:
     if needed > free:
         raise RigError(
             "disk-full",
-            f"the vendor wheels need at least {needed / 1e6:,.0f} MB, and {existing} has {free / 1e6:,.0f} MB free",
+            f"the wheels need at least {needed / 1e6:,.0f} MB, and {existing} has {free / 1e6:,.0f} MB free",
             "free some space (`torchrig gc`), or choose a --prefix on a larger disk",
         )

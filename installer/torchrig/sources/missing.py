@@ -40,6 +40,15 @@ def explain(wanted: Requirement, parent: Link | None, offered: Sequence[Link], i
     )
 
 
+def together(errors: Sequence[RigError]) -> RigError:
+    """One error for all the gaps, so that a mirror is mended in one go. It has the first one's code and hint."""
+    if len(errors) == 1:
+        return errors[0]
+    first, others = errors[0].finding, [error.finding.message for error in errors[1:]]
+    evidence = "\n".join([f"{len(errors)} vendor packages are missing, and they may need more. The others:", *others])
+    return RigError(first.code, first.message, first.hint, evidence=evidence)
+
+
 def expired(name: str, pin: Version, available: Sequence[Version], index: str) -> RigError:
     nearest = nightly.nearest(pin, available)
     instead = f"the nearest is {nearest}" if nearest else "it has no other night of that package"

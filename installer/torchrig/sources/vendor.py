@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from torchrig.errors import Finding, InputError
+from torchrig.errors import Finding, InputError, RigError
 from torchrig.layers import normalize
 from torchrig.redact import redact
-from torchrig.sources.user_config import UserSources
+from torchrig.sources.user_config import UserSources, local_path
 from torchrig.store.receipt import Package
 from torchrig.target import Target
 
@@ -62,15 +62,21 @@ def restore(
 
     Returns the packages. One differs from its argument only if it had to be built again from the same source archive.
     """
-    from torchrig.sources import vendor_files, vendor_restore
+    from torchrig.sources import missing, vendor_files, vendor_restore
 
     files = vendor_files.VendorFiles(store, uv, python, build_env or {}, lambda total_bytes: None)
-    return [
-        package
-        if store.holds(package.filename, package.sha256, deep=deep)
-        else vendor_restore.fetch_again(package, files, index)
-        for package in packages
-    ]
+    restored, gaps = [], []
+    for package in packages:
+        try:
+            held = store.holds(package.filename, package.sha256, deep=deep)
+            restored.append(package if held else vendor_restore.fetch_again(package, files, index))
+        except RigError as error:
+            if error.finding.code not in missing.CODES:
+                raise
+            gaps.append(error)
+    if gaps:
+        raise missing.together(gaps)
+    return restored
 
 
 def describe(
@@ -79,7 +85,7 @@ def describe(
     """(name with extras, version, where from) for each pinned package, without asking any server."""
     from torchrig.sources.links import installable
 
-    at_hand = [link for link in find_links(sources) if link.tag]
+    at_hand = [link for link in find_links(sources) if link.tag and not _outranks(index, link)]
     rows = []
     for name, version in vendor.packages.items():
         extras = extras_of(vendor, name, arch)
@@ -91,6 +97,15 @@ def describe(
             where = str(usable[0].location)
         rows.append((f"{name}[{','.join(extras)}]" if extras else name, version, where))
     return rows
+
+
+def _outranks(index: str | None, link: Link) -> bool:
+    """Whether an index that the user named has this release too. A server is taken to have it."""
+    from torchrig.sources.index import FolderIndex
+
+    if index and (folder := local_path(index)) and folder.is_dir():
+        return any(other.version == link.version for other in FolderIndex(folder).links(link.name))
+    return bool(index)
 
 
 def index_of(vendor: Vendor, override: str | None) -> str:

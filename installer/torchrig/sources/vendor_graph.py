@@ -17,6 +17,7 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
+from torchrig import console
 from torchrig.errors import InputError, RigError, suggestion
 from torchrig.layers import is_vendor, normalize
 from torchrig.sources import missing, nightly
@@ -43,6 +44,8 @@ class Walker:
     target: Target
     files: VendorFiles
     find_links: Sequence[Link] = ()
+    index_first: bool = False  # The user named the index, so find-links only fills its gaps.
+    all_gaps: bool = True  # Whether to look on after the first package that the index lacks.
 
     def resolve(self, roots: Sequence[Requirement]) -> Graph:
         graph = self.walk(roots)
@@ -60,6 +63,7 @@ class Walker:
         graph = Graph()
         named = {normalize(root.name) for root in roots}
         followed: set[tuple[str, str]] = set()
+        gaps: dict[str, RigError] = {}
         # Pins go first, so that a range seldom has anything left to choose.
         pins: deque[tuple[Requirement, Link | None]] = deque((root, None) for root in roots)
         ranges: deque[tuple[Requirement, Link | None]] = deque()
@@ -67,8 +71,16 @@ class Walker:
             wanted, parent = (pins or ranges).popleft()
             name = normalize(wanted.name)
             graph.edges.add(wanted)
-            if name not in graph.links:
-                graph.links[name] = (settled or {}).get(name) or self._pick(wanted, parent, graph)
+            if name not in graph.links and name not in gaps:
+                try:
+                    graph.links[name] = (settled or {}).get(name) or self._pick(wanted, parent, graph)
+                    self.files.metadata(graph.links[name])  # A mirror may list a file that it does not have.
+                except RigError as error:
+                    if not self.all_gaps or error.finding.code not in missing.CODES:
+                        raise
+                    gaps[name] = error
+            if name in gaps:
+                continue
             link = graph.links[name]
             if parent and not satisfies(link.version, wanted.specifier):
                 graph.conflicts.append(f"{parent.name} {parent.version} needs {wanted}, not {link.version}")
@@ -82,6 +94,8 @@ class Walker:
                         (pins if exact_pin(needed.specifier) else ranges).append((needed, link))
                     else:
                         graph.ordinary.add(needed)
+        if gaps:
+            raise missing.together(list(gaps.values()))
         return graph
 
     def _requirements(self, link: Link, extra: str, *, by_recipe: bool) -> list[Requirement]:
@@ -107,7 +121,7 @@ class Walker:
 
     def _pick(self, wanted: Requirement, parent: Link | None, graph: Graph) -> Link:
         name, pin = normalize(wanted.name), exact_pin(wanted.specifier)
-        # AMD's device wheels name their runtime without a version; it has to be of the same build.
+        # AMD's device wheels may name their runtime without a version; it has to be of the same build.
         if pin is None and name.startswith("rocm-sdk-") and "rocm" in graph.links:
             pin = graph.links["rocm"].version
             wanted = requirement(name, pin)
@@ -116,9 +130,12 @@ class Walker:
         at_hand = installable((link for link in self.find_links if link.name == name and link.tag), self.target)
         # A range takes from find-links only beside the wheel that asks for it, as `pip download` leaves them.
         beside = [link for link in at_hand if parent in self.find_links and not link.version.local]
-        for link in at_hand if pin else beside:
-            if link.version == pin if pin else wanted.specifier.contains(link.version):
-                return link
+        if pin:
+            local = next((link for link in at_hand if link.version == pin), None)
+        else:
+            local = next((link for link in beside if wanted.specifier.contains(link.version)), None)
+        if local and not self.index_first:
+            return local
 
         offered = self.index.links(name)
         fitting = [
@@ -126,6 +143,9 @@ class Walker:
             for link in installable(offered, self.target)
             if wanted.specifier.contains(link.version, prereleases=True) and (pin or not link.yanked)
         ]
+        if local and not fitting:
+            console.say(f"{wanted} is not on {self.index.shown}; taking {local.location}")
+            return local
         if not fitting:
             raise missing.explain(wanted, parent, offered, self.index.shown, self.target)
         night = nightly.date_of(parent.version) if parent else None

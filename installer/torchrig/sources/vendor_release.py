@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from torchrig import console
@@ -17,7 +18,7 @@ from torchrig.layers import normalize
 from torchrig.redact import redact
 from torchrig.sources import missing, nightly
 from torchrig.sources.index import Index, RemoteIndex, open_index
-from torchrig.sources.links import Link, installable
+from torchrig.sources.links import Link, installable, satisfies
 from torchrig.sources.vendor import VendorLayer, build_variables, extras_of, find_links
 from torchrig.sources.vendor_files import VendorFiles
 from torchrig.sources.vendor_graph import Graph, Walker, default_index, requirement
@@ -69,22 +70,26 @@ def obtain(request: Request, files: VendorFiles) -> VendorLayer:
     index = open_index(request.index, files.client)
     if isinstance(index, RemoteIndex) and files.uv.sources.no_index and not request.index_is_explicit:
         index = _ForbiddenIndex(index.shown)
-    walker = Walker(index, request.target, files, find_links(files.uv.sources))
+    walker = Walker(index, request.target, files, find_links(files.uv.sources), index_first=request.index_is_explicit)
     if request.vendor.channel == "nightly":
-        return _newest_night(request, walker)
+        return _newest_night(request, replace(walker, all_gaps=False))
     roots = request.roots()
     key = request.key(index.shown, roots)
+    outranked = files.uv.sources.wheel_folders() if request.index_is_explicit else ()
     try:
-        return _recall(files.store, key) or _store(walker, walker.resolve(roots), index.shown, key)
+        return _recall(files.store, key, outranked) or _store(walker, walker.resolve(roots), index.shown, key)
     except RigError as error:
         if not request.vendor.pypi_fallback or request.index_is_explicit or error.finding.code not in _CANNOT_BE_HAD:
             raise
         return _from_default_index(request, walker, error)
 
 
-def _recall(store: WheelStore, key: str) -> VendorLayer | None:
-    """The layer that this request came to before, if it is whole and no local source of it has changed."""
-    if not (record := store.read("releases", key)):
+def _recall(store: WheelStore, key: str, outranked: Sequence[Path] = ()) -> VendorLayer | None:
+    """The layer that this request came to before, if it is whole and no local source of it has changed.
+
+    A wheel from an `outranked` folder only filled a gap, which the index may have closed since.
+    """
+    if not (record := store.read("releases", key)) or any(Path(path).parent in outranked for path in record["stamps"]):
         return None
     packages = [Package(**{**item, "hashes": tuple(item["hashes"])}) for item in record["packages"]]
     unchanged = all(stamp(Path(path)) in ("", seen) for path, seen in record["stamps"].items())
@@ -173,16 +178,39 @@ def _try_night(
 ) -> tuple[list[Requirement], Graph] | str:
     """The night's pins and their graph, or why it has none."""
     reasons = [f"no {name}" for name, versions in built.items() if not versions]
-    for versions in nightly.candidate_sets(built, request.vendor.packages):
-        roots = request.roots(versions)
+    for torch in () if reasons else nightly.torch_lines(built["torch"], Version(request.vendor.packages["torch"])):
         try:
-            return roots, walker.resolve(roots)
+            return _set_around(torch, request, walker, built)
         except RigError as error:
             if error.finding.code not in _INCOMPLETE_NIGHT:
                 raise
             advice = f" ({error.finding.hint})" if error.finding.code == "extra-missing" else ""
             reasons = reasons or [error.finding.message + advice]
     return ", ".join(reasons)
+
+
+def _set_around(
+    torch: Version, request: Request, walker: Walker, built: dict[str, list[Version]]
+) -> tuple[list[Requirement], Graph]:
+    """This torch and its companions. One that names its torch is judged by that, any other by its release line."""
+    chosen = {"torch": torch}
+    for name in (name for name in built if name != "torch"):
+        of_line = nightly.companions(torch, name, built[name], request.vendor.packages)
+        for version in dict.fromkeys([*of_line, *built[name]]):
+            wanted = _torch_wanted(walker, name, version)
+            if satisfies(torch, wanted) if wanted else version in of_line:
+                chosen[name] = version
+                break
+        else:
+            raise RigError("wheel-missing", f"no {name} for torch {torch.major}.{torch.minor}", "")
+    roots = request.roots(chosen)
+    return roots, walker.resolve(roots)
+
+
+def _torch_wanted(walker: Walker, name: str, version: Version) -> SpecifierSet | None:
+    links = installable(walker.index.links(normalize(name)), walker.target)
+    needs = walker.files.metadata(next(link for link in links if link.version == version)).requires
+    return next((need.specifier for need in needs if need.name == "torch"), None)
 
 
 def _listed(skipped: list[str]) -> str:

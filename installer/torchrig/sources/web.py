@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import io
+import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 _WAITS = (0.0, 0.1, 0.5)  # Before each try.
 _CONNECT_SECONDS = 10
 _READ_SECONDS = 60
+_QUIET_SECONDS = 4  # A silence is noticed within twice this.
 _CHUNK_BYTES = 2**16
 # The vendors' storage answers 403 where another server says 404.
 MISSING = (403, 404, 410)
@@ -74,7 +76,9 @@ class Web:
         for wait in _WAITS:
             time.sleep(wait)
             try:
-                response = self._session.get(address.geturl(), headers=headers, stream=True, **self._options(address))
+                with _telling_of_silence(url):
+                    options = self._options(address)
+                    response = self._session.get(address.geturl(), headers=headers, stream=True, **options)
             except ValueError as error:  # requests' InvalidURL, InvalidSchema and their kin.
                 raise _bad_url(url) from error
             except requests.exceptions.SSLError as error:
@@ -128,7 +132,29 @@ class Web:
 
 
 def chunks(response: requests.Response) -> Iterator[bytes]:
-    return response.iter_content(_CHUNK_BYTES)
+    with _telling_of_silence(response.url) as heard:
+        for chunk in response.iter_content(_CHUNK_BYTES):
+            heard()
+            yield chunk
+
+
+@contextmanager
+def _telling_of_silence(url: str) -> Iterator[Callable[[], None]]:
+    """Say once that a server has stalled, since pip's time limit may be minutes. Yields what to call when it speaks."""
+    done, heard = threading.Event(), threading.Event()
+
+    def watch() -> None:
+        while not done.wait(_QUIET_SECONDS):
+            if not heard.is_set():
+                console.say(f"Waiting for {urlsplit(url).netloc.rpartition('@')[2]}, which is slow or has stalled")
+                return
+            heard.clear()
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield heard.set
+    finally:
+        done.set()
 
 
 def total_size(response: requests.Response) -> int:
@@ -162,11 +188,11 @@ class RemoteFile(io.RawIOBase):
         if end <= self._position:
             return 0
         with self._web.get(self._url, {"Range": f"bytes={self._position}-{end - 1}"}) as response:
-            if response.status_code != 206 or len(response.content) != end - self._position:
+            if response.status_code != 206 or len(content := b"".join(chunks(response))) != end - self._position:
                 raise BrokeOff(self._url)
-            buffer[: len(response.content)] = response.content
+        buffer[: len(content)] = content
         self._position = end
-        return len(response.content)
+        return len(content)
 
 
 def _bad_url(url: str) -> InputError:
