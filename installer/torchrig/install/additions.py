@@ -66,7 +66,7 @@ def _fetch_companions(draft: Draft, companions: dict[str, str]) -> None:
 
     receipt = draft.receipt
     present = {package.name for package in receipt.packages}
-    fetched = vendor_layer.companions(draft.job, receipt, companions)
+    fetched = vendor_layer.companions(draft.job, receipt, companions).packages
     receipt.packages += [package for package in fetched if package.name not in present]
     populate.populate(draft)
 

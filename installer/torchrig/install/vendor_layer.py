@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _SPACE_PER_WHEEL_BYTE = 3
 
 
-def acquire(job: Job, vendor: Vendor, receipt: Receipt, index: str | None) -> VendorLayer:
+def acquire(job: Job, vendor: Vendor, receipt: Receipt, index: str | None, *, look_only: bool = False) -> VendorLayer:
     from torchrig.sources import vendor as source
 
     job.tell(*path_length.spaces(job.prefix.path, vendor))
@@ -38,18 +38,20 @@ def acquire(job: Job, vendor: Vendor, receipt: Receipt, index: str | None) -> Ve
         store=job.store,
         python=Path(receipt.base_python),
         before_download=partial(check_space, job.cache),
+        look_only=look_only,
     )
     job.tell(*layer.findings)
     return layer
 
 
-def companions(job: Job, receipt: Receipt, wanted: dict[str, str]) -> list[Package]:
+def companions(job: Job, receipt: Receipt, wanted: dict[str, str], *, look_only: bool = False) -> VendorLayer:
     """Companions from the source that torch came from."""
     from torchrig.recipes.schema import Vendor
 
     vendor = Vendor.model_validate(receipt.recipe["vendor"])
     vendor = vendor.model_copy(update={"packages": vendor.packages | wanted, "pypi_fallback": False})
-    return acquire(job, vendor, receipt, job.settings.vendor_index or receipt.asked.get("vendor_index")).packages
+    index = job.settings.vendor_index or receipt.asked.get("vendor_index")
+    return acquire(job, vendor, receipt, index, look_only=look_only)
 
 
 def requirements_of(donor: Donor) -> list[str]:

@@ -39,11 +39,13 @@ def acquire(
     store: WheelStore,
     python: Path,
     before_download: Callable[[int], None] = lambda total_bytes: None,
+    look_only: bool = False,
 ) -> VendorLayer:
     """Put the layer's wheels in the store. `python` runs here, and builds what comes as source only."""
     from torchrig.sources import vendor_files, vendor_release
 
-    files = vendor_files.VendorFiles(store, uv, python, build_variables(vendor.build_env, arch), before_download)
+    variables = build_variables(vendor.build_env, arch)
+    files = vendor_files.VendorFiles(store, uv, python, variables, before_download, look_only=look_only)
     request = vendor_release.Request(vendor, target, arch, index_of(vendor, index), index_is_explicit=index is not None)
     return vendor_release.obtain(request, files)
 

@@ -44,8 +44,10 @@ class VendorFiles:
         python: Path | None,
         build_env: Mapping[str, str],
         before_download: Callable[[int], None],
+        *,
+        look_only: bool = False,  # For a dry run: the layer is resolved, and not stored.
     ) -> None:
-        self.store, self.uv = store, uv
+        self.store, self.uv, self.look_only = store, uv, look_only
         self.client = web.Web(uv.sources)
         self._python, self._build_env, self._before_download = python, dict(build_env), before_download
         self._metadata: dict[Link, Metadata] = {}

@@ -99,6 +99,9 @@ def _recall(store: WheelStore, key: str, outranked: Sequence[Path] = ()) -> Vend
 
 
 def _store(walker: Walker, graph: Graph, shown: str, key: str) -> VendorLayer:
+    if walker.files.look_only:
+        chosen = [Package(link.name, str(link.version), "vendor", shown) for link in graph.links.values()]
+        return VendorLayer(chosen, shown, sorted(map(str, graph.ordinary)))
     packages = walker.files.packages(graph.links.values())
     for package in (package for package in packages if package.hashes):
         built = Link.parse(package.filename, "")
