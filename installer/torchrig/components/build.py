@@ -22,7 +22,7 @@ from packaging.utils import parse_wheel_filename
 from packaging.version import Version
 
 from torchrig import console, pins, process, torch_build
-from torchrig.components import fetch, overrides, toolchain
+from torchrig.components import fetch, overrides, toolchain, trial
 from torchrig.components.manifest import Manifest
 from torchrig.errors import RigError
 from torchrig.files import link_or_copy, remove_tree, sha256_of, write_atomic
@@ -107,7 +107,11 @@ class Build:
         return toolchain.missing(["git"] * wanted, self.generation.python, None)
 
     def missing_to_compile(self) -> list[str]:
-        return toolchain.missing(self.manifest.spec.build.needs, self.generation.python, self._hip)
+        """A long build's tools must also pass a trial, before its source is fetched or its job waits in a queue."""
+        build = self.manifest.spec.build
+        if (lacks := toolchain.missing(build.needs, self.generation.python, self._hip)) or not build.hours:
+            return lacks
+        return trial.failures(build.needs, self._environment(Generation(self.work / "tools"), jobs=1))
 
     def prepare(self, requirements: Sequence[Package]) -> None:
         """Everything that needs the network, so that a node without one can do the rest."""

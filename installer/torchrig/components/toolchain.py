@@ -19,6 +19,10 @@ def rocm_root(environ: Mapping[str, str] = os.environ) -> Path | None:
     return _root("hipcc", ("ROCM_HOME", "ROCM_PATH"), "/opt/rocm", environ)
 
 
+def cuda_root(environ: Mapping[str, str] = os.environ) -> Path | None:
+    return _root("nvcc", ("CUDA_HOME", "CUDA_PATH"), "/usr/local/cuda", environ)
+
+
 def _root(compiler: str, variables: Iterable[str], usual: str, environ: Mapping[str, str]) -> Path | None:
     """A toolkit's folder, looked for in torch's own order."""
     on_path = shutil.which(compiler, path=environ.get("PATH"))
@@ -35,7 +39,7 @@ def missing(needs: Iterable[str], python: Path, torch_hip: str | None) -> list[s
         elif need == "compiler":
             lacks += ["a C++ compiler"] * (not _has_compiler())
             lacks += ["Python's headers (python3-dev or python3-devel)"] * (not _has_headers(python))
-        elif need == "cuda" and not _root("nvcc", ("CUDA_HOME", "CUDA_PATH"), "/usr/local/cuda", os.environ):
+        elif need == "cuda" and not cuda_root():
             lacks.append("the CUDA toolkit (nvcc)")
         elif need in ("rocm", "same-rocm") and not rocm_root():
             lacks.append("ROCm (hipcc)")
