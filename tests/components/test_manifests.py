@@ -109,6 +109,8 @@ def test_a_manifest_saved_on_windows_is_the_same_manifest(tmp_path):
     text = text.replace(shipped.spec.source.sha256, shipped.spec.source.sha256.upper())
     (tmp_path / manifest.FILENAME).write_text(text, encoding="utf-8-sig", newline="\r\n")
     (tmp_path / shipped.spec.check).touch()
+    for patch in shipped.patches:
+        (tmp_path / patch.name).touch()
     assert manifest.load(tmp_path).spec == shipped.spec
 
 
