@@ -149,6 +149,17 @@ def _modules_to_try(case: Case, dist: Distribution) -> list[str]:
     return list(modules)[:1]
 
 
+def _deepspeed_without_toolkit(case: Case, importer: str, finding: Finding) -> Finding:
+    """DeepSpeed asks for CUDA_HOME on a ROCm torch too, where the build tells what is really missing."""
+    toolkit = "ROCm" if case.build.backend == "rocm" else "CUDA"
+    message = f"{importer} fails to import, because DeepSpeed sees a GPU and torch finds no {toolkit} toolkit here"
+    hint = f"`module load` {toolkit}, or set {toolkit.upper()}_HOME to its folder"
+    if generation := case.environment.generation:
+        install = process.tool_command("install", "--with", "deepspeed", "--prefix", generation.path.parents[1])
+        hint = f"`{install}` builds a DeepSpeed that imports without one; or {hint}"
+    return replace(finding, message=message, hint=hint)
+
+
 def addons(case: Case) -> Iterator[Finding]:
     """transformers' model code, and each compiled extension, imported in a process of its own."""
     if not case.torch.passed("import"):
@@ -180,4 +191,6 @@ def addons(case: Case) -> Iterator[Finding]:
         if finding.code == "extension-mismatch" and name != "transformers" and environment.build:
             message = f"{name} was compiled for another torch, or with another C++ ABI"
             finding = replace(finding, message=message, hint=versions.rebuild_hint(case, name))
+        elif "CUDA_HOME does not exist" in text and environment.build:
+            finding = _deepspeed_without_toolkit(case, name, finding)
         yield finding

@@ -515,8 +515,20 @@ signatures:
       becomes 84)
     cure: *other-binary
   - code: cuda-compiler-missing
+    says: ["DeepSpeed compiles its {op} op with hipcc"]  # From vendor/deepspeed/no-toolkit.patch.
+    cause: DeepSpeed compiles {op} at its first use, and this node has no ROCm to do that with
+    cure: >-
+      `module load` ROCm in the job, or set ROCM_HOME to it; torch's own optimizers need no compiler
+  - code: cuda-compiler-missing
+    says: [CUDA_HOME does not exist]  # DeepSpeed 0.15.4, op_builder/builder.py.
+    cause: >-
+      DeepSpeed sees a GPU, and then needs the CUDA compiler or, on AMD, ROCm; it says CUDA_HOME also when ROCM_HOME is
+      what is missing
+    cure: >-
+      `module load` ROCm or CUDA in the job, or set ROCM_HOME or CUDA_HOME; if DeepSpeed is a component,
+      `{tool} install` on its prefix builds one that imports without a toolkit
+  - code: cuda-compiler-missing
     says:
-      - CUDA_HOME does not exist
       - CUDA_HOME environment variable is not set
       - "No such file or directory: '...bin/nvcc'"
       - "No such file or directory: 'nvcc'"
@@ -524,11 +536,11 @@ signatures:
       - "bin/nvcc: not found"
       - "bin/nvcc: No such file"
     cause: >-
-      an extension needs the CUDA compiler, which torch's wheels do not carry; on an AMD machine it means that a CUDA
-      torch replaced the ROCm one
+      an extension needs a GPU compiler, which torch's wheels do not carry; a ROCm torch that finds no ROCm asks for
+      CUDA's too, and so does a CUDA torch that has replaced it
     cure: >-
-      run `{tool} doctor` first to check the build; on NVIDIA, install or `module load` the toolkit of torch's CUDA
-      version and set CUDA_HOME
+      run `{tool} doctor` first to check the build; then install or `module load` the toolkit of torch's CUDA or ROCm
+      version, and set CUDA_HOME or ROCM_HOME
   - code: cuda-compiler-mismatch
     says:
       - The detected CUDA version ({found}) mismatches
@@ -771,8 +783,10 @@ signatures:
     explains: [nccl-error, wrong-interface, collective-timeout, peer-lost, worker-failed]
   - code: port-in-use
     says: ["server socket has failed to listen ...already in use", "RuntimeError: Address already in use", EADDRINUSE]
-    cause: another job on that node already listens on MASTER_PORT
-    cure: take the port from the job id, as in `export MASTER_PORT=$((20000 + SLURM_JOB_ID % 10000))`
+    cause: another job, or another step of this job, already listens on MASTER_PORT on that node
+    cure: >-
+      source slurm.sh, which gives each job and each step a port, set no MASTER_PORT yourself, and read the variable
+      inside the task, as in `srun bash -c 'torchrun --master-port=$MASTER_PORT ...'`; on one node, `torchrun --standalone`
   - code: rendezvous-unset
     says: ["environment variable {variable} expected, but not set"]
     cause: torch.distributed needs {variable}, which no launcher has set
