@@ -5,10 +5,6 @@ backend: cuda
 platforms: [linux-x86_64, linux-aarch64, windows-x86_64]
 python: ">=3.10,<3.15"
 hardware:
-  archs: [sm_75, sm_80, sm_86, sm_90, sm_100, sm_120]
-  platform_archs:
-    linux-aarch64: [sm_80, sm_90, sm_100, sm_110, sm_120]
-  min_driver: {linux: "580", windows: "580"}
   priority: 90
 vendor:
   index: https://download.pytorch.org/whl/cu130

@@ -5,7 +5,6 @@ platforms: [linux-x86_64, windows-x86_64]
 python: ">=3.10,<3.14"
 hardware:
   archs: [sm_50, sm_60, sm_70, sm_75, sm_80, sm_86, sm_90]
-  min_driver: {linux: 450.80.02, windows: "452.39"}
   priority: 50
 vendor:
   _why: 2.7.1 is the last torch built for CUDA 11.8

@@ -2,9 +2,6 @@ format: 1
 extends: cuda
 description: NVIDIA Turing to Blackwell on a driver before 580, CUDA 12.8
 hardware:
-  platform_archs:
-    linux-aarch64: [sm_80, sm_90, sm_100, sm_120]
-  min_driver: {linux: 525.60.13, windows: "528.33"}
   priority: 60
 vendor:
   _why: 2.11 is the last torch built for CUDA 12.8

@@ -5,7 +5,6 @@ platforms: [linux-x86_64, windows-x86_64]
 python: ">=3.10,<3.13"
 hardware:
   archs: [sm_60, sm_61]
-  min_driver: {linux: 525.60.13, windows: "528.33"}
   priority: 80
 vendor:
   index: https://download.pytorch.org/whl/cu121

@@ -70,6 +70,22 @@ def test_a_release_without_a_label_is_judged_by_its_cuda(patient):
     assert codes(patient.examine(machine(GTX_1060), may_import=False)) == ["no-kernels"]
 
 
+@pytest.mark.parametrize(
+    ("build", "arch", "cpu", "expected"),
+    [
+        ({"version": "2.10.0+rocm7.0", "hip": "7.0.1"}, "gfx1151", "x86_64", False),
+        ({"version": "2.13.0+rocm7.2", "hip": "7.2.1"}, "gfx1103", "x86_64", False),
+        ({"version": "2.13.0+cu130", "cuda": "13.0"}, "sm_110", "aarch64", False),
+        ({"version": "2.13.0+cu130", "cuda": "13.0"}, "sm_75", "aarch64", True),
+        ({"version": "2.11.0+cu128", "cuda": "12.8"}, "sm_70", "x86_64", True),
+    ],
+)
+def test_without_importing_torch_its_kernels_are_those_of_its_version_and_platform(patient, build, arch, cpu, expected):
+    patient.torch(**build)
+    gpu = replace(A100 if "cuda" in build else RX_7900, arch=arch)
+    assert ("no-kernels" in codes(patient.examine(machine(gpu, cpu=cpu), may_import=False))) is expected
+
+
 def test_a_marker_that_cannot_be_evaluated_does_not_stop_the_checks(patient):
     patient.torch("2.3.1+cpu")
     patient.install("odd", "1", requires=['torch; os_name ~= "posix"'])

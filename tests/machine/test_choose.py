@@ -5,8 +5,10 @@ from support.machines import GTX1060, H100, MI300X, RADEON_8060S, RAPHAEL, RTX50
 from torchrig.errors import InputError, RigError
 from torchrig.machine.detect import detect
 from torchrig.machine.model import Gpu, Machine
-from torchrig.plan.choose import best_gpu, choose, serves
+from torchrig.machine.selection import best_gpu
+from torchrig.plan.choose import choose
 from torchrig.recipes import load
+from torchrig_runtime.archs import serves
 
 MISMATCH = {"nvidia-smi.txt": "Failed to initialize NVML: Driver/library version mismatch\n"}
 FAULTS = {

@@ -123,11 +123,11 @@ def test_a_dumped_recipe_loads_as_itself(site, name):
 )
 def test_a_torch_that_was_changed_alone_is_doubted(tmp_path, change, words):
     (tmp_path / "site.yaml").write_text(f"extends: cuda\nvendor:\n  {change}\n", encoding="utf-8")
-    assert checks.doubts(load.load(str(tmp_path / "site.yaml")), load.shipped())[0].message.endswith(words)
+    assert checks.doubts(load.load(str(tmp_path / "site.yaml")))[0].message.endswith(words)
 
 
 def test_no_shipped_recipe_is_doubted():
-    assert [doubt for recipe in load.shipped() for doubt in checks.doubts(recipe, load.shipped())] == []
+    assert [doubt for recipe in load.shipped() for doubt in checks.doubts(recipe)] == []
 
 
 def test_a_childs_archs_hold_on_every_platform(tmp_path):

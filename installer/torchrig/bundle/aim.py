@@ -21,6 +21,7 @@ from torchrig.recipes import load
 from torchrig.recipes.schema import Recipe
 from torchrig.settings import is_recipe_file
 from torchrig.target import PLATFORMS, host_platform, platform_name
+from torchrig_runtime.archs import serves
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,8 @@ def take(order: Order, machine: Machine, *, platform: str | None, python: str | 
     if platform not in recipe.platforms:
         message = f"`{recipe.name}` is for {', '.join(recipe.platforms)}, not {platform}"
         raise InputError("other-platform", message, "choose another --platform or --recipe")
+    # Not the answer of `choose`, which is narrowed to the machine's platform.
+    recipe = (named or recipe).on(platform)
     arch = _arch(recipe, machine, arch)
     recipe = on_channel(recipe, order).model_copy(update={"python": _python(recipe, recipe_file, platform, python)})
     return Aim(recipe.model_copy(update={"platforms": (platform,)}), recipe_file, platform, arch)
@@ -79,7 +82,7 @@ def _python(recipe: Recipe, recipe_file: Path | None, platform: str, asked: str 
 def _arch(recipe: Recipe, machine: Machine, asked: str | None) -> str | None:
     archs = recipe.hardware.archs
     if asked is not None:
-        if not fit.serves(archs, asked.lower()):
+        if not serves(archs, asked.lower()):
             hint = f"choose --arch from: {', '.join(archs)}" if archs else "leave out --arch"
             raise InputError("recipe-mismatch", f"`{recipe.name}` does not serve `{asked}`", hint)
         return asked.lower()

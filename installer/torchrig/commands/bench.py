@@ -26,6 +26,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
 
     generation = find(settings.prefix).active()
     records = store.load(settings)
+    bench.refuse_unusable_gpu(generation, args)
     with console.step("Measuring"):
         report = bench.measure(generation, args, settings)
     verdicts = [judge(measurement, report["hardware"], records) for measurement in report["measurements"]]

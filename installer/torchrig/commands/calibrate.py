@@ -44,6 +44,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     folder = paths.nearest_existing(location.parent if location.is_file() else location)
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise InputError("bad-thresholds", f"cannot write records in {folder}", "name another place with -o")
+    bench.refuse_unusable_gpu(generation, args)
     reports = []
     for number in range(1, args.runs + 1):
         with console.step(f"Measuring, run {number} of {args.runs}"):

@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, settings: Settings) -> Result:
     if args.name:
         recipe = load.load(args.name)
-        doubts = checks.doubts(recipe, load.shipped())
+        doubts = checks.doubts(recipe)
         for doubt in doubts:
             console.report(doubt)
         data = {"recipe": recipe.model_dump(mode="json"), "findings": [doubt.to_json() for doubt in doubts]}

@@ -39,9 +39,10 @@ def _with_components(proof: Proof, generation: Generation, receipt: Receipt, set
 
 
 def run(args: argparse.Namespace, settings: Settings) -> Result:
+    from torchrig.machine.detect import detect
     from torchrig.prove.record import record_proof
     from torchrig.prove.smoke import prove
-    from torchrig.prove.where import gpu_to_prove_on
+    from torchrig.prove.where import gpu_to_run_on
     from torchrig_runtime.policy import Policy
 
     prefix = find(settings.prefix)
@@ -49,7 +50,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     receipt = generation.receipt()
     with suppress(OSError):  # A compute node may have the home folder read-only.
         console.start_log(paths.home() / "logs", "smoke")
-    gpu, why_not = gpu_to_prove_on(receipt, args.machine)
+    gpu, why_not = gpu_to_run_on(receipt, detect(args.machine))
     again = process.tool_command("smoke", "--prefix", prefix.path, "--require-gpu")
     if gpu is None and settings.require_gpu:
         hint = "install a GPU recipe" if receipt.backend == "cpu" else f"on a machine with the GPU, run `{again}`"

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING
 
 from torchrig import process
 from torchrig.errors import RigError
+from torchrig.machine import builds
 from torchrig.machine.model import Gpu, Machine
-from torchrig.plan.fit import VENDOR_OF_BACKEND
+from torchrig.machine.selection import VENDOR_OF_BACKEND
 
 if TYPE_CHECKING:
     from torchrig.doctor.environment import Environment
@@ -119,14 +120,12 @@ class Case:
             return [name[1] for name in names if name]
         if isinstance(told := self.torch_fact("archs"), list) and told:
             return [arch.partition(":")[0] for arch in told]
-        from torchrig.doctor import knowledge
-
-        label, torch = self.build.version.partition("+")[2], self.environment.installed.get("torch")
+        version, torch = self.build.version, self.environment.installed.get("torch")
         # Some of PyPI's releases carry no label. conda's builds have kernels of their own choosing.
         released = re.fullmatch(r"[\d.]+", self.build.version) and torch and "conda" not in torch.text("INSTALLER")
         if released and self.build.cuda:
-            label = f"cu{self.build.cuda.replace('.', '')}"
-        return str(knowledge.load("builds")["archs"].get(label, "")).split()
+            version += f"+cu{self.build.cuda.replace('.', '')}"
+        return builds.archs_by_platform(version).get(self.machine.platform, [])
 
     @property
     def has_device_packages(self) -> bool:

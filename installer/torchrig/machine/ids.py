@@ -7,7 +7,8 @@ import re
 from functools import cache
 from pathlib import Path
 
-from torchrig.machine.model import JETSON_ARCHS, Gpu
+from torchrig.machine.model import Gpu
+from torchrig_runtime import archs
 
 VENDORS = {0x1002: "amd", 0x10DE: "nvidia", 0x8086: "intel"}
 
@@ -33,7 +34,8 @@ def identify(vendor: str, device: int | None) -> Gpu:
 
 def always_unified(arch: str | None) -> bool:
     """Whether every known chip of this architecture uses the system's memory."""
-    return arch in JETSON_ARCHS or {row["unified"] for row in _table("gpu_ids.csv") if row["arch"] == arch} == {"yes"}
+    known = {row["unified"] for row in _table("gpu_ids.csv") if row["arch"] == arch}
+    return archs.belongs(arch, "jetson") or archs.is_radeon_apu(arch) or known == {"yes"}
 
 
 def nvidia_arch_by_name(name: str) -> str | None:

@@ -9,8 +9,6 @@ from typing import Any
 from torchrig.errors import Finding
 from torchrig.target import platform_name
 
-# Jetson chips use the system's memory, and do not run the code of the desktop GPUs that they are numbered among.
-JETSON_ARCHS = ("sm_32", "sm_53", "sm_62", "sm_72", "sm_87", "sm_101", "sm_110")
 _DISPLAY_CARD_MIB = 4096
 
 

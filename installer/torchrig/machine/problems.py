@@ -7,11 +7,11 @@ from dataclasses import replace
 from torchrig.errors import Finding
 from torchrig.machine.bus import Card
 from torchrig.machine.model import Gpu
+from torchrig_runtime import archs
 
 HIDDEN = "gpu-hidden"
 UNIDENTIFIED = "gpu-unidentified"
 UNKNOWN = "gpu-unknown"
-_TURING = 75
 
 
 def attach(judged: list[tuple[Gpu, Finding | None]]) -> tuple[list[Gpu], list[Finding]]:
@@ -26,7 +26,7 @@ def passed_over(problem: Finding) -> Finding:
 
 
 def dropped_after_580(gpu: Gpu) -> bool:
-    return gpu.capability is not None and 50 <= gpu.capability < _TURING
+    return archs.belongs(gpu.arch, "dropped_after_580")
 
 
 def no_driver(card: Card) -> Finding:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from packaging.version import Version
 
 from torchrig import layers
-from torchrig.errors import Finding, InputError
+from torchrig.errors import Finding, InputError, RigError
 from torchrig.install.adopt import Installation
-from torchrig.machine import problems
+from torchrig.machine import builds, problems, selection
 from torchrig.machine.model import Machine
 from torchrig.plan import fit
 from torchrig.plan.choice import Choice
@@ -16,13 +16,10 @@ from torchrig.recipes import load
 from torchrig.recipes.schema import Recipe
 
 NAME = "adopted"
-# The shared pin fails at its first model import on torch 2.5 and 2.6; 5.18.0 runs there, and 4.46.3 goes further back.
-_TRANSFORMERS_BELOW_TORCH = (((2, 5), "4.46.3"), ((2, 7), "5.18.0"))
 
 
 def fitting_transformers(installation: Installation) -> str:
-    older = (version for limit, version in _TRANSFORMERS_BELOW_TORCH if installation.build.release < limit)
-    return next(older, load.shared_pins()["transformers"])
+    return builds.older_transformers(installation.build.version) or load.shared_pins()["transformers"]
 
 
 def choose_for(installation: Installation, machine: Machine, named: Recipe | None, *, force: bool) -> Choice:
@@ -31,10 +28,17 @@ def choose_for(installation: Installation, machine: Machine, named: Recipe | Non
     if backend not in ("cpu", "cuda", "rocm", "mps") or (named and named.backend != backend):
         wanted = f"`{named.name}` is for {named.backend}" if named else "torchrig proves cpu, cuda, rocm and mps builds"
         raise InputError("recipe-mismatch", f"that torch is a {backend} build, and {wanted}", "adopt another Python")
-    gpu = None if backend == "cpu" else fit.best_gpu(machine, backend)
+    min_driver = builds.minimum_driver(build.cuda)
+    selected = selection.select(machine, selection.Needs(NAME, backend, min_driver=min_driver, adopted=True))
+    gpu, obstacle = selected.gpu, selected.obstacle
     findings = list(map(problems.passed_over, machine.problems))
-    other = next(filter(None, (fit.best_gpu(machine, each) for each in ("cuda", "rocm"))), None)
-    if gpu is None and other:
+    other = next(filter(None, (selection.best_gpu(machine, each) for each in ("cuda", "rocm"))), None)
+    if obstacle and not (force or selection.excuse(machine, obstacle)):
+        hint = f"{obstacle.hint}. --force adopts it anyway, unproven"
+        raise RigError(obstacle.code, obstacle.message, hint, evidence=obstacle.evidence)
+    if obstacle and problems.passed_over(obstacle) not in findings:
+        findings.append(problems.passed_over(obstacle))
+    if other and not (gpu or obstacle):
         message = f"torch {build.version} is a {backend} build, which cannot use the {other.label}"
         hint = f"`{tool_command('install')}` installs a build that can"
         if backend != "cpu" and not (force or machine.login_node):
@@ -46,6 +50,7 @@ def choose_for(installation: Installation, machine: Machine, named: Recipe | Non
     usual = max(serving, key=lambda each: each.hardware.priority, default=None)
     model = named.on(machine.platform) if named else usual
     kept = model.model_dump(include={"env", "job_env", "known_faults", "hardware"}) if model else {}
+    kept["hardware"] = kept.get("hardware", {}) | {"min_driver": min_driver}
     recipe = Recipe.model_validate(
         {
             **kept,

@@ -6,17 +6,16 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from torchrig.errors import Finding, InputError, RigError
-from torchrig.machine import problems
-from torchrig.machine.model import JETSON_ARCHS, Gpu, Machine, version_numbers
+from torchrig.machine import problems, selection
+from torchrig.machine.model import Gpu, Machine, version_numbers
+from torchrig.machine.selection import fault_of, limit
 from torchrig.plan import devices, fit
 from torchrig.plan.choice import Choice
-from torchrig.plan.fit import best_gpu, serves
 from torchrig.process import tool_command
+from torchrig_runtime.archs import belongs
 
 if TYPE_CHECKING:
     from torchrig.recipes.schema import Recipe
-
-__all__ = ["best_gpu", "choose", "serves"]
 
 
 def choose(machine: Machine, named: Recipe | None, *, force: bool = False) -> Choice:
@@ -41,24 +40,10 @@ def _unattached_fault(machine: Machine) -> Finding | None:
     return next((p for p in machine.problems if p.severity == "error" and p.code not in attached), None)
 
 
-def _fault(machine: Machine, gpu: Gpu) -> Finding | None:
-    own = (problem for problem in machine.problems if problem.code == gpu.fault and gpu.label in problem.message)
-    return next(own, machine.problem(gpu.fault))
-
-
 def _obstacle(machine: Machine, gpu: Gpu, recipes: list[Recipe]) -> Finding | None:
-    """What keeps all of these recipes, which have kernels for the GPU, from running on it."""
-    if gpu.fault:
-        return _fault(machine, gpu)
-    if not all(fit.driver_too_old(recipe, machine, gpu) for recipe in recipes):
-        return None
-    needs = {str(fit.limit(recipe.hardware.min_driver, machine)): recipe.name for recipe in recipes}
-    least = min(needs, key=version_numbers)
-    message = (
-        f"driver {gpu.driver or machine.driver} is too old for the {gpu.label}: `{needs[least]}` needs {least} or later"
-    )
-    branch = ", up to branch 580, the last for this card" if problems.dropped_after_580(gpu) else ""
-    return Finding("driver-too-old", "error", message, f"update the GPU's driver{branch}")
+    """What keeps even the least demanding of these recipes, which have kernels for the GPU, from running on it."""
+    least = min(reversed(recipes), key=lambda recipe: version_numbers(limit(recipe.hardware.min_driver, machine) or ""))
+    return selection.obstacle(machine, gpu, fit.needs(least))
 
 
 def _on_gpu(machine: Machine, recipe: Recipe, gpu: Gpu, reason: str, findings: list[Finding]) -> Choice:
@@ -74,7 +59,7 @@ def _by_hardware(machine: Machine) -> Choice:
     for gpu in machine.best_first:
         recipes = [recipe for recipe in candidates if fit.has_kernels(recipe, gpu)]
         if not recipes and gpu.arch is None and gpu.vendor != "intel":
-            obstacles.append(_fault(machine, gpu) or problems.unknown(gpu))
+            obstacles.append(fault_of(machine, gpu) or problems.unknown(gpu))
         elif not recipes:
             unserved.append(gpu)
         elif obstacle := _obstacle(machine, gpu, recipes):
@@ -101,12 +86,12 @@ def _best_recipe(machine: Machine, gpu: Gpu, recipes: list[Recipe]) -> tuple[Rec
     best = max(recipes, key=merit)
     usual = max(recipes, key=lambda recipe: recipe.hardware.priority)
     reason = f"it has kernels for the {gpu.label}"
-    if gpu.driver and fit.limit(best.hardware.min_driver, machine):
+    if gpu.driver and limit(best.hardware.min_driver, machine):
         reason += f" and runs on driver {gpu.driver}"
     if usual is best:
         return best, reason
     if fit.driver_too_old(usual, machine, gpu):
-        return best, f"{reason}; `{usual.name}` needs driver {fit.limit(usual.hardware.min_driver, machine)}"
+        return best, f"{reason}; `{usual.name}` needs driver {limit(usual.hardware.min_driver, machine)}"
     if merit(usual)[1] < merit(best)[1]:
         return best, f"{reason}; `{usual.name}` would leave out another of the GPUs"
     return best, f"{reason}; {fit.doubts(usual, machine, gpu)[0].message}"
@@ -114,7 +99,7 @@ def _best_recipe(machine: Machine, gpu: Gpu, recipes: list[Recipe]) -> tuple[Rec
 
 def _unused(machine: Machine, unserved: list[Gpu]) -> list[Finding]:
     def hint(gpu: Gpu) -> str:
-        if gpu.arch in JETSON_ARCHS:
+        if belongs(gpu.arch, "jetson"):
             return "install NVIDIA's torch for your JetPack, then build on it with `torchrig install --adopt PYTHON`"
         return "`torchrig recipes` shows what is served; a recipe file of your own can add a GPU"
 
@@ -148,20 +133,14 @@ def _by_name(machine: Machine, recipe: Recipe, force: bool) -> Choice:
         return _off_gpu(machine, recipe, "named, for another platform", [other_platform])
     if recipe.backend == "cpu":
         return _off_gpu(machine, recipe, "named", [])
-    served = [gpu for gpu in machine.best_first if fit.has_kernels(recipe, gpu)]
-    for gpu in served:
-        if not _obstacle(machine, gpu, [recipe]):
-            return _on_gpu(machine, recipe, gpu, f"named, and it has kernels for the {gpu.label}", [])
-    obstacle = _obstacle(machine, served[0], [recipe]) if served else _wrong_gpu(machine, recipe)
+    selected = selection.select(machine, fit.needs(recipe))
+    if gpu := selected.gpu:
+        return _on_gpu(machine, recipe, gpu, f"named, and it has kernels for the {gpu.label}", [])
+    obstacle = selected.obstacle or _wrong_gpu(machine, recipe)
     if obstacle is None:
         return _off_gpu(machine, recipe, "named; there is no GPU here to prove it on", [])
-    if obstacle.code in (problems.HIDDEN, problems.UNIDENTIFIED, problems.UNKNOWN):
-        why = "no GPU is in reach to prove it on"
-    elif machine.login_node:
-        why = "this is a Slurm login node, so the proof is left to a job"
-    elif force:
-        why = "forced"
-    else:
+    why = selection.excuse(machine, obstacle) or ("forced" if force else None)
+    if why is None:
         raise _refusal(machine, recipe, obstacle)
     return _off_gpu(machine, recipe, f"named; {why}", [obstacle])
 
@@ -172,8 +151,8 @@ def _wrong_gpu(machine: Machine, recipe: Recipe) -> Finding | None:
         return fault
     candidates = _candidates(machine)
     for gpu in machine.best_first:
-        if gpu.arch is None and gpu.vendor == fit.VENDOR_OF_BACKEND[recipe.backend]:
-            return _fault(machine, gpu) or problems.unknown(gpu)
+        if gpu.arch is None and gpu.vendor == selection.VENDOR_OF_BACKEND[recipe.backend]:
+            return fault_of(machine, gpu) or problems.unknown(gpu)
         counts = not gpu.integrated or any(fit.has_kernels(other, gpu) for other in candidates)
         if counts and gpu.fault != problems.HIDDEN:
             message = f"`{recipe.name}` does not serve the {gpu.label}; it is for {', '.join(recipe.hardware.archs)}"

@@ -78,7 +78,7 @@ def make(order: Order, settings: Settings, machine: Machine) -> Plan:
         choice = adopted.choose_for(adoption, machine, named, force=order.force)
     else:
         choice = choose(machine, named, force=order.force)
-        doubts = checks.doubts(choice.recipe, load.shipped()) if recipe_file else []
+        doubts = checks.doubts(choice.recipe) if recipe_file else []
         choice = replace(choice, recipe=on_channel(choice.recipe, order), findings=(*choice.findings, *doubts))
     prefix = Prefix(paths.absolute(settings.prefix)) if settings.prefix else default_prefix(choice.recipe.name)
     check_prefix_path(prefix.path)

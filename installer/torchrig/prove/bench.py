@@ -7,7 +7,9 @@ from typing import Any
 
 from torchrig import process
 from torchrig.errors import InputError, RigError
+from torchrig.machine.detect import detect
 from torchrig.prove import child
+from torchrig.prove.where import gpu_to_run_on
 from torchrig.settings import Settings
 from torchrig.store.generation import Generation
 from torchrig_runtime.bench import GROUPS
@@ -17,6 +19,18 @@ from torchrig_runtime.options import add_policy_options
 def add_options(parser: argparse.ArgumentParser) -> None:
     add_policy_options(parser)
     parser.add_argument("--only", nargs="+", action="extend", choices=GROUPS, help="measure only these")
+
+
+def refuse_unusable_gpu(generation: Generation, args: argparse.Namespace) -> None:
+    """Unless --device names one. Where no GPU is in sight at all, torch is left to say why."""
+    receipt = generation.receipt()
+    if args.device or receipt.backend == "cpu":
+        return
+    machine = detect()
+    gpu, why_not = gpu_to_run_on(receipt, machine)
+    if gpu is None and machine.gpus:
+        hint = "run it where the GPU is, or name a device with --device"
+        raise RigError("bench-refused", f"there is no GPU to measure: {why_not}", hint)
 
 
 def measure(generation: Generation, args: argparse.Namespace, settings: Settings) -> dict[str, Any]:

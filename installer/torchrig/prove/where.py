@@ -1,33 +1,36 @@
-"""Which of this machine's GPUs an installed environment should be proven on."""
+"""Which of this machine's GPUs an installed environment runs on."""
 
 from __future__ import annotations
 
-from dataclasses import replace
-from pathlib import Path
-
 from torchrig.errors import RigError
-from torchrig.machine import problems
-from torchrig.machine.detect import detect
-from torchrig.machine.model import Gpu
-from torchrig.plan.choose import best_gpu, serves
+from torchrig.machine import problems, selection
+from torchrig.machine.model import Gpu, Machine
 from torchrig.store.receipt import Receipt
 
 
-def gpu_to_prove_on(receipt: Receipt, recorded: Path | None) -> tuple[Gpu | None, str]:
-    """The GPU, or None and the reason. A GPU that is present but out of order is an error, not an absence."""
+def select_for(receipt: Receipt, machine: Machine) -> selection.Selection:
+    hardware = receipt.recipe["hardware"]
+    archs = [*hardware["archs"], *filter(None, [receipt.arch])]
+    proven_on = receipt.gpu if receipt.status == "proven" else None
+    needs = selection.Needs(
+        receipt.recipe_name, receipt.backend, archs, hardware["min_driver"], bool(receipt.adopted), proven_on
+    )
+    return selection.select(machine, needs)
+
+
+def gpu_to_run_on(receipt: Receipt, machine: Machine) -> tuple[Gpu | None, str]:
+    """For a command that changes no package, and so loses nothing by trying: the GPU, or None and the reason.
+
+    A GPU that is present but out of order is an error, not an absence.
+    """
     if receipt.backend == "cpu":
         return None, f"`{receipt.recipe_name}` is a recipe for the CPU"
-    machine = detect(recorded)
-    archs = [*receipt.recipe["hardware"]["archs"], *filter(None, [receipt.arch])]
-    working = replace(machine, gpus=tuple(gpu for gpu in machine.gpus if not gpu.fault))
-    served = replace(working, gpus=tuple(gpu for gpu in working.gpus if gpu.arch and serves(archs, gpu.arch)))
-    if gpu := best_gpu(served, receipt.backend):
+    selected = select_for(receipt, machine)
+    if gpu := selected.gpu or selected.worth_trying:
         return gpu, ""
     if machine.login_node:
-        return None, "this is a Slurm login node without the recipe's GPU"
-    # A forced or adopted build may serve more than its recipe says, and the run will tell.
-    if (gpu := best_gpu(working, receipt.backend)) and not gpu.unified:
-        return gpu, ""
+        lack = f", where {selected.obstacle.message}" if selected.obstacle else " without the recipe's GPU"
+        return None, f"this is a Slurm login node{lack}"
     for problem in machine.problems:
         if problem.severity == "error" and problem.code != problems.HIDDEN:
             raise RigError(problem.code, problem.message, problem.hint, evidence=problem.evidence)

@@ -10,6 +10,7 @@ from packaging.version import Version
 
 from torchrig import layers, yamlfile
 from torchrig.errors import Finding, InputError, suggestion
+from torchrig.machine import builds
 from torchrig.recipes.schema import Recipe
 from torchrig_runtime.smoke import CHECK_NAMES
 
@@ -58,12 +59,12 @@ def refuse_contradictions(recipe: Recipe, document: yamlfile.Document, shared_pi
             raise refuse(keys, f"not a regular expression: {error}", "escape its brackets with \\") from error
 
 
-def doubts(recipe: Recipe, shipped: list[Recipe]) -> list[Finding]:
+def doubts(recipe: Recipe) -> list[Finding]:
     """Signs that torch was changed and what goes with it was not. A site's own builds may be named otherwise."""
     hint = (
         "change `backend`, `vendor.index` and each of `vendor.packages` together; `null` removes an inherited package"
     )
-    found = (*_other_lines(recipe), *_other_companions(recipe, shipped))
+    found = (*_other_lines(recipe), *_other_companions(recipe))
     return [
         Finding("recipe-doubt", "warning", f"`{recipe.name}` has torch {recipe.torch}, but {each}", hint)
         for each in found
@@ -87,13 +88,12 @@ def _other_lines(recipe: Recipe) -> Iterator[str]:
             yield f"its {name} is built for {other[0]}"
 
 
-def _other_companions(recipe: Recipe, shipped: list[Recipe]) -> Iterator[str]:
-    """Each series of torchvision goes with one series of torch. The shipped recipes tell which."""
+def _other_companions(recipe: Recipe) -> Iterator[str]:
+    """Each series of torchvision goes with one series of torch."""
 
-    def series(of: Recipe, name: str) -> str:
-        return ".".join(of.vendor.packages.get(name, "").split(".")[:2])
+    def series(name: str) -> str:
+        return ".".join(recipe.vendor.packages.get(name, "").split(".")[:2])
 
-    torch_for = {series(each, "torchvision"): series(each, "torch") for each in shipped}
-    vision = series(recipe, "torchvision")
-    if vision and torch_for.get(vision) not in (None, series(recipe, "torch")):
-        yield f"its torchvision {vision} is for torch {torch_for[vision]}"
+    vision, torch_for = series("torchvision"), builds.torch_for_torchvision(series("torchvision"))
+    if torch_for not in (None, series("torch")):
+        yield f"its torchvision {vision} is for torch {torch_for}"

@@ -9,6 +9,7 @@ from typing import Any
 
 from torchrig import layers, paths, yamlfile
 from torchrig.errors import InputError, suggestion
+from torchrig.machine import builds
 from torchrig.recipes import checks
 from torchrig.recipes.schema import Recipe
 from torchrig.settings import is_recipe_file
@@ -52,11 +53,27 @@ def locate(reference: str, folder: Path | None = None) -> Path:
 def load(reference: str) -> Recipe:
     """Load a recipe by name or path."""
     path = locate(reference)
-    document = _with_parents(path, ())
+    document, torches = _with_parents(path, ())
+    _fill_in_hardware(document.data, torches)
     document.data.setdefault("name", re.sub(r"[^A-Za-z0-9._-]+", "-", path.stem).strip("-._") or "site")
     recipe = yamlfile.validate(Recipe, document, "bad-recipe")
     checks.refuse_contradictions(recipe, document, shared_pins())
     return recipe
+
+
+def _fill_in_hardware(data: dict[str, Any], torches: list[str]) -> None:
+    """What the recipe leaves unsaid comes from the hardware table, by its own torch or else its nearest parent's."""
+    of_backend = (each for each in torches if data.get("backend") == ("cuda" if builds.cuda_of(each) else "rocm"))
+    torch = next(filter(builds.archs_by_platform, of_backend), None)
+    own = data.get("hardware", {})
+    if torch is None or not isinstance(own, dict):
+        return
+    known: dict[str, Any] = {"min_driver": builds.minimum_driver(builds.cuda_of(torch))}
+    if "archs" not in own:
+        by_platform = builds.archs_by_platform(torch)
+        usual = by_platform["linux-x86_64"]
+        known |= {"archs": usual, "platform_archs": {name: each for name, each in by_platform.items() if each != usual}}
+    data["hardware"] = _merge(known, own)
 
 
 def shared_pins() -> dict[str, str]:
@@ -73,7 +90,8 @@ def _read(path: Path) -> yamlfile.Document:
     return _read_shipped(path) if path.parent == paths.data() / "recipes" else yamlfile.load(path, "recipe")
 
 
-def _with_parents(path: Path, children: tuple[Path, ...]) -> yamlfile.Document:
+def _with_parents(path: Path, children: tuple[Path, ...]) -> tuple[yamlfile.Document, list[str]]:
+    """The merged document, and the torch of each file in the chain, this one first."""
     if path in children or len(children) > MAX_EXTENDS:
         chain = " -> ".join(file.name for file in (*children, path))
         raise InputError(
@@ -93,11 +111,12 @@ def _with_parents(path: Path, children: tuple[Path, ...]) -> yamlfile.Document:
                 raise InputError("bad-recipe", f"there is no file {parent_path}", "the path is relative to this file")
         except InputError as error:
             raise InputError("bad-recipe", f"{own.place(('extends',))}: {error}", error.finding.hint) from error
-        parent = _with_parents(parent_path, (*children, path))
+        parent, torches = _with_parents(parent_path, (*children, path))
     else:
-        parent = yamlfile.Document(path, {"packages": shared_pins()})
+        parent, torches = yamlfile.Document(path, {"packages": shared_pins()}), []
     merged = _merge(_inherited(parent.data, own_data), _anchored(own_data, path.parent))
-    return yamlfile.Document(path, merged, parent.places | places)
+    torch = str(_section(_section(merged, "vendor"), "packages").get("torch"))
+    return yamlfile.Document(path, merged, parent.places | places), [torch, *torches]
 
 
 def _inherited(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:

@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from torchrig import process
-from torchrig.doctor import knowledge
 from torchrig.doctor.case import GPU_BACKENDS, Case
 from torchrig.doctor.checks import masks
 from torchrig.errors import Finding
+from torchrig.machine import builds
 from torchrig.machine.model import Gpu, version_numbers
-from torchrig.plan.fit import limit, serves
+from torchrig.machine.selection import limit
+from torchrig_runtime.archs import runs_triton, serves
 
 _NAMES = {"cpu": "CPU", "cuda": "CUDA", "rocm": "ROCm", "xpu": "Intel XPU"}
 
@@ -47,11 +48,6 @@ def backend(case: Case) -> Iterator[Finding]:
         yield Finding("rocm-build-on-nvidia", "error", message, hint, evidence)
 
 
-def _has_kernels(archs: list[str], arch: str) -> bool:
-    family = arch[:-2]
-    return serves(archs, arch) or f"{family}-generic" in archs or f"{family}-{arch[-2:-1]}-generic" in archs
-
-
 def kernels(case: Case) -> Iterator[Finding]:
     """A build with no kernels for this GPU, or without its device package."""
     build = case.build
@@ -59,9 +55,7 @@ def kernels(case: Case) -> Iterator[Finding]:
     if not gpus or not (case.archs or case.has_device_packages) or case.torch_fact("kernel"):
         return
     unserved = [
-        gpu
-        for gpu in gpus
-        if not any(_has_kernels(case.archs, str(arch)) for arch in (gpu.arch, masks.runs_as(case, gpu)))
+        gpu for gpu in gpus if not any(serves(case.archs, arch) for arch in (gpu.arch, masks.runs_as(case, gpu)))
     ]
     cards = [gpu for gpu in unserved if not gpu.unified]
     some_served = len(unserved) < len(gpus)
@@ -108,7 +102,7 @@ def driver(case: Case) -> Iterator[Finding]:
     cuda, installed = case.build.cuda, next(filter(None, (gpu.driver for gpu in case.build_gpus)), None)
     if not cuda or not installed:
         return
-    needed = limit(knowledge.load("builds")["minimum_driver"].get(cuda.partition(".")[0], {}), case.machine)
+    needed = limit(builds.minimum_driver(cuda), case.machine)
     # A container's compatibility libraries can make an old driver do.
     if needed and version_numbers(installed) < version_numbers(needed) and not case.torch_fact("kernel"):
         yield Finding(
@@ -122,7 +116,7 @@ def driver(case: Case) -> Iterator[Finding]:
 
 def compile_support(case: Case) -> Iterator[Finding]:
     """A GPU too old for torch.compile."""
-    old = [gpu for gpu in case.build_gpus if gpu.capability and gpu.capability < 70]
+    old = [gpu for gpu in case.build_gpus if gpu.capability and not runs_triton(gpu.arch)]
     disabled = case.ours or any(
         case.variables.get(name) == "1" for name in ("TORCHDYNAMO_DISABLE", "TORCH_COMPILE_DISABLE")
     )

@@ -9,8 +9,8 @@ from dataclasses import replace
 from torchrig.doctor.case import Case
 from torchrig.errors import Finding, Severity
 from torchrig.machine.model import Gpu
-from torchrig.plan.fit import best_gpu, serves
-from torchrig_runtime.archs import is_instinct
+from torchrig.machine.selection import best_gpu
+from torchrig_runtime.archs import is_instinct, serves
 
 ROCR, HIP, CUDA = "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"
 OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"

@@ -9,10 +9,10 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
 from torchrig.distributions import Distribution
-from torchrig.doctor import knowledge
 from torchrig.doctor.case import Case
 from torchrig.errors import Finding
 from torchrig.layers import TORCH_FAMILY, TRITON_NAMES, is_vendor
+from torchrig.machine import builds
 from torchrig.machine.model import version_numbers
 from torchrig.torch_build import version_fields
 
@@ -52,7 +52,7 @@ def family(case: Case) -> Iterator[Finding]:
     """torch, torchvision and torchaudio from different builds."""
     build = case.build
     torch_line = _line(build.version) or (f"cu{build.cuda.replace('.', '')}" if build.cuda else None)
-    companions = knowledge.load("builds")["companions"].get(_dotted(build.release[:2]), {})
+    companions = builds.companions(build.version)
     for name in TORCH_FAMILY[1:]:
         if (dist := case.environment.installed.get(name)) is None:
             continue
@@ -159,8 +159,7 @@ def rebuild_hint(case: Case, name: str) -> str:
 def numpy(case: Case) -> Iterator[Finding]:
     """NumPy 2 under a torch that was built for NumPy 1."""
     build, dist = case.build, case.environment.installed.get("numpy")
-    first_good = knowledge.load("builds")["numpy2_from"][case.machine.os]
-    if dist and version_numbers(dist.version) >= (2,) and build.release < version_numbers(first_good):
+    if dist and version_numbers(dist.version) >= (2,) and not builds.takes_numpy2(build.version, case.machine.os):
         message = f"torch {build.version} was built for NumPy 1, and NumPy {dist.version} is installed"
         yield Finding("numpy-abi", "error", message, f"`{case.install_command('numpy<2')}`", str(dist.folder))
 
@@ -171,11 +170,7 @@ def transformers(case: Case) -> Iterator[Finding]:
     if dist is None:
         return
     evidence = f"transformers {dist.version}\ntorch {build.version}"
-    working = [
-        pair["works"]
-        for pair in knowledge.load("builds")["transformers_failures"]
-        if admits(pair["transformers"], dist.version) and admits(pair["torch"], build.version)
-    ]
+    working = builds.transformers_fails(build.version, dist.version) and builds.older_transformers(build.version)
     floors = [
         floor.version
         for need in case.environment.needs(dist, of="torch", extra="torch")
@@ -184,9 +179,7 @@ def transformers(case: Case) -> Iterator[Finding]:
     ]
     if working or floors:
         problem = f"needs torch {floors[0]} or later" if floors else "uses parts of torch that came later"
-        older = (
-            f"transformers=={working[0]}" if working else f"transformers<{_dotted(version_numbers(dist.version)[:2])}"
-        )
+        older = f"transformers=={working}" if working else f"transformers<{_dotted(version_numbers(dist.version)[:2])}"
         yield Finding(
             "transformers-too-new",
             "error",
