@@ -17,7 +17,6 @@ SOURCE = os.path.dirname(os.path.dirname(HERE)) if PACKAGED else os.path.join(HE
 LOCK = os.path.join(HERE, "envs", "tool", "requirements.txt")
 WINDOWS = os.name == "nt"
 UV_EXE = "uv.exe" if WINDOWS else "uv"
-DEFAULT_INDEX = "https://pypi.org/simple"
 OLDEST_PYTHON = (3, 10)
 # Most recipes take the first two, which spares the install a Python of its own.
 PYTHONS = ("3.12", "3.11", "3.10", "3.13", "3.14")
@@ -38,6 +37,20 @@ if sys.version_info < (3, 11):
     DEPENDENCIES["tomli"] = ("tomli", "2.0")
 UV_TOO_NEW = "0.14"
 INDIRECT_MODULES = ("annotated_types", "certifi", "idna", "markupsafe", "pygments", "typing_extensions", "urllib3")
+
+# Prints the default index of a Python's pip: the installed one, or else the wheel that it keeps for ensurepip.
+ASK_PIP = """
+import sys
+del sys.path[0]
+import glob, os, sysconfig
+for folder in (os.path.dirname(os.__file__) + "/ensurepip/_bundled", sysconfig.get_config_var("WHEEL_PKG_DIR")):
+    sys.path += glob.glob(glob.escape(folder) + "/pip-*.whl") if folder else []
+try:
+    from pip._internal.models.index import PyPI
+except ImportError:
+    from pip.models.index import PyPI  # Before pip 10.
+print(PyPI.simple_url)
+"""
 
 
 class StartError(Exception):
@@ -61,7 +74,7 @@ class StartError(Exception):
 def without_login(text: str) -> str:
     import re
 
-    return re.sub(r"(?<=://)[^/\s]+@|\?\w\S*", "", text)
+    return re.sub(r"(?<=://)\S+@|\?\w\S*", "", text)
 
 
 def home() -> str:
@@ -176,15 +189,40 @@ def pip_settings() -> "dict[str, str]":
     return {name.lower().replace("_", "-").lstrip("-"): value.strip() for name, value in options if value.strip()}
 
 
+def default_index() -> str:
+    """The index that a pip on this machine uses when it is given none; empty if there is no pip."""
+    import subprocess
+
+    for python in [[sys.executable], [getattr(sys, "_base_executable", sys.executable)], *newer_pythons()]:
+        try:
+            answer = subprocess.check_output([*python, "-E", "-c", ASK_PIP], stderr=subprocess.DEVNULL, timeout=20)
+        except (OSError, subprocess.SubprocessError):
+            continue
+        for url in reversed(answer.decode("utf-8", "replace").split()):
+            if "://" in url:
+                return url
+    return ""
+
+
+def needs_default_index(pip: "dict[str, str]") -> bool:
+    return not (is_offline(pip) or chosen_index(pip))
+
+
+def is_offline(pip: "dict[str, str]") -> bool:
+    return pip.get("no-index", "").lower() in ("1", "true", "yes", "on")
+
+
+def chosen_index(pip: "dict[str, str]") -> str:
+    return os.environ.get("UV_DEFAULT_INDEX") or os.environ.get("UV_INDEX_URL") or pip.get("index-url", "")
+
+
 def uv_pages(pip: "dict[str, str]") -> "list[str]":
-    """The folders and pages that may list a uv wheel, the user's find-links first."""
+    """The folders and pages that the user's settings name and that may list a uv wheel, find-links first."""
 
     def several(name: str) -> "list[str]":
         return [pip[name]] if os.path.isdir(pip.get(name, "")) else pip.get(name, "").split()
 
-    main = os.environ.get("UV_DEFAULT_INDEX") or os.environ.get("UV_INDEX_URL") or pip.get("index-url", DEFAULT_INDEX)
-    offline = pip.get("no-index", "").lower() in ("1", "true", "yes", "on")
-    indexes = [] if offline else [*several("extra-index-url"), main]
+    indexes = [] if is_offline(pip) else [*several("extra-index-url"), *filter(None, [chosen_index(pip)])]
     links = [*several("find-links"), *filter(None, os.environ.get("UV_FIND_LINKS", "").split(","))]
     links[:0] = filter(os.path.isdir, [os.path.join(HERE, "tool-wheels")])  # A bundle brings its own.
     return links + [index.rstrip("/") + "/uv/" for index in indexes]
@@ -264,12 +302,15 @@ def runs_here(wheel: str) -> bool:
     return bool(needed and glibc and int(needed.group(1)) <= int(glibc.group(1)))
 
 
-def download_uv(version: str, hashes: "list[str]") -> bytes:
+def download_uv(entry: str, pages: "list[str]", pip: "dict[str, str]", tried: "list[str]") -> bytes:
+    """The locked wheel from the first page that has it, or nothing. Each failure is added to `tried`."""
     import hashlib
     from http.client import HTTPException
 
-    pip, tried = pip_settings(), []
-    for page in uv_pages(pip):
+    from torchrig.redact import escape_login
+
+    version, *hashes = entry.replace("--hash=sha256:", "").split()
+    for page in map(escape_login, pages):
         for tries_left in (2, 1, 0):
             try:
                 files = files_on(page, pip)
@@ -284,6 +325,51 @@ def download_uv(version: str, hashes: "list[str]") -> bytes:
                     continue
             tried.append(f"{page}: {outcome}")
             break
+    return b""
+
+
+def run_uv(command: "list[str]", pip: "dict[str, str]", stdin: str = "") -> "tuple[bool, str]":
+    """Whether it worked, and its output. uv does not read pip's settings."""
+    import subprocess
+
+    passed_on = {"HTTPS_PROXY": pip.get("proxy"), "SSL_CERT_FILE": pip.get("cert")}
+    env = dict({name: value for name, value in passed_on.items() if value}, **os.environ)
+    command = [*command, "--no-cache", "--no-progress"]
+    done = subprocess.run(command, env=env, input=stdin.encode(), stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    return done.returncode == 0, done.stdout.decode("utf-8", "replace").strip()
+
+
+def get_uv(entry: str, site: str) -> None:
+    """Put the locked uv in `site`: from the user's sources, from pip's default index, or by a uv on PATH."""
+    import io
+    import shutil
+    import zipfile
+
+    version, pip = entry.split()[0], pip_settings()
+    tried: list[str] = []
+    content = download_uv(entry, uv_pages(pip), pip, tried)
+    index = default_index() if needs_default_index(pip) and not content else ""
+    if index:
+        content = download_uv(entry, [index.rstrip("/") + "/uv/"], pip, tried)
+    if content:
+        with zipfile.ZipFile(io.BytesIO(content)) as wheel:
+            wheel.extractall(site)
+        os.rename(os.path.join(site, f"uv-{version}.data", "scripts"), os.path.join(site, "bin"))
+        os.chmod(os.path.join(site, "bin", UV_EXE), 0o755)
+        return
+    other_uv = shutil.which("uv")
+    if other_uv and needs_default_index(pip):
+        command = [other_uv, "pip", "install", "-r", "-", "--require-hashes", "--no-deps", "--only-binary", ":all:"]
+        # In the draft's folder, so that a project in the caller's cannot redirect it.
+        command += ["--target", site, "--python", sys.executable, "--directory", os.path.dirname(site)]
+        worked, output = run_uv(command, pip, "uv==" + entry)
+        if worked:
+            return
+        tried.append(f"{other_uv}: {output}")
+    elif needs_default_index(pip) and not index:
+        message = "no package index is set, and there is no pip or uv here that knows one"
+        hint = "install pip or uv, or set PIP_INDEX_URL to your package index"
+        raise StartError("no-index", message, hint, "\n".join(tried))
     raise StartError(
         "hash-mismatch" if any("locked hash" in line for line in tried) else "index-unreachable",
         f"could not get uv {version}, with which torchrig installs everything else",
@@ -309,21 +395,15 @@ def ensure_uv(entry: str) -> str:
 
     if whole():
         return folder
-    import io
     import shutil
     import tempfile
-    import zipfile
 
-    version, *hashes = entry.replace("--hash=sha256:", "").split()
     os.makedirs(os.path.dirname(folder), exist_ok=True)
-    print(f"Fetching uv {version} (once)", file=sys.stderr, flush=True)
+    print(f"Fetching uv {entry.split()[0]} (once)", file=sys.stderr, flush=True)
     draft = tempfile.mkdtemp(prefix="draft-", dir=os.path.dirname(folder))
     try:
         site = os.path.join(draft, "site")
-        with zipfile.ZipFile(io.BytesIO(download_uv(version, hashes))) as wheel:
-            wheel.extractall(site)
-        os.rename(os.path.join(site, f"uv-{version}.data", "scripts"), os.path.join(site, "bin"))
-        os.chmod(os.path.join(site, "bin", UV_EXE), 0o755)
+        get_uv(entry, site)
         if os.path.isdir(folder) and not whole():
             shutil.rmtree(folder)
         publish(site, folder)
@@ -383,20 +463,14 @@ def first_that_runs(commands: "list[list[str]]") -> "list[str] | None":
 
 
 def fetch_python() -> "list[str]":
-    import subprocess
-
     pip = pip_settings()
     try:
         uv = os.path.join(ensure_uv(split_lock(read_lock())[0]), "bin", UV_EXE)
         print(f"Fetching Python {PYTHONS[0]} with uv (once)", file=sys.stderr, flush=True)
-        passed_on = {"HTTPS_PROXY": pip.get("proxy"), "SSL_CERT_FILE": pip.get("cert")}
-        env = dict({name: value for name, value in passed_on.items() if value}, **os.environ)
-        command = [uv, "python", "install", PYTHONS[0], "--no-bin", "--no-registry", "--no-cache", "--no-progress"]
-        command += ["--install-dir", os.path.join(home(), "tool", "python")]
-        done = subprocess.run(command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-        evidence = done.stdout.decode("utf-8", "replace").strip()
+        command = [uv, "python", "install", PYTHONS[0], "--no-bin", "--no-registry"]
+        evidence = run_uv([*command, "--install-dir", os.path.join(home(), "tool", "python")], pip)[1]
     except StartError as error:
-        evidence = error.finding["message"] + "\n" + error.finding["evidence"]
+        evidence = "\n".join(filter(None, (error.finding[key] for key in ("message", "evidence", "hint"))))
     python = first_that_runs(newer_pythons())
     if python is None:
         raise StartError(
@@ -432,7 +506,6 @@ def named_bundle() -> str:
 
 def hand_over_to_bundle() -> int:
     """With no network, only the bundle has what the tool needs: a Python, and its dependencies."""
-    sys.path.insert(0, SOURCE)
     from torchrig.bundle import start
 
     return start.from_bundle(named_bundle(), sys.argv[1:])
@@ -479,6 +552,7 @@ def install_dependencies(lock: str, private: "list[str]") -> None:
 def main() -> int:
     try:
         if sys.version_info[:2] < OLDEST_PYTHON:
+            sys.path.insert(0, SOURCE)
             return hand_over_to_bundle() if named_bundle() else hand_over_to_newer_python()
         prepare_imports()
         from torchrig import cli

@@ -41,8 +41,12 @@ def make_venv() -> None:
     for lock in locks:
         uv.require(f"install {lock.name}", [*install, "-r", lock], user_sources=True)
     torch_wheel.set_up(RIGS)
-    links = ["--find-links", (RIGS / "wheels").as_uri()] if (RIGS / "wheels").is_dir() else []
-    uv.require("install torch", [*install, *links, "--offline", "torch==2.13.0+cpu"], user_sources=True)
+    if wheel := torch_wheel.at_hand(RIGS):
+        uv.require("install torch", [*install, wheel])
+    else:
+        print("== taking torch 2.13.0 from your package index; on Linux that is the CUDA build", flush=True)
+        with_dependencies = [word for word in install if word != "--no-deps"]
+        uv.require("install torch", [*with_dependencies, "torch==2.13.0"], user_sources=True)
     site = next(VENV.glob("[Ll]ib/**/site-packages"))
     (site / "torchrig-source.pth").write_text(f"{ROOT / 'installer'}\n", encoding="utf-8")
     stamp.write_text(wanted, encoding="utf-8")

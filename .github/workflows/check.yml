@@ -16,6 +16,9 @@ jobs:
         os: [ubuntu-22.04, windows-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 40
+    env:
+      # A repository variable: the index or mirror that has the CPU torch wheel, which the Linux job needs.
+      TORCHRIG_VENDOR_INDEX: ${{ vars.TORCHRIG_VENDOR_INDEX }}
     steps:
       - uses: actions/checkout@v4
         with:

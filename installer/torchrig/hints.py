@@ -69,10 +69,12 @@ def _launcher() -> list[str | Path]:
     script = Path(os.path.abspath(sys.argv[0]))
     if script.name == "install.py":
         return [*_python(), script]
-    if script == _PACKAGE / "__main__.py":
+    if _PACKAGE in script.parents:
         relative = (entry for entry in ("", *os.getenv("PYTHONPATH", "").split(os.pathsep)) if not os.path.isabs(entry))
-        found_only_from_here = _PACKAGE.parent in map(paths.absolute, relative)
-        return [*_python(), *([paths.data() / "install.py"] if found_only_from_here else ["-m", "torchrig"])]
+        if script.name == "__main__.py" and _PACKAGE.parent not in map(paths.absolute, relative):
+            return [*_python(), "-m", "torchrig"]
+        # The package was found through this folder, or through a job's PYTHONPATH.
+        return [*_python(), paths.data() / "install.py"]
     if script.stem == "torchrig" and not _on_path(script):
         return [script]
     return ["torchrig"]

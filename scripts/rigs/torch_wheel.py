@@ -5,8 +5,10 @@ from __future__ import annotations
 import os
 import platform
 import sys
+from dataclasses import replace
 from pathlib import Path
 
+from torchrig import console
 from torchrig.files import link_or_copy
 from torchrig.recipes import load
 from torchrig.sources import user_config, vendor
@@ -14,19 +16,30 @@ from torchrig.sources.uv import Uv
 from torchrig.sources.wheel_store import WheelStore
 from torchrig.target import Target, host_platform
 
+_HERE = Target(host_platform(), platform.python_version())
+
+
+def at_hand(rigs: Path) -> Path | None:
+    """The wheel, if one of pip's find-links folders or RIGS/wheels has it."""
+    sources = user_config.read()
+    sources = replace(sources, find_links=(*sources.find_links, str(rigs / "wheels")))
+    section = load.load("cpu").vendor
+    (_, _, where), *_ = vendor.describe(section, None, None, sources, _HERE)
+    return None if where == section.index else Path(where)
+
 
 def set_up(rigs: Path) -> None:
-    """Put it in RIGS/wheels, unless pip's find-links folder has it. TORCHRIG_VENDOR_INDEX names a mirror."""
-    section, sources = load.load("cpu").vendor, user_config.read()
-    target = Target(host_platform(), platform.python_version())
-    (_, _, where), *_ = vendor.describe(section, None, None, sources, target)
-    if where != section.index:
+    """Fetch it into RIGS/wheels from the mirror or folder that TORCHRIG_VENDOR_INDEX names. No vendor is asked."""
+    if at_hand(rigs):
+        return
+    section, index = load.load("cpu").vendor, os.environ.get("TORCHRIG_VENDOR_INDEX")
+    if not index:
+        wheel = f"torch {section.packages['torch']}"
+        console.say(f"The tests that relabel {wheel} need its wheel in PIP_FIND_LINKS or TORCHRIG_VENDOR_INDEX")
         return
     store = WheelStore(rigs / "store")
-    uv = Uv(rigs / "store" / "uv", sources)
-    # Named outright, so that PyPI's CUDA build cannot stand in.
-    index = os.environ.get("TORCHRIG_VENDOR_INDEX") or section.index
-    layer = vendor.acquire(section, target, None, index=index, uv=uv, store=store, python=Path(sys.executable))
+    uv = Uv(rigs / "store" / "uv", user_config.read())
+    layer = vendor.acquire(section, _HERE, None, index=index, uv=uv, store=store, python=Path(sys.executable))
     (rigs / "wheels").mkdir(exist_ok=True)
     for package in layer.packages:
         (rigs / "wheels" / package.filename).unlink(missing_ok=True)

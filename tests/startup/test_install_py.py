@@ -10,6 +10,7 @@ import signal
 import socket
 import subprocess
 import sys
+import sysconfig
 import tarfile
 import venv
 from pathlib import Path
@@ -18,14 +19,16 @@ import pytest
 import tomli
 from packaging.requirements import Requirement
 from packaging.tags import platform_tags
+from pip._internal.models.index import PyPI
 
-from support.needs import RIGS, ROOT
+from support.needs import RIGS, ROOT, program
 from support.tool import Run
 from support.vendor_index import VendorIndex, self_signed
 from support.wheels import make_wheel
 from torchrig import __version__, paths, pins
 from torchrig.files import sha256_of
 from torchrig.sources import user_config
+from torchrig.sources.uv import find_binary
 from torchrig.target import Target, host_platform
 
 SCRIPT = ROOT / "install.py"
@@ -89,7 +92,8 @@ def newcomer(tmp_path):
 
 
 def test_it_parses_as_python_3_6():
-    ast.parse(SCRIPT.read_text(encoding="utf-8"), feature_version=(3, 6))
+    for file in (SCRIPT, ROOT / "installer/torchrig/redact.py"):
+        ast.parse(file.read_text(encoding="utf-8"), feature_version=(3, 6))
 
 
 def test_pyproject_the_script_and_the_lock_agree(script):
@@ -171,21 +175,25 @@ def test_uv_is_fetched_through_pips_proxy_and_certificate(script, tmp_path, monk
         "1.0",
         tag=f"py3-none-{next(tag for tag in platform_tags() if not tag.startswith('linux_'))}",
     )
+
+    def download():
+        pip = script["pip_settings"]()
+        return script["download_uv"](f"1.0 --hash=sha256:{sha256_of(wheel)}", script["uv_pages"](pip), pip, [])
+
     certificate = None if setting == "PIP_PROXY" else self_signed(tmp_path)
     with VendorIndex(wheel.parent, certificate=certificate) as index, socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         monkeypatch.setenv(
             "PIP_INDEX_URL", index.url if certificate else f"http://127.0.0.1:{closed.getsockname()[1]}/whl"
         )
-        with pytest.raises(script["StartError"]):
-            script["download_uv"]("1.0", [sha256_of(wheel)])
+        assert download() == b""
         values = {
             "PIP_PROXY": index.url.removesuffix("/whl/"),
             "PIP_CERT": str(certificate),
             "PIP_TRUSTED_HOST": "127.0.0.1",
         }
         monkeypatch.setenv(setting, values[setting])
-        assert script["download_uv"]("1.0", [sha256_of(wheel)]) == wheel.read_bytes()
+        assert download() == wheel.read_bytes()
 
 
 @pytest.mark.heavy
@@ -226,13 +234,88 @@ def test_a_uv_with_another_hash_is_not_run(newcomer, tool_wheels):
 @pytest.mark.heavy
 def test_failures_are_explained(newcomer):
     with VendorIndex(newcomer.folder) as index:
-        failed = newcomer("--json", code=1, PIP_NO_INDEX=None, PIP_INDEX_URL=index.url.replace("//", "//me:s3cret@"))
+        url = index.url.replace("//", "//me:s3cret/s3cret#s3cret@")
+        failed = newcomer("--json", code=1, PIP_NO_INDEX=None, PIP_INDEX_URL=url)
     assert failed.json["error"]["code"] == "index-unreachable"
     assert f"{index.url}uv/: HTTP Error 403" in failed.stderr and "s3cret" not in failed.output
     (newcomer.folder / "file").write_text("not a section", encoding="utf-8")
     assert "TORCHRIG_HOME" in newcomer(code=1, TORCHRIG_HOME=newcomer.folder / "file").stderr
     assert "cannot be parsed" in newcomer(code=2, PIP_CONFIG_FILE=newcomer.folder / "file").stderr
     assert "whole checkout" in newcomer(code=2, script=shutil.copy(SCRIPT, newcomer.folder)).stderr
+
+
+def test_no_file_names_a_host_that_pip_defaults_to():
+    tracked = subprocess.run([program("git"), "ls-files", "-z"], cwd=ROOT, capture_output=True, encoding="utf-8").stdout
+    files = [SCRIPT, *(ROOT / name for name in tracked.split("\0") if (ROOT / name).is_file())]
+    hosts = [host.encode() for host in (PyPI.netloc, PyPI.file_storage_domain)]
+    assert {file.name for file in files for host in hosts if host in file.read_bytes()} == set()
+
+
+def pip_that_defaults_to(url, python):
+    asked = [python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))"]
+    models = Path(subprocess.check_output(asked, encoding="utf-8").strip(), "pip/_internal/models")
+    models.mkdir(parents=True)
+    (models.parents[1] / "__init__.py").touch()
+    (models / "index.py").write_text(f"class PyPI:\n    simple_url = {url!r}\n", encoding="utf-8")
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("which", ["with pip", "with ensurepip", "3.6"])
+def test_a_real_pip_tells_its_default_index(newcomer, which):
+    python = old_python(which) if which == "3.6" else sys.executable if which == "with pip" else newcomer.python
+    code = "import install; install.newer_pythons = list; install.sys._base_executable = install.sys.executable"
+    answer = subprocess.check_output([python, "-B", "-c", f"{code}; print(install.default_index())"], cwd=ROOT)
+    assert answer.decode().strip() == PyPI.simple_url
+
+
+@pytest.fixture
+def without_pip(newcomer):
+    """A newcomer whose Python lacks ensurepip too, with nothing on PATH and no way past loopback."""
+    if sys.platform != "linux":
+        pytest.skip("needs a Python that can be rebuilt from links")
+    stdlib, root = Path(sysconfig.get_path("stdlib")), newcomer.folder / "pruned"
+    (root / "bin").mkdir(parents=True)
+    (pruned := root / "lib" / stdlib.name).mkdir(parents=True)
+    for entry in stdlib.iterdir():
+        if entry.name.startswith("_sysconfigdata"):
+            text = entry.read_text(encoding="utf-8") + "\nbuild_time_vars['WHEEL_PKG_DIR'] = ''\n"
+            (pruned / entry.name).write_text(text, encoding="utf-8")
+        elif entry.name not in ("ensurepip", "site-packages", "__pycache__"):
+            (pruned / entry.name).symlink_to(entry)
+    for library in stdlib.parent.glob("libpython*"):
+        (root / "lib" / library.name).symlink_to(library)
+    newcomer.python = shutil.copy(os.path.realpath(sys.executable), root / "bin/python3")
+    (newcomer.folder / "path").mkdir()
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        newcomer.env = {name: value for name, value in newcomer.env.items() if not name.upper().endswith("_PROXY")}
+        newcomer.env |= {"HTTPS_PROXY": f"http://127.0.0.1:{closed.getsockname()[1]}", "PIP_NO_INDEX": None}
+        newcomer.env |= {"PATH": newcomer.folder / "path", "HOME": newcomer.folder, "XDG_CONFIG_HOME": None}
+        yield newcomer
+
+
+@pytest.mark.heavy
+def test_with_no_index_pip_or_uv_it_says_what_to_install_or_set(without_pip):
+    failed = without_pip("recipes", "--json", code=1)
+    assert failed.json["error"]["code"] == "no-index"
+    assert failed.stderr.endswith("\nhint: install pip or uv, or set PIP_INDEX_URL to your package index\n")
+
+
+@pytest.mark.heavy
+@pytest.mark.parametrize("source", ["another Python's pip", "a uv on PATH"])
+def test_with_no_setting_the_index_is_that_of(without_pip, tool_wheels, source):
+    folder = without_pip.folder
+    with VendorIndex(tool_wheels) as index:
+        # uv installs the other dependencies, so its own default has to be the loopback index as well.
+        (folder / ".config/uv").mkdir(parents=True)
+        (folder / ".config/uv/uv.toml").write_text(f'index-url = "{index.url}"\n', encoding="utf-8")
+        if source == "a uv on PATH":
+            (folder / "path/uv").symlink_to(find_binary())
+        else:
+            pip_that_defaults_to(index.url, other := bare_python(folder / "other"))
+            without_pip.env["PATH"] = other.parent
+        assert "pascal" in without_pip("recipes").stdout
+        assert len(index.downloads("/uv-")) == 1
 
 
 def old_python(minor):
@@ -323,12 +406,12 @@ def test_the_installed_package_works_outside_the_checkout(newcomer, tool_wheels,
 
 @pytest.mark.heavy
 def test_an_extra_is_fetched_at_its_first_use(newcomer):
-    program = "from torchrig import extras; print(extras.require('rattler').__file__)"
+    code = "from torchrig import extras; print(extras.require('rattler').__file__)"
     env = os.environ | {"PYTHONPATH": str(ROOT / "installer"), "TORCHRIG_HOME": str(newcomer.home)}
     old = make_wheel(newcomer.folder, "py-rattler", "0.1.0", {"rattler.py": ""})
     shutil.unpack_archive(old, newcomer.folder, "zip")
     runs = [
-        subprocess.run([sys.executable, "-c", program], env=env, cwd=newcomer.folder, capture_output=True, check=True)
+        subprocess.run([sys.executable, "-c", code], env=env, cwd=newcomer.folder, capture_output=True, check=True)
         for _ in range(2)
     ]
     assert Path(os.fsdecode(runs[0].stdout.strip())).is_relative_to(newcomer.home)

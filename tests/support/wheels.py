@@ -159,7 +159,7 @@ def real_torch_wheel():
         for wheel in sorted(folder.glob("torch-2.13.0*.whl")):
             if usable & parse_wheel_filename(wheel.name)[3]:
                 return wheel
-    return rig_missing("no CPU torch 2.13.0 wheel for this Python; run `python -m scripts.rigs torch_wheel`")
+    return rig_missing("no CPU torch 2.13.0 wheel for this Python; set PIP_FIND_LINKS to a folder with it")
 
 
 def build_facts(version):
