@@ -154,8 +154,9 @@ def _deepspeed_without_toolkit(case: Case, importer: str, finding: Finding) -> F
     toolkit = "ROCm" if case.build.backend == "rocm" else "CUDA"
     message = f"{importer} fails to import, because DeepSpeed sees a GPU and torch finds no {toolkit} toolkit here"
     hint = f"`module load` {toolkit}, or set {toolkit.upper()}_HOME to its folder"
-    if generation := case.environment.generation:
-        install = process.tool_command("install", "--with", "deepspeed", "--prefix", generation.path.parents[1])
+    generation, receipt = case.environment.generation, case.environment.receipt
+    if generation and receipt and "deepspeed" in receipt.components:
+        install = process.tool_command("install", "--prefix", generation.path.parents[1])
         hint = f"`{install}` builds a DeepSpeed that imports without one; or {hint}"
     return replace(finding, message=message, hint=hint)
 
