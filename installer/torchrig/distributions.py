@@ -13,8 +13,10 @@ from torchrig.layers import normalize
 
 # The INSTALLER of metadata that only tells pip and uv that a name is taken.
 PLACEHOLDER = "torchrig-placeholder"
-# A line of RECORD that names no file. uv stops at it, and prints it: see `guard.stop_uninstalls`.
-UNINSTALL_STOP = "<torchrig keeps this vendor build - run `torchrig repair` and then use `torchrig add`>"
+# A file that RECORD lists in such a way that uv stops at it, and prints its name: see `guard.stop_uninstalls`.
+UNINSTALL_STOP = "torchrig keeps this vendor build - see torchrig repair and add"
+# The first release's line, which names no file.
+_FILELESS_STOP = "<torchrig keeps this vendor build - run `torchrig repair` and then use `torchrig add`>"
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,8 @@ class Distribution:
     def record_rows(self) -> list[list[str]]:
         """Each file's path, relative to the site folder, with its hash and size as RECORD spells them (or "")."""
         rows = csv.reader(self.text("RECORD").splitlines())
-        return [[*row, ""][:3] for row in rows if len(row) > 1 and not row[0].endswith(UNINSTALL_STOP)]
+        listed = (row for row in rows if len(row) > 1 and not row[0].endswith(_FILELESS_STOP))
+        return [[path.replace(f"{UNINSTALL_STOP}/", UNINSTALL_STOP), *rest, ""][:3] for path, *rest in listed]
 
     def record(self) -> dict[str, str]:
         return {path: file_hash for path, file_hash, _ in self.record_rows()}

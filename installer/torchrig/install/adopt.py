@@ -77,7 +77,7 @@ class Installation:
 def examine(named: str) -> Installation:
     """Ask a Python where its torch is, without importing it."""
     python = _interpreter(named)
-    answer = process.run([python, "-B", "-c", _ASK], timeout=120)
+    answer = process.run([python, "-B", "-X", "torchrig-follow", "-c", _ASK], timeout=120)
     try:
         facts = json.loads(answer.stdout.splitlines()[-1])
         facts["version"] = str(Version(facts["version"].rstrip("+")))

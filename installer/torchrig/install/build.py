@@ -18,6 +18,7 @@ from torchrig.install import (
     by_hand,
     bytecode,
     guard,
+    guard_check,
     ownership,
     populate,
     proving,
@@ -55,7 +56,9 @@ def build(job: Job, receipt: Receipt, donor: Donor | None, change: Change) -> Ge
             ThreadPoolExecutor(1) as beside,
         ):
             prefix_files = beside.submit(_finish_generation, draft)
+            pip_findings = beside.submit(guard_check.check_pip, draft)
             proving.prove_draft(draft)
+        job.tell(*pip_findings.result())
         if change.check:
             change.check(draft.generation, receipt)
         _check_vendor_layer(draft)

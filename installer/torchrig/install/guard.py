@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import shutil
 import sys
+from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from packaging.version import Version
@@ -14,6 +16,7 @@ from torchrig.distributions import UNINSTALL_STOP, Distribution
 from torchrig.files import copy_file
 from torchrig.install import stand_ins
 from torchrig.install.draft import Draft
+from torchrig.process import tool_command
 from torchrig.store import fingerprint
 from torchrig.store.receipt import ADOPTED, Receipt
 from torchrig.store.verify import OWN_FILES
@@ -41,11 +44,24 @@ def placeholders(receipt: Receipt) -> dict[str, str]:
 def stop_uninstalls(distribution: Distribution) -> None:
     """Make uv fail before it deletes a file of this package, even as root, on Windows and without activation.
 
-    uv deletes in RECORD's order. It passes over a missing file, but not over a path that cannot exist: one that leads
-    through a file, or that has a `<` on Windows. To Python's own readers that is one more missing file.
+    uv deletes in RECORD's order, and the system refuses to delete a file whose path ends in a slash.
+    `importlib.metadata` and pip drop that slash, so to them it is one more file of the package.
     """
-    parent = distribution.folder.name if sys.platform == "win32" else f"{distribution.folder.name}/METADATA"
-    distribution.write_record([(f"{parent}/{UNINSTALL_STOP}", "", ""), *distribution.record_rows()])
+    stop = distribution.folder / UNINSTALL_STOP
+    stop.write_text("This file's line in RECORD keeps uv from uninstalling the package.\n", encoding="utf-8")
+    path = f"{distribution.folder.name}/{UNINSTALL_STOP}"
+    distribution.write_record([(f"{path}/", "", ""), *(row for row in distribution.record_rows() if row[0] != path)])
+
+
+def _renew_stops(draft: Draft) -> None:
+    """For packages that were linked from a generation of an earlier release."""
+    site = draft.generation.site_packages
+    installed = distributions.installed([site])
+    for name, taken in draft.protected().items():
+        if name in installed and not (installed[name].folder / UNINSTALL_STOP).exists():
+            stop_uninstalls(installed[name])
+            written = (f"{installed[name].folder.name}/{filename}" for filename in ("RECORD", UNINSTALL_STOP))
+            draft.record(name, replace(taken, files=taken.files | fingerprint.take_paths(site, written).files))
 
 
 def write_hook(site: Path, adopted: list[str], untouchable: list[str]) -> None:
@@ -67,6 +83,7 @@ def add_own_files(draft: Draft) -> None:
     )
     adopted = receipt.adopted or {}
     write_hook(site, adopted.get("site_folders", []), adopted.get("untouchable", []))
+    _renew_stops(draft)
 
     originals = distributions.installed(generation.site_folders(receipt)[1:])
     versions = {package.name: package.version for package in receipt.packages if package.layer != "ordinary"}
@@ -79,9 +96,13 @@ def add_own_files(draft: Draft) -> None:
         placeholder_folders.append(placeholder.folder.name)
         versions[name] = version
     constraints = [f"{name}=={version}" for name, version in versions.items()]
-    # A companion from another source, or a second triton, would not match this build.
-    slots = (*layers.TORCH_FAMILY, *(layers.TRITON_NAMES if "triton" in versions else ()))
-    constraints += [f"{name}<0" for name in slots if name not in versions and not takes_from_index(receipt, name)]
+    refusals = []
+    for name, reason in _kept_out(receipt, versions).items():
+        # Under a constraint that no version meets, a resolver would go back to a release that does not need this one.
+        refusals.append(stand_ins.write_refusal(generation.own_files, name, f"torchrig: {reason}"))
+        constraints.append(f"{name} @ {refusals[-1].as_uri()}")
+    add_command = generation.own_files / "add-command.txt"
+    add_command.write_text(tool_command("add", "NAME"), encoding="utf-8")
     generation.constraints.write_text("\n".join(constraints) + "\n", encoding="utf-8")
     stand_ins.write_build_constraints(generation.build_constraints, receipt, generation.site_folders(receipt))
 
@@ -91,12 +112,21 @@ def add_own_files(draft: Draft) -> None:
     protected.write_text("".join(f"{path}\n" for path in (*inside, *adopted.get("site_folders", ()))), encoding="utf-8")
 
     own = [path for folder in (runtime.name, *placeholder_folders) for path in fingerprint.files_under(site, folder)]
-    own += [
-        f"{_HOOK}.py",
-        _HOOK_PTH,
-        *(os.path.relpath(path, site) for path in (generation.constraints, generation.build_constraints, protected)),
-    ]
+    beside = (generation.constraints, generation.build_constraints, protected, add_command, *refusals)
+    own += [f"{_HOOK}.py", _HOOK_PTH, *(os.path.relpath(path, site) for path in beside)]
     draft.record(OWN_FILES, fingerprint.take_paths(site, own))
+
+
+def _kept_out(receipt: Receipt, present: Collection[str]) -> dict[str, str]:
+    """The packages that would not match this build if they came from an index, each with what to do instead."""
+    reasons = {
+        name: f"{name} has to match this environment's torch, so add it first with: {tool_command('add', name)}"
+        for name in layers.TORCH_FAMILY
+        if not takes_from_index(receipt, name)
+    }
+    for name in layers.TRITON_NAMES if "triton" in present else ():
+        reasons[name] = f"{name} would be a second triton. Add what needs it with: {tool_command('add', 'NAME')}"
+    return {name: reason for name, reason in reasons.items() if name not in present}
 
 
 def takes_from_index(receipt: Receipt, name: str) -> bool:

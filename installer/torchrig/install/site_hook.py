@@ -1,30 +1,69 @@
 """Runs when an environment's Python starts. It is copied there, so it imports nothing of torchrig's.
 
-It reaches an adopted installation without ever writing to it, and stops pip from touching the vendor layer.
+It keeps a process on its generation, reaches an adopted installation without ever writing to it, and stops pip from
+touching the vendor layer. Another environment can run it too, as that of `uv run --with` does, so `sys.prefix` does
+not say where the generation is.
 """
 
 import os
 import sys
 
-_OWN_FILES = os.path.join(sys.prefix, "torchrig")
+TYPE_CHECKING = False  # Importing typing would slow every start.
+if TYPE_CHECKING:
+    from optparse import Values
+    from typing import Any
+
 _JOB_VARIABLES = ("SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID")
 _WRITING = os.O_WRONLY | os.O_RDWR
 _started = False
 
 
+def _root_of(site: str) -> str:
+    return os.path.normpath(os.path.join(site, "../.." if sys.platform == "win32" else "../../.."))
+
+
+def _settled(root: str) -> str:
+    """The generation that a link such as PREFIX/current leads to at this moment."""
+    if os.path.basename(os.path.dirname(root)) == "generations":
+        return root
+    # uv and `--adopt` store the paths that a Python tells them, so theirs must go on following the link.
+    asked = "torchrig-follow" in sys._xoptions or "from python.get_interpreter_info import" in "".join(sys.orig_argv)
+    return root if asked else os.path.realpath(root)
+
+
+_SITE = os.path.dirname(__file__)
+_ROOT = _settled(_root_of(_SITE))
+_OWN_FILES = os.path.join(_ROOT, "torchrig")
+_generations = {_root_of(_SITE): _ROOT}  # By the path that each was reached through.
+
+
+def _pinned(path: str) -> str:
+    for link, generation in _generations.items():
+        if (path + os.sep).startswith(link + os.sep):
+            return generation + path[len(link) :]
+    return path
+
+
 def start(adopted: "list[str]", untouchable: "list[str]") -> None:
     global _started
-    if _started:  # A virtual environment's .pth files are read twice.
+    first, _started = not _started, True  # A virtual environment's .pth files are read twice.
+    for folder in adopted if first else ():
+        if os.path.exists(os.path.join(folder, os.path.basename(__file__))):  # It is another prefix.
+            _generations[_root_of(folder)] = _settled(_root_of(folder))
+    if any(link != generation for link, generation in _generations.items()):
+        sys.path[:] = dict.fromkeys(map(_pinned, sys.path))
+        sys.prefix, sys.exec_prefix, sys.executable = map(_pinned, (sys.prefix, sys.exec_prefix, sys.executable))
+    if not first:
         return
-    _started = True
-    _hold_generation()
+    for generation in _generations.values():
+        _hold(generation)
     sys.meta_path.insert(0, _PipWatch())
     if adopted:
         import site
 
-        _keep_bytecode_out_of(tuple(os.path.join(folder, "") for folder in untouchable))
+        _keep_bytecode_out_of(tuple(os.path.join(_pinned(folder), "") for folder in untouchable))
         for folder in adopted:
-            site.addsitedir(folder)
+            site.addsitedir(_pinned(folder))
     marker = os.path.join(_OWN_FILES, "used")
     if any(name in os.environ for name in _JOB_VARIABLES) and not os.path.exists(marker):
         try:  # Tells `gc` that a job on another host may hold this generation.
@@ -33,11 +72,11 @@ def start(adopted: "list[str]", untouchable: "list[str]") -> None:
             return
 
 
-def _hold_generation() -> None:
+def _hold(generation: str) -> None:
     """Tell `gc` that this process lives: by a shared lock, or on Windows by the open file, which stops a rename."""
     try:
         # Never closed. A bare descriptor draws no ResourceWarning, and other programs do not inherit it.
-        descriptor = os.open(os.path.join(sys.prefix, "in-use"), os.O_RDONLY)
+        descriptor = os.open(os.path.join(generation, "in-use"), os.O_RDONLY)
         if sys.platform != "win32":
             import fcntl
 
@@ -53,8 +92,8 @@ def _keep_bytecode_out_of(folders: "tuple[str, ...]") -> None:
 
     sys.dont_write_bytecode = before
     read, write = SourceFileLoader.get_data, SourceFileLoader.set_data
-    shadow = os.path.join(os.path.dirname(os.path.dirname(sys.prefix)), ".torchrig", "bytecode")
-    own = os.path.join(sys.prefix, "")
+    shadow = os.path.join(os.path.dirname(os.path.dirname(_ROOT)), ".torchrig", "bytecode")
+    own = os.path.join(_ROOT, "")
 
     def moved(path: str) -> str:
         if path.endswith(".pyc") and path.startswith(folders) and not path.startswith(own):
@@ -73,59 +112,114 @@ def _keep_bytecode_out_of(folders: "tuple[str, ...]") -> None:
 
 
 class _PipWatch:
-    """An import finder that finds nothing. It only notices pip, however pip was started."""
+    """An import finder that finds nothing. It only notices pip's two commands that write, however pip was started."""
+
+    noticed = False
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        if name == "pip._internal.cli.main":
-            _constrain_pip()
+        if name in ("pip._internal.commands.install", "pip._internal.commands.uninstall") and not self.noticed:
+            self.noticed = True
+            try:
+                _guard_commands(__import__("pip._internal.cli.base_command", fromlist=["Command"]).Command)
+            except (ImportError, AttributeError):  # A pip that is laid out otherwise runs, and `guard_check` says so.
+                return
+
+
+def _guard_commands(command_class: "Any") -> None:
+    """Step in once pip has read its options, which can also come from variables and pip.conf, or be abbreviated."""
+    main = command_class.main
+
+    def guarded_main(command: "Any", arguments: "list[str]") -> object:
+        run = command.run
+
+        def guarded_run(options: "Values", names: "list[str]") -> object:
             _forbid_vendor_writes()
+            if command.name == "install":
+                if _installs_here(options):
+                    _constrain(options, command.parser.get_default_values().constraints)
+                    _warn_if_superseded()
+                elif options.prefix_path or options.root_path:
+                    _keep_what_is_installed()
+            return run(options, names)
+
+        if command.name in ("install", "uninstall"):
+            command.run = guarded_run
+        return main(command, arguments)
+
+    command_class.main = guarded_main
 
 
-def _constrain_pip() -> None:
-    """On the command line our constraints add to the user's; in pip.conf or PIP_CONSTRAINT one displaces the other."""
+def _real(path: str) -> str:
+    return os.path.normcase(os.path.realpath(path))
+
+
+def _installs_here(options: "Values") -> bool:
+    destination = os.path.abspath(options.target_dir or options.prefix_path or sys.prefix)
+    if options.root_path:
+        destination = os.path.join(options.root_path, os.path.splitdrive(destination)[1].lstrip(os.sep))
+    return _real(destination) == _real(_pinned(_SITE) if options.target_dir else _ROOT)
+
+
+def _constrain(options: "Values", configured: "list[str]") -> None:
+    """Ours add to the user's here; in pip.conf or PIP_CONSTRAINT one would displace the other."""
     from pathlib import Path
 
-    elsewhere = {"-t", "--target", "--root"}.intersection(word.partition("=")[0] for word in sys.argv)
-    if "install" in sys.argv[1:] and not elsewhere and not {"config", "help", "show"}.intersection(sys.argv[1:2]):
-        options = [f"--constraint={Path(_OWN_FILES, 'constraints.txt').as_uri()}"]
-        # An older pip runs this hook again for a build's requirements, and so refuses another torch there.
-        if [int(number) for number in sys.modules["pip"].__version__.split(".")[:2] if number.isdigit()] >= [25, 3]:
-            options.append(f"--build-constraint={Path(_OWN_FILES, 'build-constraints.txt').as_uri()}")
-        position = sys.argv.index("install", 1) + 1
-        sys.argv[position:position] = options
-        _warn_if_superseded()
+    options.constraints = [*options.constraints, Path(_OWN_FILES, "constraints.txt").as_uri()]
+    for_builds = Path(_OWN_FILES, "build-constraints.txt").as_uri()
+    if not options.build_isolation:  # pip refuses build constraints then.
+        return
+    if hasattr(options, "build_constraints"):
+        options.build_constraints = [*options.build_constraints, for_builds]
+    else:  # Before 25.3, the pip that installs a build's requirements inherits them from this variable.
+        os.environ["PIP_CONSTRAINT"] = " ".join([*configured, for_builds])
+
+
+def _keep_what_is_installed() -> None:
+    """pip removes this environment's version of a package even when it installs the new one elsewhere."""
+    sys.modules["pip._internal.req.req_install"].InstallRequirement.uninstall = lambda *_, **__: None
+
+
+def _own_text(name: str) -> str:
+    try:
+        with open(os.path.join(_OWN_FILES, name), encoding="utf-8") as file:
+            return file.read()
+    except OSError as error:
+        raise _refusal(f"{error.filename} cannot be read. torchrig's `repair` command writes it again.") from None
+
+
+def _refusal(message: str) -> Exception:
+    refusal: Exception = sys.modules["pip._internal.exceptions"].InstallationError(f"torchrig: {message}")
+    return refusal
 
 
 def _warn_if_superseded() -> None:
     """Only the active generation's packages are carried on, and a shell stays on the one that it sourced."""
-    generations, own = os.path.split(os.path.realpath(sys.prefix))
+    generations, own = os.path.split(os.path.realpath(_ROOT))
     pointer = os.path.join(os.path.dirname(generations), "active")
     if os.path.isfile(pointer):
         with open(pointer, encoding="utf-8-sig") as file:
             active = file.read().strip()
-        if active != own and os.path.exists(os.path.join(sys.prefix, "receipt.json")):
+        if active != own and os.path.exists(os.path.join(_ROOT, "receipt.json")):
             message = f"this pip installs into generation {own}, but {active} is active; source the env file again"
             sys.stderr.write(f"torchrig: warning: {message}\n")
 
 
 def _forbid_vendor_writes() -> None:
     """Catch what no constraint can: `pip uninstall`, and a wheel of another name that holds the same files."""
-    with open(os.path.join(_OWN_FILES, "protected.txt"), encoding="utf-8") as file:
-        roots = {
-            os.path.normcase(os.path.realpath(os.path.join(sys.prefix, line))) for line in file.read().splitlines()
-        }
+    roots = {_real(os.path.join(_ROOT, line)) for line in _own_text("protected.txt").splitlines()}
 
     def refuse_if_protected(path: object) -> None:
         if not isinstance(path, (str, os.PathLike)) or "__pycache__" in os.fspath(path):
             return
-        folder = os.path.normcase(os.path.realpath(path))
+        folder = _real(os.fspath(path))
         while folder not in roots:
             folder, name = os.path.split(folder)
             if not name:
                 return
-        raise sys.modules["pip._internal.exceptions"].InstallationError(
-            f"torchrig: {folder} is part of this environment's vendor build, which pip may not change. "
-            "Use `torchrig add` for packages that need it, or `torchrig install --recipe NAME` for another build."
+        raise _refusal(
+            f"{folder} is part of this environment's vendor build, which pip may not change. "
+            f"Add a package that needs it with `{_own_text('add-command.txt')}`. "
+            "For another build, run torchrig's `install` command with another --recipe."
         )
 
     def audit(event: str, arguments: "tuple[object, ...]") -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import io
+import tarfile
 import zipfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -42,6 +44,22 @@ def write_wheel(wheel: Path, *, files: dict[str, str] | None = None, metadata: d
     with zipfile.ZipFile(wheel, "w") as archive:
         for path, text in content.items():
             archive.writestr(path, text)
+
+
+def write_refusal(folder: Path, name: str, message: str) -> Path:
+    """Write a source package that ends any install which needs it, with this message."""
+    release = f"{name.replace('-', '_')}-0"
+    content = {
+        "pyproject.toml": '[build-system]\nrequires = []\nbuild-backend = "refusal"\nbackend-path = ["."]\n',
+        "refusal.py": f"raise SystemExit({message!a})\n",
+    }
+    path = folder / f"{release}.tar.gz"
+    with tarfile.open(path, "w:gz") as archive:
+        for filename, text in content.items():
+            member = tarfile.TarInfo(f"{release}/{filename}")
+            member.size = len(text)
+            archive.addfile(member, io.BytesIO(text.encode("ascii")))
+    return path
 
 
 def protected_releases(receipt: Receipt) -> dict[str, str]:
