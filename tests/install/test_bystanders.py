@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 
 from support.wheels import make_sdist
-from support.world import TORCH, World, run, vendor_files
+from support.world import TORCH, World, make_writable, run, vendor_files
 from torchrig import distributions
 from torchrig.sources.uv import find_binary
+from torchrig.store import fingerprint
 from torchrig.store.generation import Generation
 
 pytestmark = pytest.mark.slow
@@ -101,6 +102,25 @@ def test_every_file_that_a_vendor_package_lists_can_be_read(world):
     for name in ("torch", "triton"):
         sizes = f"[len(file.read_binary()) == file.locate().stat().st_size for file in files({name!r})]"
         assert world.python(f"from importlib.metadata import files; print(set({sizes}))") == "{True}"
+
+
+def test_the_first_releases_line_in_record_is_replaced_in_the_next_generation(tmp_path):
+    with World(tmp_path) as world:
+        world.install()
+        make_writable(world.site)
+        torch = distributions.installed([world.site])["torch"]
+        line = "METADATA/<torchrig keeps this vendor build - run `torchrig repair` and then use `torchrig add`>"
+        torch.write_record([(f"{torch.folder.name}/{line}", "", ""), *torch.record_rows()[1:]])
+        (torch.folder / distributions.UNINSTALL_STOP).unlink()
+        fingerprint.take(torch).write(fingerprint.location(world.active, "torch"))
+        old = world.site
+        world("add", "pillow")
+        assert (old / "torch/version.py").samefile(world.site / "torch/version.py")
+        assert line in torch.text("RECORD")
+        world.python("from importlib.metadata import files; [file.locate().stat() for file in files('torch')]")
+        make_writable(world.site)
+        assert distributions.UNINSTALL_STOP in " ".join(world.uv("uninstall", "torch", activated=False).stderr.split())
+        world("verify", "--deep")
 
 
 @pytest.mark.parametrize("tool", ["pip", "uv"])

@@ -14,9 +14,9 @@ from packaging.version import Version
 from torchrig import distributions, layers, paths
 from torchrig.distributions import UNINSTALL_STOP, Distribution
 from torchrig.files import copy_file
+from torchrig.hints import tool_command
 from torchrig.install import stand_ins
 from torchrig.install.draft import Draft
-from torchrig.process import tool_command
 from torchrig.store import fingerprint
 from torchrig.store.receipt import ADOPTED, Receipt
 from torchrig.store.verify import OWN_FILES

@@ -41,5 +41,5 @@ def check_pip(draft: Draft) -> list[Finding]:
     if answer.ok:
         return []
     message = f"the guard could not be shown to hold for pip {pip.version}, which may replace the vendor build"
-    hint = f"add packages with `{process.tool_command('add', 'NAME')}` rather than with this pip"
+    hint = "add packages with `torchrig add NAME` rather than with this pip"
     return [Finding("pip-unguarded", "warning", message, hint, evidence=answer.tail())]

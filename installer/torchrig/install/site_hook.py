@@ -1,8 +1,8 @@
 """Runs when an environment's Python starts. It is copied there, so it imports nothing of torchrig's.
 
-It keeps a process on its generation, reaches an adopted installation without ever writing to it, and stops pip from
-touching the vendor layer. Another environment can run it too, as that of `uv run --with` does, so `sys.prefix` does
-not say where the generation is.
+It keeps a process on its generation and its chosen GPUs, reaches an adopted installation without ever writing to it,
+and stops pip from touching the vendor layer. Another environment can run it too, as that of `uv run --with` does, so
+`sys.prefix` does not say where the generation is.
 """
 
 import os
@@ -57,6 +57,8 @@ def start(adopted: "list[str]", untouchable: "list[str]") -> None:
         return
     for generation in _generations.values():
         _hold(generation)
+    if "_TORCHRIG_HIP_MASK" in os.environ and "SLURM_JOB_ID" in os.environ:
+        _let_chosen_gpus_count()
     sys.meta_path.insert(0, _PipWatch())
     if adopted:
         import site
@@ -83,6 +85,34 @@ def _hold(generation: str) -> None:
             fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
     except (OSError, ImportError):
         return
+
+
+def _let_chosen_gpus_count() -> None:
+    """HIP ignores CUDA_VISIBLE_DEVICES beside slurm.sh's HIP mask, so that mask follows it, even when set later."""
+    put = os.putenv
+
+    def putenv(name: "str | bytes", value: "str | bytes", /) -> None:
+        put(name, value)
+        if os.fsdecode(name) in ("CUDA_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"):
+            _follow_masks({**os.environ, os.fsdecode(name): os.fsdecode(value)})
+
+    _follow_masks(dict(os.environ))
+    setattr(os, "putenv", putenv)  # noqa: B010  os.environ calls it for each assignment.
+
+
+def _follow_masks(variables: "dict[str, str]") -> None:
+    given, ours = variables.get("ROCR_VISIBLE_DEVICES"), variables.get("_TORCHRIG_HIP_MASK")
+    if not given or ours is None or variables.get("HIP_VISIBLE_DEVICES") != ours:
+        return
+    numbers = [str(number) for number in range(given.count(",") + 1)]
+    chosen = variables.get("CUDA_VISIBLE_DEVICES", given)
+    absent = [entry for entry in chosen.split(",") if entry.isdecimal() and entry not in numbers]
+    if absent and chosen != given:
+        message = f"CUDA_VISIBLE_DEVICES={chosen} is ignored: the GPUs that Slurm gave are numbered {','.join(numbers)}"
+        sys.stderr.write(f"torchrig: warning: {message}\n")
+    # A launcher that copies Slurm's list means the same GPUs, which ROCr has renumbered.
+    mask = ",".join(numbers) if absent or chosen == given else chosen
+    os.environ.update(HIP_VISIBLE_DEVICES=mask, _TORCHRIG_HIP_MASK=mask)
 
 
 def _keep_bytecode_out_of(folders: "tuple[str, ...]") -> None:
