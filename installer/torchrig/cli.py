@@ -49,6 +49,10 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError("usage", message, f"see `{self.prog} --help`")
 
+    def print_help(self, file: object = None) -> None:
+        """argparse's own would hide a failed write."""
+        raise SystemExit(_answer(self.format_help().rstrip("\n"), 0))
+
 
 def command_module(command: str) -> Any:
     return importlib.import_module(f"torchrig.commands.{command.replace('-', '_')}")
@@ -87,13 +91,22 @@ def _split_command(argv: list[str]) -> tuple[str, list[str]]:
     return command, argv[:position] + argv[position + 1 :]
 
 
+def _own(argv: list[str]) -> list[str]:
+    return argv[: argv.index("--")] if "--" in argv else argv
+
+
 def _dispatch(argv: list[str]) -> Result:
     if argv[:1] in (["-h"], ["--help"], ["help"]):
         return Result({"commands": COMMANDS}, _overview())
     if argv[:1] == ["--version"]:
         return Result({"version": __version__}, f"torchrig {__version__}")
     command, arguments = _split_command(argv)
-    args = build_parser(command).parse_args(arguments)
+    args, unknown = build_parser(command).parse_known_args(arguments)
+    for word in _own(arguments):
+        if word not in getattr(args, "command", ()):  # What `run` passes on is not ours to judge.
+            settings.refuse_stray_quote(word)
+    if unknown:
+        raise InputError("usage", f"unrecognized arguments: {' '.join(unknown)}", f"see `torchrig {command} --help`")
     console.verbose = args.verbose
     chosen = settings.load(args)
     named = {"--prefix": chosen.prefix, "--config": args.config}
@@ -120,6 +133,18 @@ def _explain_os_error(error: OSError) -> Finding:
     return Finding("os-error", "error", f"{error.strerror or error}{place}", hint)
 
 
+def _answer(text: str, exit_code: int) -> int:
+    """Print the result. An answer that was not delivered is a failure, unless its reader had seen enough."""
+    error = console.write(text, sys.stdout) if text else None
+    # Windows reports a closed pipe as EINVAL (CPython's subprocess.py, `_stdin_write`).
+    if error is None or error.errno in (errno.EPIPE, errno.EINVAL):
+        return exit_code
+    code = "disk-full" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "os-error"
+    message = f"the command has run, but its output could not be written: {error.strerror}"
+    console.report(Finding(code, "error", message, "send the output to another place"))
+    return exit_code or 1
+
+
 def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -137,12 +162,7 @@ def main(argv: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         hint = "run the same command again to finish the job"
         result = _failure(Finding("interrupted", "error", "interrupted", hint), _INTERRUPTED)
-    own_arguments = argv[: argv.index("--")] if "--" in argv else argv
-    try:
-        if "--json" in own_arguments:
-            print(json.dumps({"schema": JSON_SCHEMA_VERSION, **redact_values(result.data)}, indent=2), flush=True)
-        elif result.text:
-            print(redact(result.text), flush=True)
-    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        sys.stdout = io.StringIO()
-    return result.exit_code
+    if "--json" in _own(argv):
+        answer = {"schema": JSON_SCHEMA_VERSION, **redact_values(result.data)}
+        return _answer(json.dumps(answer, indent=2), result.exit_code)
+    return _answer(redact(result.text), result.exit_code)

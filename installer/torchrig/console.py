@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import threading
 import time
@@ -24,8 +25,6 @@ _live_display = threading.Lock()
 
 def start_log(folder: Path, name: str) -> None:
     """Copy all further talk, and every child's command and output, to a new file in `folder`."""
-    import os
-
     global log_path, _log_file
     folder.mkdir(parents=True, exist_ok=True)
     for old in sorted(folder.glob("*.log"))[:-_LOGS_KEPT]:
@@ -47,11 +46,22 @@ def report(finding: Finding) -> None:
     say(finding.render())
 
 
+def write(text: str, stream: TextIO) -> OSError | None:
+    """Print a line. A stream that fails is turned into the null device, or Python would try it again at exit."""
+    try:
+        print(text, file=stream, flush=True)
+    except OSError as error:
+        with open(os.devnull, "wb") as null:
+            os.dup2(null.fileno(), stream.fileno())
+        return error
+    return None
+
+
 def _emit(text: str, *, shown: bool) -> None:
     global _log_file
     text = redact(text)
     if shown:
-        print(text, file=sys.stderr, flush=True)
+        write(text, sys.stderr)  # If nobody can hear it, the work still goes on.
     if _log_file is not None:
         try:
             _log_file.write(f"[{time.strftime('%H:%M:%S')}] {text}\n")

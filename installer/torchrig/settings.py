@@ -5,6 +5,8 @@ from __future__ import annotations
 import argparse
 import math
 import os
+import re
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -80,10 +82,24 @@ _VARIABLES: dict[str, Callable[[str], object]] = {
     **dict.fromkeys(("smoke_timeout", "gpu_mem_gb"), _positive),
     "dtype": _dtype,
 }
+_PATH_VARIABLES = [f"TORCHRIG_{name}" for name in ("HOME", "CONFIG", "PREFIX", "RECIPE", "VENDOR_INDEX", "THRESHOLDS")]
+
+
+def refuse_stray_quote(word: str) -> None:
+    """Windows PowerShell passes 'C:\\my rig\\' on as "C:\\my rig\\", where the backslash escapes the closing quote."""
+    from_windows = sys.platform == "win32" or re.match(r"(--[\w-]+=)?([A-Za-z]:|\.\.?)?\\", word)
+    if from_windows and word.count('"') % 2 and "://" not in word:
+        path = word.partition('"')[0]
+        message = f'`{word}` holds a quote ("), as happens when a path in quotes ends in a backslash'
+        raise InputError("usage", message, f"leave out the backslash after `{path}`")
 
 
 def load(args: argparse.Namespace, environ: Mapping[str, str] = os.environ) -> Settings:
     """Merge the three sources. A flag counts when its `dest` is a field's name and it is not None."""
+    for variable in _PATH_VARIABLES:
+        if (text := environ.get(variable, "").strip()).startswith('"') or text.endswith('"'):
+            hint = f'leave them out; in cmd.exe, write `set "{variable}=..."`'
+            raise InputError("bad-setting", f"{variable}={text} has quotes in its value", hint)
     config = args.config or environ.get("TORCHRIG_CONFIG")
     settings = _read_config(paths.absolute(config)) if config else Settings()
     chosen: dict[str, Any] = {}

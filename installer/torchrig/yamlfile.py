@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +16,9 @@ MAX_DEPTH = 20
 MAX_NODES = 200_000
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _Model = TypeVar("_Model")
+# The start of a Windows path, and somewhere in it what YAML makes of an escape such as \n, \t, \a or \L.
+_ESCAPE = r"[\x00-\x1f\x85\xa0\u2028\u2029]"
+_MANGLED_PATH = re.compile(rf"([A-Za-z]:|\.\.?|~|(?=\\))(\\.*)?{_ESCAPE}")
 KeyPath = tuple[str | int, ...]
 
 
@@ -41,6 +45,9 @@ def load(path: Path, what: str) -> Document:
         _refuse_deep_nesting(text, path)
         root = yaml.compose(text, _Loader)
     except yaml.YAMLError as error:
+        opened = getattr(error, "context_mark", None)
+        if opened and re.match(r'"[^"]*\\', "".join(text.split("\n")[opened.line :][:1])[opened.column :]):
+            raise _backslashes(f"{path}:{opened.line + 1}") from error
         mark = getattr(error, "problem_mark", None)
         place = f"{path}:{mark.line + 1}" if mark else str(path)
         raise InputError(
@@ -54,6 +61,11 @@ def load(path: Path, what: str) -> Document:
         raise InputError("bad-yaml", f"{path}: the {what} is not a YAML mapping", "write it as `key: value` lines")
     document.data = _convert(root, (), document)
     return document
+
+
+def _backslashes(place: str) -> InputError:
+    message = f"{place}: between double quotes, YAML reads each backslash as an escape"
+    return InputError("bad-yaml", message, "put a Windows path in single quotes, or write it with forward slashes")
 
 
 def _too_complex(path: Path) -> InputError:
@@ -77,6 +89,8 @@ def _convert(node: yaml.Node, keys: KeyPath, document: Document) -> Any:
     if len(keys) > MAX_DEPTH or len(document.places) > MAX_NODES:
         raise _too_complex(document.path)
     if isinstance(node, yaml.ScalarNode):
+        if node.style == '"' and _MANGLED_PATH.match(node.value):
+            raise _backslashes(document.place(keys))
         return None if node.tag.endswith(":null") else node.value
     if isinstance(node, yaml.SequenceNode):
         items = []

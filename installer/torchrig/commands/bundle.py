@@ -14,7 +14,9 @@ from torchrig.target import PLATFORMS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", metavar="FILE", type=paths.absolute, required=True, help="the file to write")
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", type=options.file_to_write, required=True, help="the file to write"
+    )
     parser.add_argument("--recipe", metavar="NAME|FILE", help="default: the one for this machine's GPU")
     options.add_machine(parser)
     parser.add_argument("--platform", metavar="P", help=f"the target's: {', '.join(PLATFORMS)}")

@@ -55,7 +55,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="how long an import may take (default: %(default)g)",
     )
     parser.add_argument(
-        "--report", metavar="FILE", type=paths.absolute, help="write a file for a bug report, without names or secrets"
+        "--report",
+        metavar="FILE",
+        type=options.file_to_write,
+        help="write a file for a bug report, without names or secrets",
     )
 
 

@@ -7,7 +7,7 @@ import importlib
 from pathlib import Path
 
 from torchrig import console, paths
-from torchrig.commands.options import add_prefix
+from torchrig.commands.options import add_prefix, ends_like_a_folder
 from torchrig.errors import InputError
 from torchrig.files import write_atomic
 from torchrig.result import Result
@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("kind", metavar="FORMAT", type=str.lower, choices=FORMATS, help=", ".join(FORMATS))
     add_prefix(parser)
     parser.add_argument(
-        "-o", "--output", metavar="FILE", type=paths.absolute, help="a file or folder to write to (default: stdout)"
+        "-o", "--output", metavar="PATH", help="a file, or a folder if it is one or ends in / (default: stdout)"
     )
     parser.add_argument("--force", action="store_true", help="replace a file that is not an earlier export")
     parser.add_argument(
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     from torchrig.machine.model import Machine
 
     module, function, filename = FORMATS[args.kind]
-    output = args.output / filename if args.output and args.output.is_dir() else args.output
+    output = None if args.output is None else _destination(args.output, filename)
     if output and output.exists():
         _check_replaceable(output, args.kind, args.force)
     prefix = prefixes.find(settings.prefix)
@@ -62,6 +62,16 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     findings = [finding.to_json() for finding in snapshot.findings]
     data = {"format": args.kind, "file": output and str(output), "text": text, "findings": findings}
     return Result(data, "" if output else text.rstrip("\n"))
+
+
+def _destination(named: str, filename: str) -> Path:
+    if not named:
+        raise InputError("usage", "-o was given an empty value", "check the variable that it came from")
+    path = paths.absolute(named)
+    output = path / filename if ends_like_a_folder(named) or path.is_dir() else path
+    if not (existing := paths.nearest_existing(output.parent)).is_dir():
+        raise InputError("bad-output", f"{existing} is a file, not a folder", "name another place with -o")
+    return output
 
 
 def _check_replaceable(output: Path, kind: str, force: bool) -> None:

@@ -3,15 +3,30 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from torchrig import paths
+from torchrig.errors import InputError
 from torchrig.redact import escape_login, redact
 
 if TYPE_CHECKING:
     from torchrig.requirements.lines import Line
+
+
+def ends_like_a_folder(text: str) -> bool:
+    """Ask before the text becomes a Path, which forgets a closing slash."""
+    return os.path.basename(text) in ("", ".", "..")
+
+
+def file_to_write(text: str) -> Path:
+    """The type of an option that names one file."""
+    if ends_like_a_folder(text):
+        raise InputError("bad-output", f"`{text}` does not end in a file's name", "name the file to write")
+    return paths.absolute(text)
 
 
 def add_prefix(parser: argparse.ArgumentParser) -> None:
