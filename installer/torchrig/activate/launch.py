@@ -11,6 +11,7 @@ from typing import NoReturn
 
 from torchrig.activate import block, files, render, variables
 from torchrig.errors import InputError, RigError
+from torchrig.store import in_use
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Receipt
 
@@ -28,6 +29,7 @@ def become(command: list[str], generation: Generation, receipt: Receipt, *, gpus
     if slurm and sys.platform == "win32":
         raise InputError("usage", "Windows has no Slurm and no RCCL or NCCL", "leave out --slurm")
     files.mark_used(generation)
+    in_use.hold(generation)
     if sys.platform != "win32" and (slurm or receipt.site.get("modules")):
         environ = dict(os.environ)
         command = ["/bin/sh", "-c", _shell_script(generation, receipt, gpus, slurm), "torchrig", *command]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,6 +40,7 @@ def new_job(settings: Settings) -> Job:
 def locked_job(name: str, args: argparse.Namespace, settings: Settings) -> Iterator[Job]:
     job = new_job(settings)
     job.prefix.check_usable()
-    console.start_log(paths.home() / "logs", name)
+    with suppress(OSError):  # On a full disk, `gc` matters more than its log.
+        console.start_log(paths.home() / "logs", name)
     with lock.hold(job.prefix, job.command, args.wait):
         yield job

@@ -11,6 +11,7 @@ from torchrig.errors import RigError
 from torchrig.result import Result
 from torchrig.settings import Settings
 from torchrig.store import prefix
+from torchrig.store.cleanup import is_ours
 from torchrig.store.generation import Generation
 
 _COLUMNS = ("status", "created", "recipe", "torch", "command")
@@ -36,6 +37,7 @@ def _facts(generation: Generation) -> dict[str, Any]:
     try:
         receipt = generation.receipt()
     except RigError:
-        return {"status": "unreadable" if generation.complete else "unfinished"}
+        unfinished = "unfinished" if is_ours(generation) else "your files"
+        return {"status": "unreadable" if generation.complete else unfinished}
     values = (receipt.status, receipt.created, receipt.recipe_name, receipt.torch, receipt.command)
     return dict(zip(_COLUMNS, values, strict=True))

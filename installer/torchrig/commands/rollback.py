@@ -10,7 +10,7 @@ from torchrig.errors import Finding, InputError, RigError
 from torchrig.install.job import Job
 from torchrig.result import Result
 from torchrig.settings import Settings
-from torchrig.store import cleanup
+from torchrig.store import cleanup, user_files
 from torchrig.store.generation import Generation
 from torchrig.store.verify import inspect
 
@@ -36,7 +36,8 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
             raise RigError(
                 "generation-damaged",
                 f"generation {generation.number} is damaged",
-                "choose another with `torchrig rollback N`, or add --force and then run `torchrig repair`",
+                f"choose another from `torchrig list`, or run `torchrig rollback {generation.number} --force` and then "
+                "`torchrig repair`",
                 evidence="\n".join(finding.message for finding in damage),
             )
         _tell_what_stays_behind(job, generation)
@@ -58,6 +59,9 @@ def _tell_what_stays_behind(job: Job, generation: Generation) -> None:
     if (active := job.prefix.active_or_none()) is None:
         return
     now, then = (distributions.installed([each.site_packages]) for each in (active, generation))
-    if names := sorted(now.keys() - then.keys()):
+    names = sorted(now.keys() - then.keys())
+    if active != generation and (files := user_files.missing_from(generation, active)):
+        names.append(user_files.summary(active, files))
+    if names:
         hint = f"`torchrig rollback {active.number}` returns to them"
         job.tell(Finding("dropped", "note", f"generation {generation.number} does not have: {', '.join(names)}", hint))

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import argparse
+import os
 
 from torchrig.commands import options
+from torchrig.errors import Finding
 from torchrig.result import Result
 from torchrig.settings import Settings
 from torchrig.store import prefix
@@ -23,6 +25,11 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     generation = place.active()
     receipt = generation.receipt()
     found = inspect(generation, receipt, deep=args.deep)
+    if os.path.realpath(current := place.path / "current") != os.path.realpath(generation.path) and (
+        current.is_symlink() or generation.python.is_symlink()  # Some drives have no links.
+    ):
+        message = f"{current}, which editors use, does not lead to generation {generation.number}"
+        found.findings.append(Finding("current-stale", "warning", message, "run `torchrig repair`"))
     subject = f"Generation {generation.number} of {place.path}"
     count = sum(len(taken.files) for taken in found.intact.values())
     if found.damage:

@@ -12,6 +12,7 @@ from pathlib import Path
 from torchrig import __version__, distributions
 from torchrig.activate import files as env_files
 from torchrig.errors import Finding, RigError
+from torchrig.files import copy_file
 from torchrig.install import (
     additions,
     adopt,
@@ -23,6 +24,7 @@ from torchrig.install import (
     populate,
     proving,
     resolution,
+    user_files,
     vendor_layer,
 )
 from torchrig.install import draft as drafts
@@ -30,6 +32,7 @@ from torchrig.install.draft import Draft
 from torchrig.install.job import Donor, Job
 from torchrig.install.switch import activate
 from torchrig.process import tool_command
+from torchrig.store import start_files
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Receipt
 
@@ -41,28 +44,35 @@ class Change:
     request: resolution.Request | None = None  # Resolve the additions again, with these lines.
     removed: Collection[str] | None = None  # Hand-installed packages to leave behind, as well as all orphans.
     repairing: bool = False
+    importable_files: bool = True  # Carry the user's own files in site-packages too.
     check: Callable[[Generation, Receipt], None] | None = None  # A further proof; it raises to stop the switch.
 
 
 def build(job: Job, receipt: Receipt, donor: Donor | None, change: Change) -> Generation:
     """Make `receipt` the active generation, or raise and leave the prefix as it was. The caller holds the lock."""
+    receipt.prefix = str(job.prefix.path)
     if donor:
+        _replace_lost_python(job, receipt, donor)
         job.tell(*by_hand.take_over(receipt, donor, restore_locked=change.repairing, removed=set(change.removed or ())))
     with drafts.start(job, receipt, donor) as draft:
         _fill(draft, change)
+        venv_files = start_files.venv_files(draft.generation)
+        user_files.carry(draft, importable=change.importable_files)
         with (
             adopt.fingerprinted(draft),
             bytecode.prepared(draft, reuse=not change.repairing),
             ThreadPoolExecutor(1) as beside,
         ):
-            prefix_files = beside.submit(_finish_generation, draft)
+            env_texts = beside.submit(_finish_generation, draft)
             pip_findings = beside.submit(guard_check.check_pip, draft)
             proving.prove_draft(draft)
         job.tell(*pip_findings.result())
         if change.check:
             change.check(draft.generation, receipt)
         _check_vendor_layer(draft)
-        env_files.store(prefix_files.result())
+        texts = env_texts.result()
+        start_files.record(draft.generation, [*venv_files, *(path for path in texts if _is_inside(draft, path))])
+        _store_prefix_files(job, {path: text for path, text in texts.items() if not _is_inside(draft, path)})
         _seal(draft)
     activate(job, draft.generation)
     return draft.generation
@@ -89,12 +99,50 @@ def _fill(draft: Draft, change: Change) -> None:
     guard.add_own_files(draft)
 
 
+def _replace_lost_python(job: Job, receipt: Receipt, donor: Donor) -> None:
+    """After an upgrade in place, take the Python as it is now, or another of the minor version that the wheels need."""
+    doubtful = any(finding.code.startswith("python-") for finding in donor.inspection.damage)
+    if not doubtful or receipt.adopted or receipt.base_python != donor.receipt.base_python:
+        return
+    minor = receipt.target.python_minor
+    version, _ = start_files.started_version(receipt.base_python, in_venv=False)
+    if version.startswith(f"{minor}."):
+        receipt.python_version = version
+        return
+    from torchrig.install import pythons
+    from torchrig.recipes.schema import Recipe
+
+    recipe = Recipe.model_validate(receipt.recipe)
+    recipe = recipe.model_copy(update={"python": f"{recipe.python},=={minor}.*".lstrip(",")})
+    python = pythons.provide(job, recipe, None, None, shared=receipt.shared)
+    receipt.base_python, receipt.python_version = python.executable, python.version
+
+
+def _is_inside(draft: Draft, path: Path) -> bool:
+    return path.is_relative_to(draft.generation.path)
+
+
 def _finish_generation(draft: Draft) -> dict[Path, str]:
-    """What the proof does not depend on. Returns the prefix's own env files, which wait for its verdict."""
+    """What the proof does not depend on. Returns all env files; the prefix's own wait for its verdict."""
     guard.write_protect(draft)
     texts = env_files.compose(draft.job.prefix, draft.generation, draft.receipt)
-    env_files.store({path: text for path, text in texts.items() if path.is_relative_to(draft.generation.path)})
-    return {path: text for path, text in texts.items() if not path.is_relative_to(draft.generation.path)}
+    env_files.store({path: text for path, text in texts.items() if _is_inside(draft, path)})
+    return texts
+
+
+def _store_prefix_files(job: Job, texts: dict[Path, str]) -> None:
+    """Write the env files at the top of the prefix, without losing what someone has written into them."""
+    prefix = job.prefix
+    for path in start_files.edited_in(prefix):
+        if path.name == start_files.EXAMPLE_JOB:
+            texts.pop(path, None)
+        elif path in texts and path.read_text(encoding="utf-8", errors="replace") != texts[path]:
+            copy = prefix.path / f"{path.name}.edited-{time.strftime('%Y%m%d-%H%M%S')}"
+            copy_file(path, copy)
+            message = f"{path} had been edited and is written anew; the edited one is now {copy}"
+            job.tell(Finding("edit-set-aside", "warning", message, "variables of your own go under `env` in --config"))
+    env_files.store(texts)
+    start_files.record_prefix(prefix, texts)
 
 
 def _check_vendor_layer(draft: Draft) -> None:
@@ -119,7 +167,7 @@ def _seal(draft: Draft) -> None:
         bytecode.compile_everything(draft)
     if draft.donor:
         _tell_late_arrivals(job, draft.donor)
-    receipt.write(generation.receipt_path)
+    generation.write_receipt(receipt)
     if receipt.shared:
         from torchrig.cluster.sharing import open_up
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from torchrig import console, distributions, layers
 from torchrig.errors import InputError, RigError, suggestion
 from torchrig.install import build, needs, proving, switch
 from torchrig.install.build import Change
 from torchrig.install.job import Donor, Job
+from torchrig.store import user_files
 from torchrig.store.receipt import ADDED, BY_HAND, Receipt
 
 
@@ -55,19 +55,16 @@ def repair(job: Job) -> bool:
     with console.step("Hashing every file"):
         donor = sound_donor(job, deep=True)
     changed_by_hand = any(finding.code == "changed-by-hand" for finding in donor.inspection.findings)
-    if job.prefix.env_file.exists() and not (donor.inspection.damage or changed_by_hand):
+    if not (donor.inspection.damage or changed_by_hand):
         return False
-    receipt = proving.successor(job, donor)
-    if not Path(receipt.base_python).is_file():
-        from torchrig.install import pythons
-        from torchrig.recipes.schema import Recipe
-
-        recipe = Recipe.model_validate(receipt.recipe)
-        # The same minor version, which the stored wheels were built for.
-        recipe = recipe.model_copy(update={"python": f"{recipe.python},=={receipt.target.python_minor}.*".lstrip(",")})
-        python = pythons.provide(job, recipe, None, None, shared=receipt.shared)
-        receipt.base_python, receipt.python_version = python.executable, python.version
-    build.build(job, receipt, donor, Change(repairing=True))
+    try:
+        build.build(job, proving.successor(job, donor), donor, Change(repairing=True))
+    except RigError as error:
+        site = f"{user_files.site_path(donor.generation)}/"
+        if donor.inspection.wiped or not any(path.startswith(site) for path in user_files.find(donor.generation)):
+            raise
+        console.say(f"That failed ({error}); trying again without your own files in site-packages")
+        build.build(job, proving.successor(job, donor), donor, Change(repairing=True, importable_files=False))
     return True
 
 
@@ -75,7 +72,9 @@ def sound_donor(job: Job, *, deep: bool = False) -> Donor:
     """The active generation. Damage in it is mended on the way, except in what was adopted."""
     donor = Donor.of(job.prefix.active(), deep=deep)
     for finding in donor.inspection.damage:
-        if finding.code == "adopted-changed" or (finding.code == "python-missing" and donor.receipt.adopted):
+        if finding.code == "adopted-changed" or (
+            finding.code in ("python-missing", "python-changed") and donor.receipt.adopted
+        ):
             raise RigError(finding.code, finding.message, finding.hint, evidence=finding.evidence)
     job.tell(*(replace(finding, severity="warning", hint="") for finding in donor.inspection.damage))
     return donor

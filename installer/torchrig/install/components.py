@@ -263,9 +263,7 @@ class _Follower:
             staying = {each.name: each.version for each in self.receipt.layer("component")}.get(package)
             states[package] = setback | {"brought": earlier.get("brought", [])} | ({"kept": staying} if staying else {})
         if states != self.generation.receipt().components:
-            mode = self.generation.receipt_path.stat().st_mode
-            replace(self.receipt, components=states).write(self.generation.receipt_path)
-            self.generation.receipt_path.chmod(mode)
+            self.generation.write_receipt(replace(self.receipt, components=states))
 
 
 def _take_out(receipt: Receipt, package: str) -> None:

@@ -7,12 +7,13 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from torchrig import __version__, console, paths, pins
+from torchrig import __version__, console, pins
 from torchrig.activate.site import overlaid
 from torchrig.errors import Finding, RigError
 from torchrig.install import adopted_layers, build, pythons, resolution, screening, vendor_layer
 from torchrig.install.build import Change
 from torchrig.install.job import Donor, Job
+from torchrig.install.shortcut import own_sources
 from torchrig.locks import find
 from torchrig.plan import describe
 from torchrig.plan.order import Order
@@ -20,6 +21,7 @@ from torchrig.plan.plan import Plan, digest
 from torchrig.redact import redact
 from torchrig.requirements import triage
 from torchrig.requirements.lines import Line, parse_stored
+from torchrig.store import start_files
 from torchrig.store.receipt import ADDED, Receipt
 
 
@@ -68,11 +70,17 @@ def _blank_receipt(job: Job, plan: Plan, earlier: Receipt | None) -> Receipt:
         recipe = (
             plan.recipe if earlier or job.bundle else pythons.for_local_torch(job, plan.recipe, plan.order.vendor_index)
         )
-        python = pythons.provide(job, recipe, plan.recipe_file, earlier, shared=plan.order.shared)
+        usable = earlier if earlier and _has_its_python(earlier) else None
+        python = pythons.provide(job, recipe, plan.recipe_file, usable, shared=plan.order.shared)
     receipt = plan.blank_receipt(python)
     if earlier and not plan.order.configured:  # A config file is the whole truth; without one, the old stands.
         receipt.site = overlaid(earlier.site, plan.site)
     return receipt
+
+
+def _has_its_python(receipt: Receipt) -> bool:
+    version, _ = start_files.started_version(receipt.base_python, in_venv=False)
+    return version.startswith(f"{receipt.target.python_minor}.")
 
 
 def _stamp(receipt: Receipt, lock_text: str | None) -> None:
@@ -82,7 +90,7 @@ def _stamp(receipt: Receipt, lock_text: str | None) -> None:
     receipt.asked["vendor"] = digest(vendor, arch, receipt.target.python_minor, receipt.adopted)
     receipt.asked["layers"] = digest(receipt.asked["vendor"], receipt.recipe["packages"], lock_text)
     recipe = {key: value for key, value in receipt.recipe.items() if key != "components"}
-    tool = (__version__, _runtime_digest())
+    tool = (__version__, digest([path.read_bytes().hex() for path in own_sources()]))
     receipt.request = digest(receipt.asked["layers"], recipe, receipt.base_python, receipt.site, receipt.shared, tool)
 
 
@@ -102,10 +110,6 @@ def _layers_hold(job: Job, plan: Plan, donor: Donor, receipt: Receipt) -> bool:
     return {package.sha256 for package in layer.packages} <= {package.sha256 for package in donor.receipt.packages}
 
 
-def _runtime_digest() -> str:
-    return digest([path.read_bytes().hex() for path in sorted(paths.runtime_package().rglob("*.py"))])
-
-
 def _looks_again(plan: Plan, earlier: Receipt) -> bool:
     """Only --upgrade or another --vendor-index looks for other wheels: a nightly stays the one that was recorded."""
     other_index = redact(plan.order.vendor_index or "") != (earlier.asked.get("vendor_index") or "")
@@ -123,7 +127,6 @@ def _nothing_to_do(job: Job, donor: Donor, receipt: Receipt, order: Order) -> bo
         earlier.request == receipt.request
         and proven_here
         and same_devices
-        and job.prefix.env_file.exists()
         and not donor.inspection.damage
         and screening.already_met(wanted, earlier)
     )
@@ -131,7 +134,7 @@ def _nothing_to_do(job: Job, donor: Donor, receipt: Receipt, order: Order) -> bo
 
 def _remember_options(donor: Donor, receipt: Receipt) -> None:
     if donor.receipt.asked != receipt.asked:
-        replace(donor.receipt, asked=receipt.asked).write(donor.generation.receipt_path)
+        donor.generation.write_receipt(replace(donor.receipt, asked=receipt.asked))
 
 
 def _keep_layers(receipt: Receipt, earlier: Receipt) -> None:
@@ -175,7 +178,7 @@ def _request(job: Job, plan: Plan, donor: Donor | None, lines: list[Line], recei
         receipt.added, receipt.added_sources = list(earlier.added), list(earlier.added_sources)
         origins = {package.name: package.requirement for package in earlier.packages if package.requirement}
         # What was built against another torch or Python has to be resolved and built again.
-        if (earlier.torch, earlier.target.python_minor) == (receipt.torch, receipt.target.python_minor):
+        if earlier.same_build(receipt):
             present = {package.name for package in receipt.packages}
             receipt.packages += [p for p in earlier.packages if p.source == ADDED and p.name not in present]
     wanted = screening.screen(job, lines, screening.ours_of(receipt), keep_ours=plan.order.keep_ours)

@@ -89,6 +89,7 @@ def start(job: Job, receipt: Receipt, donor: Donor | None) -> Iterator[Draft]:
     try:
         generation.own_files.mkdir(parents=True)
         create_venv(job, generation.path, receipt.base_python)
+        generation.in_use_file.touch()
         yield Draft(job, generation, receipt, donor)
     except BaseException:
         with suppress(OSError, RigError):  # The first error is the one to report.

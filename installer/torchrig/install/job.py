@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,7 +17,7 @@ from torchrig.sources import user_config
 from torchrig.sources.uv import Uv
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix
-from torchrig.store.receipt import Receipt
+from torchrig.store.receipt import ADDED, BY_HAND, Receipt
 from torchrig.store.verify import Inspection, inspect
 
 if TYPE_CHECKING:
@@ -35,7 +35,14 @@ class Donor:
     @classmethod
     def of(cls, generation: Generation, *, deep: bool = False) -> Donor:
         receipt = generation.receipt()
-        return cls(generation, receipt, inspect(generation, receipt, deep=deep))
+        found = inspect(generation, receipt, deep=deep)
+        if found.moved_from:
+            receipt = receipt.moved(found.moved_from, generation.path.parents[1])
+        if found.wiped:  # What had been installed by hand cannot be carried over, so it is installed again.
+            lost = [package for package in receipt.packages if package.source == BY_HAND]
+            receipt.added += [package.requirement or package.name for package in lost]
+            receipt.packages = [replace(each, source=ADDED) if each in lost else each for each in receipt.packages]
+        return cls(generation, receipt, found)
 
 
 @dataclass

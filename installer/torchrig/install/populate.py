@@ -144,18 +144,21 @@ def admit(draft: Draft, distribution: Distribution, *, just_unpacked: bool = Fal
     first_seen = known_folder(draft, distribution) / "fingerprint.json"
     try:
         content = json.loads(first_seen.read_text(encoding="utf-8"))
-        first, hashed = Fingerprint(content["files"]), content["format"] == _KNOWN_FORMAT
+        first = Fingerprint(content["files"], "", frozenset(content.get("programs", ())))
+        hashed = content["format"] == _KNOWN_FORMAT
     except (FileNotFoundError, ValueError):
         first, hashed = Fingerprint({}), False
     taken = fingerprint.take(distribution, known=first if hashed else None)
     payload = {path: entry for path, entry in taken.files.items() if fingerprint.is_payload(path)}
-    if not hashed or any(payload.get(path) != tuple(entry) for path, entry in first.files.items()):
+    disabled = not first.programs <= taken.programs
+    if not hashed or disabled or any(payload.get(path) != tuple(entry) for path, entry in first.files.items()):
         hashes = {(path, entry[2]) for path, entry in payload.items()}
         edited = any((path, fingerprint.respelled(entry[2])) not in hashes for path, entry in first.files.items())
-        if edited and not just_unpacked:
+        if (edited or disabled) and not just_unpacked:
             return False
         forget(draft, distribution)
-        write_atomic(first_seen, json.dumps({"format": _KNOWN_FORMAT, "files": payload}), durable=False)
+        content = {"format": _KNOWN_FORMAT, "files": payload, "programs": sorted(payload.keys() & taken.programs)}
+        write_atomic(first_seen, json.dumps(content), durable=False)
     draft.record(distribution.name, taken)
     return True
 

@@ -8,15 +8,18 @@ from pathlib import Path
 
 from torchrig.activate.files import next_line
 from torchrig.errors import Finding
+from torchrig.files import write_atomic
 from torchrig.install.job import Job
 from torchrig.store.generation import Generation
 
 
 def restore_pointers(job: Job) -> None:
-    """Mend `active` and `current` after a deletion, or after a kill between the two. The caller holds the lock."""
+    """Mend `active`, `current` and the spare receipt after a deletion or a kill. The caller holds the lock."""
     prefix = job.prefix
     if (generation := prefix.last_active()) is None:
         return
+    if generation.complete and not generation.spare_receipt_path.is_file():
+        write_atomic(generation.spare_receipt_path, generation.receipt_path.read_text(encoding="utf-8"))
     if prefix.active_or_none() is None:
         message = f"no generation was active, so generation {generation.number} is again"
         job.tell(Finding("active-restored", "warning", message))

@@ -26,10 +26,8 @@ def record_proof(
         if not os.access(generation.path, os.W_OK):
             raise PermissionError(f"you may not write to {generation.path}")
         with lock.hold(prefix, command, wait=False):
-            mode = generation.receipt_path.stat().st_mode
             proven = replace(generation.receipt(), status="proven", smoke=smoke, policy=policy, gpu=gpu)
-            proven.write(generation.receipt_path)
-            generation.receipt_path.chmod(mode)  # The prover's umask must not lock out a shared prefix's users.
+            generation.write_receipt(proven)
     except (OSError, RigError) as error:
         hint = f"the environment works; its owner can run `{command}` on a GPU to record that"
         return Finding("proof-not-recorded", "note", f"the receipt still says `unproven`: {error}", hint)

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-import re
-from contextlib import suppress
+from collections.abc import Collection
 from itertools import takewhile
 from pathlib import Path
 
 from torchrig import console, distributions
 from torchrig.errors import RigError
-from torchrig.files import remove_tree, retry_while_busy, write_atomic
+from torchrig.files import any_length, remove_tree, retry_while_busy, write_atomic
+from torchrig.store import in_use
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix
 
@@ -49,8 +49,8 @@ def reasons_to_keep(prefix: Prefix, *, now: float, job_days: float, keep_previou
     history = prefix.history()
     retired = {number: when for (number, _), (_, when) in zip(history, history[1:], strict=False)}  # noqa: RUF007
     active = prefix.active()
-    running = _processes_by_generation(prefix)
     shared = active.receipt().shared
+    users = in_use.Users(prefix, shared=shared)
     # After a rollback the generation that was left is "the previous one" too.
     earlier = [previous(prefix), prefix.generation(history[-2][0]) if len(history) > 1 else None]
     kept = {}
@@ -64,8 +64,8 @@ def reasons_to_keep(prefix: Prefix, *, now: float, job_days: float, keep_previou
             kept[number] = "torchrig did not make it"
         elif keep_previous and generation in earlier:
             kept[number] = "it is the previous one"
-        elif number in running:
-            kept[number] = f"process {running[number]} is using it"
+        elif user := users.process(generation) or users.job(generation, retired.get(number, 0)):
+            kept[number] = user
         elif recent and (shared or generation.used_marker.exists()):  # A shared prefix's users can leave no mark.
             kept[number] = f"a job may still be using it (it was active within {job_days:g} days)"
         elif keep_previous and (stranded := sorted(_installed_since(generation, retired.get(number, now)) - carried)):
@@ -78,25 +78,35 @@ def _installed_since(generation: Generation, moment: float) -> set[str]:
     return {name for name, dist in installed.items() if dist.folder.stat().st_mtime > moment}
 
 
-def _processes_by_generation(prefix: Prefix) -> dict[int, int]:
-    """A process on this host for each generation that one was started from or has activated."""
-    roots = {str(prefix.path / "generations"), os.path.realpath(prefix.path / "generations")}
-    pattern = re.compile(b"(?:" + b"|".join(re.escape(os.fsencode(root)) for root in roots) + rb")/(\d+)")
-    found: dict[int, int] = {}
-    for process in Path("/proc").glob("[0-9]*"):
-        for part in ("cmdline", "environ", "maps") if int(process.name) != os.getpid() else ():
-            with suppress(OSError):
-                found |= {int(number): int(process.name) for number in pattern.findall((process / part).read_bytes())}
-    return found
+def delete(prefix: Prefix, generation: Generation, sparing: Collection[str] = ()) -> None:
+    """Delete a generation but for the files in `sparing`, which stay where they are. It needs no free space."""
+    if sparing:
+        _delete_around(generation, set(sparing))
+    else:  # Moved aside first, so that an interrupted deletion leaves no half generation behind.
+        trash = prefix.own_files / "trash"
+        remove_tree(trash)
+        retry_while_busy(lambda: generation.path.rename(trash), generation.path)
+        remove_tree(trash)
+    generation.spare_receipt_path.unlink(missing_ok=True)
 
 
-def delete(prefix: Prefix, generation: Generation) -> None:
-    """Move it aside first, so that an interrupted deletion leaves no half generation behind."""
-    trash = prefix.own_files / "trash"
-    trash.mkdir(exist_ok=True)
-    aside = trash / f"{generation.number}-{os.urandom(4).hex()}"
-    retry_while_busy(lambda: generation.path.rename(aside), generation.path)
-    remove_tree(trash)
+def _delete_around(generation: Generation, sparing: set[str]) -> None:
+    """The fingerprints go last: after an interruption, they tell the next run which files are ours."""
+    holding = {path[:end] for path in sparing for end, character in enumerate(path) if character == "/"}
+
+    def clear(folder: str) -> None:
+        os.chmod(any_length(generation.path / folder), (generation.path / folder).stat().st_mode | 0o700)
+        for name in os.listdir(any_length(generation.path / folder)):
+            relative = f"{folder}/{name}".lstrip("/")
+            path = Path(any_length(generation.path / relative))
+            if relative in holding:
+                clear(relative)
+            elif relative not in sparing and relative not in (generation.own_files.name, generation.receipt_path.name):
+                remove_tree(path) if path.is_dir() else retry_while_busy(path.unlink, path)
+
+    clear("")
+    generation.receipt_path.unlink(missing_ok=True)
+    remove_tree(generation.own_files)
 
 
 def delete_unfinished(prefix: Prefix) -> None:

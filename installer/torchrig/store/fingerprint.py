@@ -30,6 +30,7 @@ _NOBODYS = {*(f"{name}/__init__.py" for name in _NAMESPACES), "tests", "test", "
 class Fingerprint:
     files: dict[str, tuple[int, int, str]]  # By path from the site folder: size, mtime in ns, RECORD-style hash.
     root: str = ""  # The site folder, where it is not the generation's own.
+    programs: frozenset[str] = frozenset()  # The files that their owner could run.
 
     def digest(self) -> str:
         """Identifies the content, leaving out what an installer writes itself."""
@@ -37,14 +38,18 @@ class Fingerprint:
         return hashlib.sha256("\n".join(sorted(lines)).encode()).hexdigest()
 
     def damage(self, site: Path, *, deep: bool = False) -> dict[str, str]:
-        """Each file that is "missing" or "changed". Unless `deep`, only those with another time are hashed."""
+        """Each file that is missing, changed or of no use. Unless `deep`, only those with another time are hashed."""
         base = f"{self.root or site}/"
         found = {}
         for path, (size, mtime, file_hash) in self.files.items():
             try:
                 now = os.stat(any_length(base + path))
                 suspect = deep or now.st_mtime_ns != mtime
-                if now.st_size != size or (suspect and record_hash(base + path) != respelled(file_hash)):
+                if not now.st_mode & stat.S_IRUSR:
+                    found[path] = "unreadable"
+                elif path in self.programs and not now.st_mode & stat.S_IXUSR:
+                    found[path] = "not executable"
+                elif now.st_size != size or (suspect and record_hash(base + path) != respelled(file_hash)):
                     found[path] = "changed"
             except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
                 found[path] = "missing"
@@ -63,6 +68,7 @@ class Fingerprint:
         path.parent.mkdir(exist_ok=True)
         path.unlink(missing_ok=True)  # It may be a hard link shared with an older generation.
         content = {"format": FINGERPRINT_FORMAT, "root": self.root, "files": self.files}
+        content["programs"] = sorted(self.programs)
         path.write_text(json.dumps(content, separators=(",", ":")), encoding="utf-8")
 
 
@@ -97,11 +103,12 @@ def take(distribution: Distribution, *, known: Fingerprint | None = None, trust_
     from concurrent.futures import ThreadPoolExecutor
 
     base = f"{distribution.folder.parent}/"
-    stamps = {}
+    statuses = {}
     for path in distribution.record():
         with suppress(FileNotFoundError, NotADirectoryError):
             if "__pycache__" not in path and stat.S_ISREG((now := os.stat(any_length(base + path))).st_mode):
-                stamps[path] = (now.st_size, now.st_mtime_ns)
+                statuses[path] = now
+    stamps = {path: (now.st_size, now.st_mtime_ns) for path, now in statuses.items()}
     entries = known.files.items() if known else ()
     hashes = {path: file_hash for path, (size, mtime, file_hash) in entries if stamps.get(path) == (size, mtime)}
     large = [path for path, (size, _) in stamps.items() if size >= _LARGE_BYTES and path not in hashes]
@@ -112,13 +119,18 @@ def take(distribution: Distribution, *, known: Fingerprint | None = None, trust_
         hashes |= zip(large, pending, strict=True)
     finally:
         pool.shutdown(cancel_futures=True)
-    return Fingerprint({path: (*stamp, hashes[path]) for path, stamp in stamps.items()})
+    return Fingerprint({path: (*stamp, hashes[path]) for path, stamp in stamps.items()}, "", _programs(statuses))
+
+
+def _programs(statuses: dict[str, os.stat_result]) -> frozenset[str]:
+    return frozenset(path for path, status in statuses.items() if status.st_mode & stat.S_IXUSR)
 
 
 def take_paths(site: Path, paths: Iterable[str]) -> Fingerprint:
     """Fingerprint files that no RECORD lists."""
     stats = {path: os.stat(site / path) for path in paths}
-    return Fingerprint({path: (s.st_size, s.st_mtime_ns, record_hash(f"{site}/{path}")) for path, s in stats.items()})
+    files = {path: (s.st_size, s.st_mtime_ns, record_hash(f"{site}/{path}")) for path, s in stats.items()}
+    return Fingerprint(files, "", _programs(stats))
 
 
 def files_under(site: Path, folder: str) -> list[str]:
@@ -143,9 +155,15 @@ def location(generation: Generation, name: str) -> Path:
 
 
 def read(generation: Generation, name: str) -> Fingerprint | None:
+    return load(location(generation, name))
+
+
+def load(path: Path) -> Fingerprint | None:
     """None where the fingerprint is absent or unreadable: nothing then vouches for the package."""
     try:
-        content = json.loads(location(generation, name).read_text(encoding="utf-8"))
-        return Fingerprint(content["files"], content["root"])
+        content = json.loads(path.read_text(encoding="utf-8"))
+        # The first release listed no programs, but an installer makes one of each file that it puts in bin.
+        scripts = (name for name in content["files"] if name.startswith("../../../bin/") and not content["root"])
+        return Fingerprint(content["files"], content["root"], frozenset(content.get("programs", scripts)))
     except (FileNotFoundError, ValueError, KeyError, TypeError):
         return None

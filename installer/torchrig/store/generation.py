@@ -6,6 +6,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from torchrig.errors import RigError
 from torchrig.store.receipt import Receipt
 
 
@@ -52,6 +53,11 @@ class Generation:
         return self.own_files / "used"
 
     @property
+    def in_use_file(self) -> Path:
+        """Each of its Pythons holds this file open, and locked, for as long as it runs."""
+        return self.path / "in-use"
+
+    @property
     def stage_marker(self) -> Path:
         """If one install made this generation on its way to another, it holds that one's number."""
         return self.own_files / "stage-of"
@@ -61,11 +67,25 @@ class Generation:
         return self.path / "receipt.json"
 
     @property
+    def spare_receipt_path(self) -> Path:
+        """A copy outside the folder, which `uv venv --clear` empties."""
+        return self.path.parents[1] / ".torchrig" / "receipts" / f"{self.path.name}.json"
+
+    @property
     def complete(self) -> bool:
         return self.receipt_path.is_file()
 
     def receipt(self) -> Receipt:
-        return Receipt.read(self.receipt_path)
+        try:
+            return Receipt.read(self.receipt_path)
+        except RigError as error:
+            if error.finding.code != "receipt-damaged" or not self.spare_receipt_path.is_file():
+                raise
+        return Receipt.read(self.spare_receipt_path)
+
+    def write_receipt(self, receipt: Receipt) -> None:
+        receipt.write(self.spare_receipt_path)
+        receipt.write(self.receipt_path)
 
     def site_folders(self, receipt: Receipt) -> list[Path]:
         """Where its Python finds distributions, in import order."""

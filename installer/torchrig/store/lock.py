@@ -20,7 +20,7 @@ from torchrig import console
 from torchrig.errors import RigError
 from torchrig.files import retry_while_busy
 from torchrig.redact import redact
-from torchrig.store.prefix import Prefix
+from torchrig.store.prefix import Prefix, is_disk_full
 
 _POLL_SECONDS = 0.2
 _WAIT_HINT = "let it finish, or add --wait to queue behind it"
@@ -46,7 +46,7 @@ def hold(prefix: Prefix, command: str, wait: bool = False) -> Iterator[None]:
             raise RigError(
                 "cannot-lock",
                 f"cannot lock {prefix.path}: {error}",
-                "changing it needs write access, free space and a filesystem with file locks (on Lustre: -o flock)",
+                "changing it needs write access and a filesystem with file locks (on Lustre: -o flock)",
             ) from error
         busy = _busy(prefix, holder_file)
         if not wait:
@@ -74,6 +74,9 @@ def _claim(holder_file: Path, command: str) -> bool:
             json.dump(holder | {"since": time.strftime("%Y-%m-%d %H:%M:%S")}, file)
     except FileExistsError:
         return False
+    except OSError as error:  # `gc` and `rollback` must work on a full disk. The file stays empty, if it is there.
+        if not is_disk_full(error):
+            raise
     return True
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import json
 import os
 import sys
@@ -33,6 +34,11 @@ class Prefix:
         return self.path / "active"
 
     @property
+    def files_record(self) -> Path:
+        """The fingerprint of the env files at the top of the prefix."""
+        return self.own_files / "env-files.json"
+
+    @property
     def env_file(self) -> Path:
         return self.path / ("env.ps1" if sys.platform == "win32" else "env.sh")
 
@@ -54,7 +60,7 @@ class Prefix:
             generation = self.generation(int(self.active_file.read_text(encoding="utf-8-sig")))
         except (FileNotFoundError, NotADirectoryError, ValueError):
             return None
-        return generation if generation.path.is_dir() else None
+        return generation if generation.path.is_dir() or generation.spare_receipt_path.is_file() else None
 
     def last_active(self) -> Generation | None:
         """The active generation or, where that or the pointer to it has been deleted, the last one that was."""
@@ -106,8 +112,8 @@ class Prefix:
 
     def switch_to(self, generation: Generation, now: float) -> None:
         content = {"format": PREFIX_FORMAT, "switches": [*self.history(), (generation.number, now)]}
-        write_atomic(self.own_files / "history.json", json.dumps(content) + "\n")
-        write_atomic(self.active_file, f"{generation.number}\n")
+        _write_even_when_full(self.own_files / "history.json", json.dumps(content) + "\n")
+        _write_even_when_full(self.active_file, f"{generation.number}\n")
         self.link_current(generation)
 
     def link_current(self, generation: Generation) -> None:
@@ -132,6 +138,26 @@ class Prefix:
     def remember(self) -> None:
         """Make this the prefix that commands use when given none."""
         write_atomic(paths.home() / "last-prefix", f"{self.path}\n")
+
+
+def is_disk_full(error: OSError) -> bool:
+    return error.errno in (errno.ENOSPC, errno.EDQUOT)
+
+
+def _write_even_when_full(path: Path, text: str) -> None:
+    """A full disk has no block for a new file, but there is room left in the last block of the old one."""
+    try:
+        write_atomic(path, text)
+    except OSError as error:
+        if not (is_disk_full(error) and path.is_file()):
+            raise
+        with path.open("r+b") as file:
+            size = file.seek(0, os.SEEK_END)
+            file.write(b" " * (len(text) - size))  # If even this does not fit, the old text still stands.
+            file.seek(0)
+            file.write(text.ljust(size).encode())
+            file.flush()
+            file.truncate(len(text))
 
 
 def default_prefix(recipe_name: str) -> Prefix:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal
@@ -58,6 +59,7 @@ class Receipt:
     request: str = ""  # A digest of what was asked for; the same request has nothing to do.
     created: str = ""
     tool_version: str = ""
+    prefix: str = ""  # Where the generation was made. The first release did not record it.
 
     @property
     def recipe_name(self) -> str:
@@ -74,6 +76,18 @@ class Receipt:
     def layer(self, layer: Layer) -> list[Package]:
         return [package for package in self.packages if package.layer == layer]
 
+    def same_build(self, other: Receipt) -> bool:
+        """Whether code that was compiled for one of the two runs in the other."""
+        return (self.torch, self.target.python_minor) == (other.torch, other.target.python_minor)
+
+    def moved(self, old: Path, new: Path) -> Receipt:
+        """With each path into the prefix `old`, such as its own Python's or a bundle's, leading into `new`."""
+        text = json.dumps(asdict(self))
+        for before, after in ((f"{old}{os.sep}", f"{new}{os.sep}"), (f"{old.as_uri()}/", f"{new.as_uri()}/")):
+            start = '"' if before.startswith(str(old)) else ""
+            text = text.replace(start + json.dumps(before)[1:-1], start + json.dumps(after)[1:-1])
+        return self._from_json(json.loads(text))
+
     def versions(self) -> dict[str, str]:
         return {package.name: package.version for package in self.packages} | {"torch": self.torch}
 
@@ -82,14 +96,18 @@ class Receipt:
         write_atomic(path, json.dumps(redact_values(content), indent=1) + "\n")
 
     @classmethod
+    def _from_json(cls, content: dict[str, Any]) -> Receipt:
+        packages = [Package(**{**item, "hashes": tuple(item["hashes"])}) for item in content["packages"]]
+        known = {item.name: content[item.name] for item in fields(cls) if item.name in content}
+        return cls(**{**known, "packages": packages})
+
+    @classmethod
     def read(cls, path: Path) -> Receipt:
         try:
             content = json.loads(path.read_text(encoding="utf-8"))
             if content["format"] > RECEIPT_FORMAT:
                 raise RigError("newer-format", f"{path} was written by a newer torchrig", "upgrade torchrig")
-            packages = [Package(**{**item, "hashes": tuple(item["hashes"])}) for item in content["packages"]]
-            known = {item.name: content[item.name] for item in fields(cls) if item.name in content}
-            return cls(**{**known, "packages": packages})
+            return cls._from_json(content)
         except (ValueError, KeyError, TypeError, FileNotFoundError) as error:
             raise RigError(
                 "receipt-damaged",

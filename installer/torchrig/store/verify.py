@@ -8,9 +8,9 @@ from pathlib import Path
 
 from torchrig import distributions, layers
 from torchrig.distributions import Distribution
-from torchrig.errors import Finding
+from torchrig.errors import Finding, RigError
 from torchrig.process import tool_command
-from torchrig.store import fingerprint
+from torchrig.store import fingerprint, start_files
 from torchrig.store.fingerprint import Fingerprint
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import ADOPTED, BY_HAND, Package, Receipt
@@ -26,6 +26,8 @@ class Inspection:
     intact: dict[str, Fingerprint] = field(default_factory=dict)
     damaged_files: dict[str, dict[str, str]] = field(default_factory=dict)  # By package: each file's fault.
     by_hand: dict[str, Distribution] = field(default_factory=dict)  # Added or changed with pip or uv.
+    wiped: bool = False  # Its folder was emptied or deleted. Whatever lies there now is someone else's.
+    moved_from: Path | None = None  # The prefix that it was made in, if that is another one.
 
     @property
     def damage(self) -> list[Finding]:
@@ -38,9 +40,12 @@ def differences(generation: Generation, receipt: Receipt, deep: bool = False) ->
 
 def inspect(generation: Generation, receipt: Receipt, *, deep: bool = False) -> Inspection:
     inspector = _Inspector(generation, receipt, deep)
-    if not os.path.exists(generation.python):
-        message = f"the Python that this environment was made from is gone: {receipt.base_python}"
-        inspector.report("python-missing", message, inspector.readopt if receipt.adopted else inspector.repair)
+    if not (generation.complete or generation.own_files.is_dir()):
+        inspector.found.wiped = True
+        message = f"{generation.path} has been deleted or emptied, as `uv venv --clear` and `uv sync --active` may do"
+        inspector.report("receipt-damaged", message, inspector.repair)
+        return inspector.found
+    inspector.check_start()
     for package in receipt.packages:
         inspector.check_package(package)
     inspector.check_files(OWN_FILES, "torchrig's own part", inspector.repair)
@@ -67,6 +72,49 @@ class _Inspector:
 
     def report(self, code: str, message: str, hint: str, evidence: str = "") -> None:
         self.found.findings.append(Finding(code, "error", message, hint, evidence))
+
+    def check_start(self) -> None:
+        generation, receipt, prefix = self.generation, self.receipt, self.generation.path.parents[1]
+        try:
+            Receipt.read(generation.receipt_path)
+        except RigError as error:
+            self.report(error.finding.code, error.finding.message, self.repair)
+        if moved_from := start_files.moved_from(generation, receipt):
+            self.found.moved_from = moved_from
+            self.report(
+                "prefix-moved", f"this environment was made in {moved_from}, and is now in {prefix}", self.repair
+            )
+        if damage := start_files.damage(generation, receipt):
+            self.found.damaged_files[start_files.FINGERPRINT] = damage
+            message = f"the files that start or activate it differ in {_files(len(damage))}"
+            self.report("env-files-damaged", message, self.repair, _listing(damage))
+        if not receipt.prefix:
+            message = "an earlier release made this generation, so its env files were only looked for"
+            hint = f"`{tool_command('install', '--prefix', prefix)}` brings them up to date"
+            self.found.findings.append(Finding("env-files-unchecked", "note", message, hint))
+        self.check_python()
+
+    def check_python(self) -> None:
+        receipt, python = self.receipt, self.generation.python
+        version, output = start_files.started_version(python, in_venv=True)
+        if (
+            version
+            and receipt.python_version.startswith(version)
+            and not receipt.python_version[len(version) :][:1].isdigit()
+        ):
+            return
+        theirs = self.readopt if receipt.adopted else self.repair
+        if version:
+            message = f"it was proven on Python {receipt.python_version}, and {receipt.base_python} is now {version}"
+            self.report("python-changed", message, theirs)
+        elif not os.path.exists(receipt.base_python):
+            self.report(
+                "python-missing",
+                f"the Python that this environment was made from is gone: {receipt.base_python}",
+                theirs,
+            )
+        else:
+            self.report("python-broken", f"{python} does not start", self.repair, output)
 
     def note_by_hand(self, distribution: Distribution, instead_of: Package | None) -> None:
         self.found.by_hand[distribution.name] = distribution
