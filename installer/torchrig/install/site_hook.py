@@ -6,6 +6,7 @@ and stops pip from touching the vendor layer. Another environment can run it too
 """
 
 import os
+import site
 import sys
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
@@ -18,8 +19,8 @@ _WRITING = os.O_WRONLY | os.O_RDWR
 _started = False
 
 
-def _root_of(site: str) -> str:
-    return os.path.normpath(os.path.join(site, "../.." if sys.platform == "win32" else "../../.."))
+def _root_of(folder: str) -> str:
+    return os.path.normpath(os.path.join(folder, "../.." if sys.platform == "win32" else "../../.."))
 
 
 def _settled(root: str) -> str:
@@ -52,6 +53,7 @@ def start(adopted: "list[str]", untouchable: "list[str]") -> None:
             _generations[_root_of(folder)] = _settled(_root_of(folder))
     if any(link != generation for link, generation in _generations.items()):
         sys.path[:] = dict.fromkeys(map(_pinned, sys.path))
+        site.PREFIXES[:] = map(_pinned, site.PREFIXES)
         sys.prefix, sys.exec_prefix, sys.executable = map(_pinned, (sys.prefix, sys.exec_prefix, sys.executable))
     if not first:
         return
@@ -61,8 +63,6 @@ def start(adopted: "list[str]", untouchable: "list[str]") -> None:
         _let_chosen_gpus_count()
     sys.meta_path.insert(0, _PipWatch())
     if adopted:
-        import site
-
         _keep_bytecode_out_of(tuple(os.path.join(_pinned(folder), "") for folder in untouchable))
         for folder in adopted:
             site.addsitedir(_pinned(folder))
