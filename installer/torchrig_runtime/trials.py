@@ -10,7 +10,7 @@ import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.functional import scaled_dot_product_attention
 
-from torchrig_runtime import timing
+from torchrig_runtime import timing, workarounds
 from torchrig_runtime.tiers import HEAD_SIZE
 
 FUSED_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION]
@@ -46,7 +46,7 @@ def fp32_speedup(device: str) -> float:
 
 def has_fused_attention(device: str, dtype: torch.dtype) -> bool:
     """Without a fused kernel, attention needs memory for every pair of tokens."""
-    if device == "mps":
+    if device == "mps" or workarounds.is_on(workarounds.MATH_ATTENTION):
         return False
     query = torch.ones(1, 2, 256, HEAD_SIZE, device=device, dtype=dtype, requires_grad=True)
     try:

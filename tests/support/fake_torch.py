@@ -10,6 +10,8 @@ that do as STANDIN_TORCH says:
     fail=CHECK[=TEXT] that check raises (a bare `fail` means `training`)
     crash=CHECK       the process aborts there (a bare `crash` or `hang`: at import)
     hang=CHECK        it sleeps there
+    fused-fails       on the GPU, attention raises unless its fused kernels are off (ROCm/TheRock#7992)
+    expandable-fails  on the GPU, every check raises under expandable segments (pytorch#192330)
 
 Prefix a value with `VERSION@` to confine it to that build; separate several with `;`.
 """
@@ -66,6 +68,17 @@ cuda = SimpleNamespace(
     init=_init,
 )
 backends = SimpleNamespace(mps=SimpleNamespace(is_built=lambda: False, is_available=lambda: False))
+fused = {"flash": True, "mem_efficient": True, "cudnn": bool(version.cuda)}
+_switches = {f"enable_{name}_sdp": lambda on, name=name: fused.update({name: on}) for name in fused}
+backends.cuda = SimpleNamespace(**_switches)
+
+
+def use_gpu(attention=True):
+    allocator = os.environ.get("PYTORCH_ALLOC_CONF", "") + os.environ.get("PYTORCH_CUDA_ALLOC_CONF", "")
+    if "expandable-fails" in _orders and "expandable_segments:True" in allocator:
+        raise RuntimeError("CUDA driver error: unknown error")
+    if "fused-fails" in _orders and attention and any(fused.values()):
+        raise RuntimeError("CUDA error: invalid argument. Search for `hipErrorInvalidValue`")
 
 
 def set_num_threads(count):
@@ -76,6 +89,8 @@ class _Checks(dict):
     def __missing__(self, name):
         def check(subject):
             _stumble(name)
+            if subject.device != "cpu":
+                use_gpu(attention=name in ("kernels", "training", "gradients", "checkpoint", "transformers"))
             failing, _, text = _orders.get("fail", "-").partition("=")
             if (failing or "training") == name:
                 raise RuntimeError(text or "the stand-in was told to fail")
@@ -95,7 +110,7 @@ if "torchrig_runtime.smoke.runner" in sys.modules:
     _swap(
         "torchrig_runtime.smoke.checks",
         CHECKS=_Checks(),
-        Subject=lambda policy, losses: SimpleNamespace(losses=losses),
+        Subject=lambda policy, losses: SimpleNamespace(losses=losses, device=policy.device),
     )
     _swap("torchrig_runtime.trials", compile_obstacle=lambda device: "", fp32_speedup=lambda device: 0.5)
 """

@@ -13,7 +13,7 @@ from torchrig.prove.proof import Proof
 from torchrig.result import Result
 from torchrig.settings import Settings
 from torchrig.store.generation import Generation
-from torchrig.store.prefix import find
+from torchrig.store.prefix import Prefix, find
 from torchrig.store.receipt import Receipt
 
 
@@ -38,6 +38,18 @@ def _with_components(proof: Proof, generation: Generation, receipt: Receipt, set
     return replace(proof, smoke=smoke, failure=replace(finding, message=f"{failed['name']}: {finding.message}"))
 
 
+def _with_way_out(proof: Proof, generation: Generation, receipt: Receipt, settings: Settings, prefix: Prefix) -> Proof:
+    """An install that saw no GPU could not learn which workarounds it needs."""
+    from torchrig.prove import fallback
+
+    found = proof.failure and fallback.find(generation, receipt, settings, proof)
+    if not (proof.failure and found):
+        return proof
+    install = process.tool_command("install", "--prefix", prefix.path)
+    hint = f"it trains with {fallback.described(found[0])}; run `{install}` on this machine to keep to that"
+    return replace(proof, failure=replace(proof.failure, hint=hint))
+
+
 def run(args: argparse.Namespace, settings: Settings) -> Result:
     from torchrig.machine.detect import detect
     from torchrig.prove.record import record_proof
@@ -55,8 +67,11 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     if gpu is None and settings.require_gpu:
         hint = "install a GPU recipe" if receipt.backend == "cpu" else f"on a machine with the GPU, run `{again}`"
         raise RigError("no-gpu", f"a GPU is required, but {why_not}", hint)
+    aimed = replace(receipt, gpu=asdict(gpu) if gpu else None)
     with console.step(f"Proving generation {generation.number} on {gpu.name if gpu else 'the CPU'}"):
-        proof = prove(generation, replace(receipt, gpu=asdict(gpu) if gpu else None), settings, on_gpu=gpu is not None)
+        proof = prove(generation, aimed, settings, on_gpu=gpu is not None)
+    if gpu and receipt.status == "unproven":
+        proof = _with_way_out(proof, generation, aimed, settings, prefix)
     if gpu and proof.passed and receipt.components:
         proof = _with_components(proof, generation, receipt, settings)
     if not proof.passed:

@@ -65,7 +65,8 @@ def build(job: Job, receipt: Receipt, donor: Donor | None, change: Change) -> Ge
         ):
             env_texts = beside.submit(_finish_generation, draft)
             pip_findings = beside.submit(guard_check.check_pip, draft)
-            proving.prove_draft(draft)
+            if proving.prove_draft(draft):
+                env_texts = beside.submit(_finish_generation, draft)
         job.tell(*pip_findings.result())
         if change.check:
             change.check(draft.generation, receipt)

@@ -11,9 +11,15 @@ from torchrig.install.draft import Draft
 from torchrig.install.job import Donor, Job
 from torchrig.machine import problems, selection
 from torchrig.process import tool_command
+from torchrig.prove import fallback
 from torchrig.prove.smoke import prove
 from torchrig.prove.where import select_for
+from torchrig.store import fingerprint
 from torchrig.store.receipt import Receipt
+from torchrig.store.verify import OWN_FILES
+from torchrig_runtime import workarounds
+
+_START_FILE = "01-torchrig-workarounds.pth"
 
 
 def successor(job: Job, donor: Donor) -> Receipt:
@@ -24,20 +30,52 @@ def successor(job: Job, donor: Donor) -> Receipt:
     return receipt
 
 
-def prove_draft(draft: Draft) -> None:
+def prove_draft(draft: Draft) -> bool:
+    """Returns whether it took workarounds, so that env files written beforehand are out of date."""
     job, receipt = draft.job, draft.receipt
     on_gpu = receipt.gpu is not None
     if job.settings.require_gpu and not on_gpu:
         raise gpu_required(receipt.recipe_name)
     if draft.donor and not (on_gpu or job.installing):  # An install has judged the machine in its plan.
         _judge_obstacle(job, draft.donor.receipt)
+    _take_workarounds(receipt, _still_needed(receipt, draft.donor))
     with console.step(f"Proving it on {receipt.gpu['name'] if receipt.gpu else 'the CPU'}"):
         proof = prove(draft.generation, receipt, job.settings, on_gpu=on_gpu)
-    if not proof.passed:
-        raise proof.error()
-    job.tell(*proof.findings)
+    evidence = {}
+    if proof.failure:
+        found = fallback.find(draft.generation, receipt, job.settings, proof) if on_gpu else None
+        if found is None:
+            raise proof.error()
+        evidence = dict.fromkeys(found[0], proof.failure.message)
+        _take_workarounds(receipt, [*receipt.workarounds, *found[0]])
+        proof = found[1]
+    job.tell(*proof.findings, *(fallback.warning(name, evidence.get(name, "")) for name in receipt.workarounds))
     receipt.smoke, receipt.policy = proof.smoke, proof.policy
     receipt.status = "proven" if on_gpu or receipt.backend == "cpu" else "unproven"
+    if receipt.workarounds:
+        _write_start_file(draft)
+    return bool(receipt.workarounds)
+
+
+def _still_needed(receipt: Receipt, donor: Donor | None) -> list[str]:
+    """The earlier workarounds, unless another torch, GPU or driver may have mended the fault."""
+    if donor is None or donor.receipt.torch != receipt.torch:
+        return []
+    was, now = donor.receipt.gpu, receipt.gpu
+    changed = was and now and any(was.get(key) != now[key] for key in ("arch", "driver"))
+    return [] if changed else donor.receipt.workarounds
+
+
+def _take_workarounds(receipt: Receipt, names: list[str]) -> None:
+    changed = fallback.with_workarounds(receipt, names)
+    receipt.recipe, receipt.workarounds = changed.recipe, changed.workarounds
+
+
+def _write_start_file(draft: Draft) -> None:
+    """Python reads a .pth file at every start, so the workarounds hold without activation too."""
+    site, module = draft.generation.site_packages, workarounds.__name__
+    (site / _START_FILE).write_text(f"import {module}; {module}.start({draft.receipt.workarounds})\n", "ascii")
+    draft.record(OWN_FILES, fingerprint.take_paths(site, [*draft.fingerprints[OWN_FILES].files, _START_FILE]))
 
 
 def _judge_obstacle(job: Job, earlier: Receipt) -> None:

@@ -14,6 +14,7 @@ from torchrig.components import stack
 from torchrig.errors import InputError, suggestion
 from torchrig.install import pythons
 from torchrig.machine.model import Machine
+from torchrig.plan import tuning
 from torchrig.plan.choice import Choice
 from torchrig.plan.choose import choose
 from torchrig.plan.order import Order
@@ -80,6 +81,7 @@ def make(order: Order, settings: Settings, machine: Machine) -> Plan:
         choice = choose(machine, named, force=order.force)
         doubts = checks.doubts(choice.recipe) if recipe_file else []
         choice = replace(choice, recipe=on_channel(choice.recipe, order), findings=(*choice.findings, *doubts))
+    choice = replace(choice, recipe=tuning.known_good(choice.recipe, wsl=machine.wsl))
     prefix = Prefix(paths.absolute(settings.prefix)) if settings.prefix else default_prefix(choice.recipe.name)
     check_prefix_path(prefix.path)
     if adoption and (

@@ -12,7 +12,7 @@ from torchrig.errors import Finding
 from torchrig.settings import Settings
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Receipt
-from torchrig_runtime import events
+from torchrig_runtime import events, workarounds
 
 _EVIDENCE_LINES = 15
 # Windows reports a crash as an NTSTATUS exit code.
@@ -43,6 +43,8 @@ def memory_budget(receipt: Receipt, settings: Settings) -> float | None:
 
 def ask(generation: Generation, receipt: Receipt, settings: Settings, module: str, arguments: list[str]) -> Answer:
     environment = child_environment(generation, receipt)
+    # What is proven is the environment as recorded, whatever this shell says.
+    environment |= {name: "1" if name in receipt.workarounds else "0" for name in workarounds.NAMES}
     # The settings hold what this file says, and its path may be relative to another folder.
     environment.pop("TORCHRIG_CONFIG", None)
     # Python imports a few modules before our hook can keep their bytecode out of an adopted installation.

@@ -50,6 +50,7 @@ class Receipt:
     components: dict[str, dict[str, Any]] = field(default_factory=dict)  # Each has a "status".
     waived: dict[str, list[str]] = field(default_factory=dict)  # By package: requirements that may go unmet.
     device_env: dict[str, str] = field(default_factory=dict)
+    workarounds: list[str] = field(default_factory=list)  # The runtime's switches without which the GPU failed.
     site: dict[str, Any] = field(default_factory=dict)  # The settings that shape the env files.
     shared: bool = False
     status: Literal["proven", "unproven"] = "unproven"

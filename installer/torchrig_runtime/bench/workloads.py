@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.functional import scaled_dot_product_attention
 
-from torchrig_runtime import archs, timing
+from torchrig_runtime import archs, timing, workarounds
 from torchrig_runtime.bench import Measurement, Unavailable
 from torchrig_runtime.policy import Policy
 from torchrig_runtime.tiers import GIB, TIERS
@@ -89,6 +89,8 @@ class Workloads:
             yield self._attention(f"sdpa_{name}", kernel)
 
     def _attention(self, metric: str, kernel: SDPBackend) -> Measurement | Unavailable:
+        if kernel != SDPBackend.MATH and workarounds.is_on(workarounds.MATH_ATTENTION):
+            return Unavailable(metric, f"{workarounds.MATH_ATTENTION} keeps attention to the math kernel")
         rows = min(self.rows, self.tier.rows_per_pass(half=False, fused_attention=kernel != SDPBackend.MATH))
         size = (rows, self.shape.heads, self.shape.sequence, self.shape.width // self.shape.heads)
         query, key, value = inputs = [self._random(*size).requires_grad_() for _ in range(3)]
