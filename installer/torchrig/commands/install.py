@@ -77,6 +77,7 @@ def order_from(args: argparse.Namespace, settings: Settings) -> Order:
 
 
 def carry_out(order: Order, settings: Settings, machine: Machine, *, dry_run: bool, wait: bool) -> Result:
+    from torchrig.doctor import reported
     from torchrig.install.job import Job
     from torchrig.plan import describe, existing_torch
     from torchrig.plan.plan import make
@@ -90,11 +91,12 @@ def carry_out(order: Order, settings: Settings, machine: Machine, *, dry_run: bo
     if not (plan.adoption or machine.recorded or plan.prefix.active_or_none()):
         found = existing_torch.notice(plan.recipe.backend)
         plan = replace(plan, choice=replace(plan.choice, findings=(*plan.choice.findings, *found)))
+    findings = (*plan.choice.findings, *reported.faults(plan.recipe.torch, [plan.choice.arch]))
     job = Job(plan.prefix, settings, machine, options.command_line(), installing=order.recipe or plan.recipe.name)
     hints.about(plan.prefix.path)
     job.sealed = not (order.lines or order.vendor_index or plan.order.with_)
     if dry_run:
-        job.tell(*plan.choice.findings)
+        job.tell(*findings)
         plan.prefix.check_usable(writing=False)
         return describe.dry_run(job, plan)
 
@@ -103,7 +105,7 @@ def carry_out(order: Order, settings: Settings, machine: Machine, *, dry_run: bo
 
     console.start_log(paths.home() / "logs", "install")
     console.say(console.table(describe.heading(plan)))
-    job.tell(*plan.choice.findings)
+    job.tell(*findings)
     changed = pipeline.install(job, plan, wait=wait)
     receipt = plan.prefix.active().receipt()
     if machine.slurm and changed and not receipt.shared:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
+from torchrig.doctor import reported
 from torchrig.doctor.case import Case, Skipped
 from torchrig.doctor.checks import fit, imports, layer, masks, shadowing, system, variables, versions, windows
 from torchrig.doctor.privacy import without_credentials
@@ -56,6 +57,7 @@ CHECKS: dict[str, Check] = {
     "collective-variables": variables.collective_variables,
     "hf-home": variables.hf_home,
     "compile-support": fit.compile_support,
+    "reported-faults": reported.check,
     "code-page": windows.code_page,
 }
 # These see the effects of faults that the checks before them name.
