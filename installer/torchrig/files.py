@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import io
+import json
 import os
 import stat
 import sys
@@ -22,13 +24,14 @@ _Result = TypeVar("_Result")
 def read_user_text(path: Path, what: str, *, limit: int = MAX_INPUT_BYTES) -> str:
     """Read a file that a user wrote. `what` names its kind in errors, as in "recipe"."""
     try:
-        with path.open(encoding="utf-8-sig") as file:
+        # UTF-8, or UTF-16 as Windows PowerShell's `>` writes it.
+        with path.open("rb") as raw, io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4))) as file:
             text = file.read(limit + 1)
     except OSError as error:
         raise InputError(
             "file-unreadable", f"cannot read the {what} {path}: {error.strerror}", "check the path and its permissions"
         ) from error
-    except UnicodeDecodeError as error:
+    except UnicodeError as error:
         raise _not_utf8(path, what) from error
     if "\0" in text:
         raise _not_utf8(path, what)
@@ -40,11 +43,7 @@ def read_user_text(path: Path, what: str, *, limit: int = MAX_INPUT_BYTES) -> st
 
 
 def _not_utf8(path: Path, what: str) -> InputError:
-    return InputError(
-        "file-encoding",
-        f"the {what} {path} is not UTF-8 text",
-        "save it as UTF-8; Windows PowerShell's `>` writes UTF-16, so use `| Out-File -Encoding utf8` there",
-    )
+    return InputError("file-encoding", f"the {what} {path} is not UTF-8 text", "save it as UTF-8")
 
 
 def write_atomic(path: Path, text: str, *, newline: str = "\n", durable: bool = True) -> None:

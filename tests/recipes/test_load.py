@@ -98,7 +98,7 @@ def test_a_parents_reason_does_not_cover_a_childs_departure(site):
         ("extends: absent.yaml\n", "site.yaml:1: there is no file"),
         ("extends: pascl\n", "site.yaml:1: there is no recipe named `pascl`"),
         ("", "`backend`: is missing"),
-        ("extends: cpu\n".encode("utf-16"), "not UTF-8"),
+        ("extends: cpu # caf\xe9\n".encode("cp1252"), "not UTF-8"),
     ],
 )
 def test_a_file_that_is_no_recipe_is_refused(site, text, message):

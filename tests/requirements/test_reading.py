@@ -27,6 +27,8 @@ def for_uv(lines):
         "\ufeffeinops>=0.7\r\n\r\n   \r\nscikit-learn[a]==1.4",
         "# see https://example.org/#x\nEinOps >= 0.7  # why\n\tScikit_Learn [a] == 1.4\u00a0\n",
         "einops \\\n  >=0.7\rscikit.learn[a]==1.4 \\",
+        "\ufeffeinops>=0.7\r\nscikit-learn[a]==1.4\r\n".encode("utf-16-le"),
+        "\ufeffeinops>=0.7\r\nscikit-learn[a]==1.4\r\n".encode("utf-16-be"),
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(read, text):
@@ -70,7 +72,7 @@ def test_direct_references_give_their_names(read):
         ("-r absent.txt", "absent.txt is not there"),
         ("--frobnicate", "not an option"),
         ("apex --global-option=--cuda_ext", "has build options"),
-        ("six\n".encode("utf-16"), "not UTF-8"),
+        ("six # caf\xe9\n".encode("cp1252"), "not UTF-8"),
         ("a; " + "(" * 100, "32 brackets"),
         ("a\n" * (pip_file.MAX_LINES + 1), "over 10000 requirements"),
     ],
