@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from torchrig import console
-from torchrig.install import build, by_hand, ownership, proving, resolution, screening
+from torchrig.install import build, by_hand, chosen_files, ownership, proving, resolution, screening, vendor_layer
 from torchrig.install.build import Change
 from torchrig.install.changes import sound_donor
 from torchrig.install.job import Job
-from torchrig.requirements.lines import Line
+from torchrig.requirements.lines import Line, parse
 from torchrig.result import Result
+from torchrig.sources.web import Web
 
 
 def add(job: Job, lines: Sequence[Line], *, keep_ours: bool, upgrade: bool) -> bool:
@@ -35,13 +37,22 @@ def preview(job: Job, lines: Sequence[Line], *, keep_ours: bool, upgrade: bool) 
         screening.screen(job, lines, screening.ours_of(receipt), keep_ours=keep_ours), keep_ours, upgrade
     )
     with tempfile.TemporaryDirectory(prefix="torchrig-") as folder:
-        resolved = resolution.resolve(job, donor.generation, receipt, request, Path(folder))
-        files = {name: dist.record() for name, dist in resolved.staged.items()}
-        ownership.refuse_intruders(receipt, donor.inspection.intact, files)
-    before = receipt.versions()
-    changes = {name: dist.version for name, dist in resolved.staged.items()} | resolved.companions
+        resolved = resolution.resolve(job, donor.generation, receipt, request, Path(folder, "first"))
+        before, changes = receipt.versions(), {}
+        if resolved.companions:
+            layer = vendor_layer.companions(job, receipt, resolved.companions, look_only=True)
+            changes = {package.name: package.version for package in layer.packages if package.name not in before}
+            needs = [parse(text, resolution.OWN_NEED, Path()) for text in layer.requirements]
+            request = replace(request, lines=[*request.lines, *needs])
+            resolved = resolution.resolve(job, donor.generation, receipt, request, Path(folder, "second"))
+        changes |= resolution.versions(resolved)
+        links = chosen_files.locate(resolved)
+    ownership.refuse_intruders(receipt, donor.inspection.intact, chosen_files.contents(links, Web(job.uv.sources)))
+    from_source = {name for name, link in links.items() if not link.tag}
+    from_source |= {name for name, choice in resolved.chosen.items() if choice.url and name not in links}
     rows = [
-        [f"  {name}", f"{before[name]} -> {new}" if name in before else new] for name, new in sorted(changes.items())
+        [f"  {name}", f"{before[name]} -> {new}" if name in before else new, "from source" * (name in from_source)]
+        for name, new in sorted(changes.items())
     ]
     data = {
         "recipe": receipt.recipe_name,

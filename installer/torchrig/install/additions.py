@@ -10,6 +10,7 @@ from torchrig.errors import Finding, RigError
 from torchrig.files import remove_tree
 from torchrig.install import by_hand, needs, ownership, populate, staging
 from torchrig.install.draft import Draft, link_files
+from torchrig.install.fetching import fetch
 from torchrig.install.resolution import OWN_NEED, Request, Resolution, earlier_sources, resolve
 from torchrig.prove import requirements
 from torchrig.sources.uv import failure
@@ -21,14 +22,15 @@ def extend(draft: Draft, request: Request) -> None:
     """Resolve the receipt's additions with the request's, and put the result into the draft."""
     job, receipt, folder = draft.job, draft.receipt, draft.generation.own_files / "staging"
     resolution = resolve(job, draft.generation, receipt, request, folder)
-    if resolution.companions:
+    while resolution.companions:
         _fetch_companions(draft, resolution.companions)
         remove_tree(folder)
         resolution = resolve(job, draft.generation, receipt, request, folder)
+    staged = fetch(job, resolution)
     options = [line.for_uv() for line in resolution.lines if line.kind == "option" and "://" in line.url]
     options = [option.replace("--index-url", "--extra-index-url", 1) for option in options]
     receipt.added_sources = list(dict.fromkeys([*receipt.added_sources, *options]))
-    _move_in(draft, resolution.staged, _hashes(resolution, receipt))
+    _move_in(draft, staged, _hashes(resolution, staged, receipt))
     core = {package.name for package in receipt.packages if package.layer != "ordinary"}
     core -= receipt.recipe["vendor"].get("companions", {}).keys()
     asked = [line for line in resolution.lines if line.kind == "requirement" and line.name not in core]
@@ -55,7 +57,7 @@ def rebuild(draft: Draft, packages: list[Package]) -> None:
     names = [package.name for package in packages]
     area.uv.require("clear damaged files from the cache", ["cache", "clean", *names])
     lines = [*earlier_sources(draft.receipt), *(pins.render([package]) for package in packages)]
-    if not (finished := area.install(lines, [], "--no-deps")).ok:
+    if not (finished := area.install(staging.Inputs(lines, options=["--no-deps"]))).ok:
         raise failure(f"install {', '.join(names)} again (`torchrig remove` takes a package out)", finished)
     _move_in(draft, area.staged(), {package.name: package.hashes for package in packages})
     remove_tree(folder)
@@ -71,23 +73,16 @@ def _fetch_companions(draft: Draft, companions: dict[str, str]) -> None:
     populate.populate(draft)
 
 
-def _hashes(resolution: Resolution, receipt: Receipt) -> dict[str, tuple[str, ...]]:
+def _hashes(resolution: Resolution, staged: dict[str, Distribution], receipt: Receipt) -> dict[str, tuple[str, ...]]:
     """The index's hashes of what was staged from it, so that a repair gets the same bytes."""
     given = {line.name: line.sha256s for line in resolution.lines if line.sha256s}
-    asked = [dist for name, dist in resolution.staged.items() if name not in given and not by_hand.origin(dist)]
+    asked = [dist for name, dist in staged.items() if name not in given and not by_hand.origin(dist)]
     if not asked:
         return given
-    area = resolution.staging
-    listing = area.area.path / "pins.txt"
     options = [line.for_uv() for line in resolution.lines if line.kind == "option"]
     lines = [*options, *(f"{dist.name}=={dist.version}" for dist in asked)]
-    listing.write_text("\n".join(lines), encoding="utf-8")
-    arguments = ["pip", "compile", "--no-deps", "--generate-hashes", "--no-header", "--no-annotate", "--quiet"]
-    arguments += ["--python", str(area.area.python), "--index-strategy", "unsafe-best-match", str(listing)]
-    output = area.area.path / "hashed.txt"
-    if not area.uv.run([*arguments, "-o", output], user_sources=True, env=staging.index_of(lines)).ok:
-        return given
-    return {pin.name: pin.hashes for pin in pins.parse(output.read_text(encoding="utf-8"), receipt.target)} | given
+    hashed = resolution.staging.describe(lines, "hashed.txt", "--generate-hashes")
+    return {pin.name: pin.hashes for pin in pins.parse(hashed, receipt.target)} | given
 
 
 def _move_in(draft: Draft, staged: dict[str, Distribution], hashes: dict[str, tuple[str, ...]]) -> None:
@@ -105,11 +100,12 @@ def _move_in(draft: Draft, staged: dict[str, Distribution], hashes: dict[str, tu
             draft.take_out(present[name])
         link_files(records[name], dist.folder.parent, site)
         moved = Distribution(name, dist.version, site / dist.folder.name)
+        from_a_folder = '"dir_info"' in dist.text("direct_url.json")  # Those are always built afresh.
         if _shares_files(draft, name, files):
-            draft.record(name, fingerprint.take(moved, trust_record=False))  # Not all of these bytes are its own.
-        elif not populate.admit(draft, moved):
+            draft.record(name, fingerprint.take(moved))  # Not all of these bytes are its own.
+        elif not populate.admit(draft, moved, just_unpacked=from_a_folder):
             staging.uv_for(draft.job, receipt).require("clear damaged files from the cache", ["cache", "clean", name])
-            remove_tree(populate.known_folder(draft, moved))
+            populate.forget(draft, moved)
             message = f"the cached files of {name} had been edited through a hard link, and are now cleared"
             raise RigError("cache-damaged", message, "run the same command again")
         origin = by_hand.origin(dist)

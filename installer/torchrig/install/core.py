@@ -5,7 +5,6 @@ from __future__ import annotations
 import copy
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from torchrig import __version__, console, pins
 from torchrig.activate.site import overlaid
@@ -20,7 +19,7 @@ from torchrig.plan.order import Order
 from torchrig.plan.plan import Plan, digest
 from torchrig.redact import redact
 from torchrig.requirements import triage
-from torchrig.requirements.lines import Line, parse_stored
+from torchrig.requirements.lines import Line
 from torchrig.store import start_files
 from torchrig.store.receipt import ADDED, Receipt
 
@@ -43,7 +42,7 @@ def install(job: Job, plan: Plan) -> None:
     receipt = _blank_receipt(job, plan, donor.receipt if donor else None)
     lock_text = None if plan.adoption else find.ordinary_lock(plan.recipe, plan.recipe_file, receipt.target)
     _stamp(receipt, lock_text)
-    lines = _lines(plan)
+    lines = describe.requested_lines(plan)
     if lines and plan.recipe.vendor.channel == "stable":  # A conflict should not cost a download.
         triage.settle(triage.judge(lines, describe.planned_build(plan, receipt)), keep_ours=plan.order.keep_ours)
     make_request = partial(_request, job, plan, donor, lines)
@@ -92,11 +91,6 @@ def _stamp(receipt: Receipt, lock_text: str | None) -> None:
     recipe = {key: value for key, value in receipt.recipe.items() if key != "components"}
     tool = (__version__, digest([path.read_bytes().hex() for path in own_sources()]))
     receipt.request = digest(receipt.asked["layers"], recipe, receipt.base_python, receipt.site, receipt.shared, tool)
-
-
-def _lines(plan: Plan) -> list[Line]:
-    place, folder = f"the recipe {plan.recipe.name}", plan.recipe_file.parent if plan.recipe_file else Path()
-    return [*(parse_stored(text, place, folder) for text in plan.recipe.requirements), *plan.order.lines]
 
 
 def _layers_hold(job: Job, plan: Plan, donor: Donor, receipt: Receipt) -> bool:

@@ -22,9 +22,19 @@ def mentions(text: str, name: str) -> bool:
     return re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w-])", text) is not None
 
 
+def own_build(name: str) -> RigError:
+    message = f"an addition brings its own {name} by URL, in place of the vendor's"
+    return RigError("vendor-overwrite", message, "use a release of it that names no torch build")
+
+
 def explain(finished: Finished, ours: Ours, lines: Sequence[Line]) -> RigError:
-    if "No solution found" not in finished.stderr:
-        return uv.failure("add the packages", finished)
+    clash = re.search(r"conflicting URLs for package `([\w.-]+)`", finished.stderr)
+    if clash and clash[1] in ours.builds:
+        return own_build(clash[1])
+    general = uv.failure("add the packages", finished)
+    no_tools = uv.unreachable_build_tools(finished.stderr)
+    if "No solution found" not in finished.stderr or no_tools or general.finding.code == "index-login":
+        return general
     text = " ".join(finished.stderr.split())
     way_out = "choose a version of it that fits, or a recipe with what it needs (`torchrig recipes`)"
     blamed = [line for line in lines if line.name and mentions(text, line.name)]
@@ -52,5 +62,7 @@ def explain(finished: Finished, ours: Ours, lines: Sequence[Line]) -> RigError:
         return refuse("unresolvable", f"no version fits beside what was added earlier: {', '.join(earlier)}", hint)
     if written := [f"`{line.text}` ({line.place})" for line in blamed if line.place != COMMAND_LINE]:
         hint = "change or take out that line, or check that your index or mirror has that version"
+        if any(line.from_conda for line in blamed):
+            hint += "; --keep-ours goes ahead without it"
         return refuse("unresolvable", f"no available version fits {' and '.join(written[:3])}", hint)
-    return uv.failure("add the packages", finished)
+    return general

@@ -1,28 +1,32 @@
-"""Resolves the user's additions around the vendor layer, and installs them in a staging area."""
+"""Resolves the user's additions around the vendor layer, from metadata alone where that will do."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from torchrig import console, distributions, layers
+from torchrig import console, layers
 from torchrig.distributions import Distribution
 from torchrig.errors import Finding, RigError
-from torchrig.install import by_hand, guard, needs, refusal, staging
+from torchrig.install import guard, needs, refusal, staging, uv_progress
 from torchrig.install.job import Job
-from torchrig.install.screening import offered_companions, ours_of, with_unknown_hashes
-from torchrig.install.staging import Staging
+from torchrig.install.screening import offered_companions, ours_of, torch_sources, with_unknown_hashes
+from torchrig.install.staging import Inputs, Staging
 from torchrig.process import tool_command
 from torchrig.requirements import cuda_only, triage
 from torchrig.requirements.lines import COMMAND_LINE, EARLIER, Line, parse, parse_stored
 from torchrig.requirements.triage import Ours
+from torchrig.sources import uv
 from torchrig.sources.user_config import local_path
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import ADOPTED, BY_HAND, LOCK, Receipt
 
 # The place of a line that torchrig adds for itself.
 OWN_NEED = "torchrig"
+_WOULD_INSTALL = re.compile(r"(?m)^ [+~] ([\w.-]+)(?:==(\S+)| @ (.+))")
+_NOT_ON_THE_INDEX = "your index lacks it; if it is a program or a library, get it from your system"
 
 
 @dataclass(frozen=True)
@@ -35,17 +39,26 @@ class Request:
 
 
 @dataclass(frozen=True)
+class Choice:
+    version: str = ""  # uv does not say that of a direct reference: see `versions`.
+    url: str = ""
+
+
+@dataclass(frozen=True)
 class Resolution:
     staging: Staging
-    staged: dict[str, Distribution]
+    inputs: Inputs
     lines: list[Line]  # What was asked for, less what gave way, each with its name.
+    chosen: dict[str, Choice]  # What has to be added or replaced.
     companions: dict[str, str]  # Vendor packages that are needed and not installed yet.
+    stale: list[str]  # Packages in folders, of which uv's cache may hold a build from before an edit.
 
 
 def resolve(job: Job, base: Generation, receipt: Receipt, request: Request, folder: Path) -> Resolution:
+    """Nothing is installed. Only a source package that does not state its requirements is run, to ask for them."""
     offered, ours = offered_companions(receipt), ours_of(receipt)
     area = staging.prepare(job, folder, base, receipt, offered)
-    installed = distributions.installed(base.site_folders(receipt))
+    installed = area.installed
     lines = [*_earlier_lines(receipt, request, installed), *_with_earlier_extras(request.lines, receipt)]
     # An earlier file's index may be gone, or want a password, so it is asked only for what has to be fetched again.
     fetching_again = any(line.place == EARLIER and line.name not in installed for line in lines)
@@ -58,38 +71,55 @@ def resolve(job: Job, base: Generation, receipt: Receipt, request: Request, fold
     limits = [] if guard.takes_from_index(receipt, "torchvision") else limits
     if receipt.backend == "rocm":
         exempt = {*area.builds, *installed, *(line.name for line in lines if line.url)}
-        limits += [limit for limit in cuda_only.constraints() if needs.name_of(limit) not in exempt]
+        for_rocm = cuda_only.constraints(ours.torch, receipt.platform)
+        limits += [limit for limit in for_rocm if needs.name_of(limit) not in exempt]
     options = [f"--upgrade-package={name}" for name in named_now - {"", *area.builds}] if request.upgrade else []
     # uv checks a hash only when it installs.
     unchecked = with_unknown_hashes(request.lines, receipt) & installed.keys()
     options += [f"--reinstall-package={name}" for name in sorted({*request.reinstall, *unchecked})]
+    options += [f"--no-sources-package={source.name}" for source in torch_sources(lines, ours)]
     locked = {package.name for package in receipt.packages if package.source in (LOCK, ADOPTED)}
 
     with console.step("Resolving the additions"):
         while True:
             wanted = [line.for_uv() for line in lines if line.kind != "constraint"]
             constraints = [line.named for line in lines if line.kind == "constraint" and line.name]
-            finished = area.install([*sources, *wanted, *kept], [*limits, *constraints], *options)
+            inputs = Inputs([*sources, *wanted, *kept], [*limits, *constraints], options)
+            # uv reads a folder afresh only if its command line names it.
+            folders = [f"--editable={line.url}" if line.editable else line.url for line in lines if line.folder]
+            finished = area.install(inputs.plus(options=["--dry-run", *folders]))
             if finished.ok:
                 break
             error = refusal.explain(finished, ours, lines)
-            dropped = _giving_way(lines, locked, ours, error, finished.stderr) if request.keep_ours else []
+            dropped = _only_condas(lines, error, finished.stderr, any_version=request.keep_ours)
+            why = _NOT_ON_THE_INDEX if dropped else error.finding.message
+            if request.keep_ours and not dropped:
+                dropped = _giving_way(lines, locked, ours, error, finished.stderr)
             if not dropped:
                 raise error
-            evidence = triage.listing((line, error.finding.message) for line in dropped)
+            evidence = triage.listing((line, why) for line in dropped)
             job.tell(Finding("set-aside", "warning", "these lines are left out:", evidence=evidence))
             lines = [line for line in lines if line not in dropped]
 
-    staged = area.staged()
-    if intruders := sorted(staged.keys() & area.builds.keys()):
-        message = f"an addition brings its own {intruders[0]} by URL, in place of the vendor's"
-        raise RigError("vendor-overwrite", message, "use a release of it that names no torch build")
-    lines = _with_names(lines, staged)
-    roots = [line.named for line in lines if line.kind == "requirement"]
-    needed = needs.closure(roots, installed | staged, receipt.target)
-    if receipt.backend == "rocm":
-        _name_cuda_builds(job, staged, needed, {line.name for line in lines if line.url})
-    return Resolution(area, staged, lines, {name: pin for name, pin in offered.items() if name in needed})
+    chosen = {name: Choice(version, url) for name, version, url in _WOULD_INSTALL.findall(finished.stderr)}
+    companions = {name: pin for name, pin in offered.items() if chosen.pop(name, None)}
+    if intruders := sorted(chosen.keys() & area.builds.keys()):
+        raise refusal.own_build(intruders[0])
+    lines, built = _with_names(lines, chosen), uv_progress.built(finished.stderr)
+    stale = [line.name for line in lines if line.folder and line.url not in built]
+    return Resolution(area, inputs, lines, chosen, companions, stale)
+
+
+def versions(resolution: Resolution) -> dict[str, str]:
+    """The version of each chosen package. uv gives that of a direct reference only in its trace."""
+    direct = {name: f"{name} @ {choice.url}" for name, choice in resolution.chosen.items() if choice.url}
+    direct |= {line.name: line.for_uv() for line in resolution.lines if line.url and line.name in direct}
+    traced: dict[str, str] = {}
+    if direct:
+        trace = resolution.staging.install(Inputs([*direct.values()], options=["--dry-run", "--no-deps", "-vv"]))
+        assigned = " ".join(re.findall(r"TRACE Assigned packages: (.*)", trace.stderr))
+        traced = dict(re.findall(r"([\w.-]+)==([^,\s]+)", assigned))
+    return {name: choice.version or traced.get(name, "") for name, choice in resolution.chosen.items()}
 
 
 def earlier_sources(receipt: Receipt) -> list[str]:
@@ -126,6 +156,14 @@ def _earlier_lines(receipt: Receipt, request: Request, installed: dict[str, Dist
     return lines
 
 
+def _only_condas(lines: list[Line], error: RigError, report: str, *, any_version: bool) -> list[Line]:
+    """A conda file's lines whose names the index lacks; with `any_version`, also those whose versions it lacks."""
+    if error.finding.code != "unresolvable":
+        return []
+    lacking = uv.lacking(report, wholly=not any_version)
+    return [line for line in lines if line.from_conda and line.name in lacking]
+
+
 def _giving_way(lines: list[Line], locked: set[str], ours: Ours, error: RigError, report: str) -> list[Line]:
     """The files' lines that a failed resolution blames, where it is our build that they contradict."""
     if error.finding.code not in ("needs-another-torch", "needs-companion", "cuda-only", "requirements-conflict"):
@@ -138,13 +176,12 @@ def _giving_way(lines: list[Line], locked: set[str], ours: Ours, error: RigError
     return [line for line in blamed if line.name in locked and line.specifier] or blamed
 
 
-def _with_names(lines: list[Line], staged: dict[str, Distribution]) -> list[Line]:
-    """A path or URL reveals its package's name only once it is built."""
+def _with_names(lines: list[Line], chosen: dict[str, Choice]) -> list[Line]:
+    """A path or URL reveals its package's name only once it is resolved."""
 
     def name_for(url: str) -> str:
         wanted = _place_of(url)
-        origins = {name: by_hand.origin(dist).split(" ")[-1] for name, dist in staged.items()}
-        return next((name for name, origin in origins.items() if origin and _place_of(origin) == wanted), "")
+        return next((name for name, choice in chosen.items() if choice.url and _place_of(choice.url) == wanted), "")
 
     named = [replace(line, name=name_for(line.url)) if line.url and not line.name and not line.option else line
              for line in lines]  # fmt: skip
@@ -158,14 +195,3 @@ def _place_of(url: str) -> tuple[str, str]:
     parts = urlsplit(url)
     path = parts.path.rpartition("@")[0] if parts.scheme.startswith("git+") and "@" in parts.path else parts.path
     return unquote(path).rstrip("/").lower(), "".join(parse_qs(parts.fragment).get("subdirectory", ()))
-
-
-def _name_cuda_builds(job: Job, staged: dict[str, Distribution], needed: dict[str, str], direct: set[str]) -> None:
-    for name, dist in staged.items():
-        asker = f" (needed by {needed[name]})" if needed.get(name) else ""
-        if cuda_only.always(name) and name not in direct:
-            message = f"{name}{asker} is CUDA-only, and this torch is a ROCm build"
-            raise RigError("cuda-only", message, "leave it out, or add a ROCm build of it by path or URL")
-        if cuda_only.links_cuda_alone(dist.folder.parent / path for path in dist.record()):
-            message = f"{name}{asker} was compiled for CUDA only; its GPU code will fail to load on ROCm"
-            job.tell(Finding("cuda-only", "warning", message, "if you need that code, add a ROCm build by path or URL"))

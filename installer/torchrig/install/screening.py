@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from torchrig import layers
 from torchrig.errors import Finding
 from torchrig.install import guard
 from torchrig.install.job import Job
-from torchrig.requirements import triage
+from torchrig.requirements import labels, pyproject_file, triage
 from torchrig.requirements.lines import Line
 from torchrig.requirements.triage import Ours
 from torchrig.store.receipt import Receipt
@@ -28,12 +29,26 @@ def ours_of(receipt: Receipt) -> Ours:
 def screen(job: Job, lines: Sequence[Line], ours: Ours, *, keep_ours: bool) -> list[Line]:
     """The lines to resolve. What is set aside is told, and a conflict raises."""
     judged = triage.judge(lines, ours)
+    sources = torch_sources(judged.wanted, ours)
+    judged.set_aside += [(line, line.why) for line in sources]
     job.tell(*triage.settle(judged, keep_ours=keep_ours))
-    if any(".toml" in line.place and line.name == "torch" for line in lines):
+    if any(".toml" in line.place and line.name == "torch" for line in (*lines, *sources)):
         message = "in that project, `uv sync` and `uv run` would put its own torch in place of this build"
         hint = "activate this environment and run plain `python`, or use `uv run --active --no-sync`"
         job.tell(Finding("uv-sync-would-replace", "warning", message, hint))
     return judged.wanted
+
+
+def torch_sources(lines: Sequence[Line], ours: Ours) -> list[Line]:
+    """The entries of [tool.uv.sources] that choose a torch build, in the project folders that the lines name."""
+    files = [line.folder / "pyproject.toml" for line in lines if line.folder]
+    sources = [source for file in files if file.is_file() for source in pyproject_file.sources(file)]
+    choosing = {
+        (source.place, source.name): source
+        for source in sources
+        if layers.is_vendor(source.name) or labels.index_chooses_a_build(source.url, ours.torch, ours.backend)
+    }
+    return list(choosing.values())
 
 
 def already_met(lines: Sequence[Line], receipt: Receipt) -> bool:

@@ -10,19 +10,21 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
 
-from torchrig import distributions, layers
+from torchrig import console, distributions, layers
 from torchrig.distributions import Distribution
+from torchrig.errors import Finding
 from torchrig.install import stand_ins
 from torchrig.install.draft import create_venv
 from torchrig.install.job import Job
+from torchrig.install.uv_progress import Watcher
 from torchrig.process import Finished
-from torchrig.requirements.triage import as_release
-from torchrig.sources.uv import Uv
+from torchrig.requirements.triage import as_release, meets
+from torchrig.sources.uv import Uv, unreachable_build_tools
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import ADOPTED, BY_HAND, Receipt
 
@@ -30,38 +32,97 @@ from torchrig.store.receipt import ADOPTED, BY_HAND, Receipt
 _URL = re.compile(r"@\s*\w[\w+]*:\S+")
 
 
+@dataclass(frozen=True)
+class Inputs:
+    """What uv is given."""
+
+    lines: Sequence[str]
+    constraints: Sequence[str] = ()
+    options: Sequence[str] = ()
+
+    def plus(self, constraints: Sequence[str] = (), options: Sequence[str] = ()) -> Inputs:
+        return Inputs(self.lines, [*self.constraints, *constraints], [*self.options, *options])
+
+
 @dataclass
 class Staging:
     job: Job
     area: Generation  # The scratch environment.
     receipt: Receipt
+    uv: Uv
+    installed: dict[str, Distribution]  # What the generation holds.
     builds: dict[str, str]  # The protected names, at the versions that the resolver sees.
-
-    @property
-    def uv(self) -> Uv:
-        return uv_for(self.job, self.receipt)
+    offered: dict[str, Path]  # An empty wheel for each companion, which uv chooses if anything needs it.
+    unisolated: list[str] = field(default_factory=list)  # Options for the builds that need the generation's packages.
 
     def staged(self) -> dict[str, Distribution]:
         return distributions.installed([self.area.site_packages])
 
-    def install(self, lines: Sequence[str], constraints: Sequence[str], *options: str) -> Finished:
+    def install(self, inputs: Inputs) -> Finished:
+        finished = self._run(inputs)
+        if finished.ok:
+            return finished
+        if "error sending request" in finished.stderr and not self.uv.sources.no_index:
+            return self._without_index(inputs, finished)
+        tools = unreachable_build_tools(finished.stderr)
+        # A setup.py may import torch without declaring it, as flash-attn's does.
+        if re.search(r"No module named '(torch|numpy)'", finished.stderr) or (tools and all(map(self._has, tools))):
+            named = re.search(r"Failed to (?:download and )?build `([\w.-]+)(?:==| @)", finished.stderr)
+            option = f"--no-build-isolation-package={named[1]}" if named else "--no-build-isolation"
+            if option not in self.unisolated:
+                console.say(f"  Trying again with this environment's own {', '.join(tools) or 'packages'}")
+                self.unisolated.append(option)
+                return self.install(inputs)
+        return finished
+
+    def describe(self, lines: Sequence[str], filename: str, *options: str) -> str:
+        """What the indexes say of these pins, in the format that the file's name stands for; empty if they fail."""
+        listing, output = self.area.path / "pins.txt", self.area.path / filename
+        listing.write_text("\n".join(lines), encoding="utf-8")
+        arguments = ["pip", "compile", "--no-deps", "--no-header", "--no-annotate", "--quiet", str(listing), *options]
+        arguments += ["--python", str(self.area.python), "--index-strategy", "unsafe-best-match", "-o", str(output)]
+        finished = self.uv.run(arguments, user_sources=True, env=index_of(lines))
+        listing.unlink()  # It may hold an index's password.
+        return output.read_text(encoding="utf-8") if finished.ok else ""
+
+    def _run(self, inputs: Inputs) -> Finished:
         folder = self.area.path
         pinned = [f"{name}=={version}" for name, version in self.builds.items()]
-        for name, content in (("wanted.txt", lines), ("constraints.txt", [*pinned, *constraints])):
+        pinned += [f"{name} @ {wheel.as_uri()}" for name, wheel in self.offered.items()]
+        for name, content in (("wanted.txt", inputs.lines), ("constraints.txt", [*pinned, *inputs.constraints])):
             (folder / name).write_text("\n".join(content) + "\n", encoding="utf-8")
         # uv splits these arguments at spaces, and takes URLs.
         arguments = ["pip", "install", "--python", str(self.area.python), "-r", str(folder / "wanted.txt")]
         arguments += ["-c", (folder / "constraints.txt").as_uri(), "-b", (folder / "build.txt").as_uri()]
-        arguments += ["--index-strategy", "unsafe-best-match", *options]
-        finished = self.uv.run(arguments, user_sources=True, env=index_of(lines))
-        if not finished.ok and re.search(r"No module named '(torch|numpy)'", finished.stderr):
-            # Its setup.py imports torch without declaring it, as flash-attn's does.
-            named = re.search(r"Failed to (?:download and )?build `([\w.-]+)(?:==| @)", finished.stderr)
-            retry = ["--no-build-isolation-package", named[1]] if named else ["--no-build-isolation"]
-            if retry[-1] not in options:
-                return self.install(lines, constraints, *options, *retry)
-        (folder / "wanted.txt").unlink()  # It may hold an index's password.
+        # A project's [tool.uv.sources] may name an index for these.
+        arguments += [f"--no-sources-package={name}" for name in sorted({*self.builds, *layers.TORCH_FAMILY})]
+        arguments += ["--index-strategy", "unsafe-best-match", *inputs.options]
+        arguments += ["--no-build-isolation"] if "--no-build-isolation" in self.unisolated else self.unisolated
+        try:
+            watcher = Watcher(self.uv.cache)
+            return self.uv.run(arguments, user_sources=True, env=index_of(inputs.lines), on_line=watcher)
+        finally:
+            (folder / "wanted.txt").unlink()  # It may hold an index's password.
+
+    def _without_index(self, inputs: Inputs, failed: Finished) -> Finished:
+        """uv asks the index even about what is installed, so with no network it fails where pip would go on."""
+        if any(option.startswith("--upgrade") for option in inputs.options):
+            return failed
+        self.uv = self.uv.without_index()
+        finished = self.install(inputs)
+        if not finished.ok:
+            return finished if re.search("Failed to (?:resolve requirements|build)", finished.stderr) else failed
+        message = "a package index could not be reached, so only what is on this machine was considered"
+        self.job.tell(Finding("index-unreachable", "warning", message, evidence=failed.tail(5)))
         return finished
+
+    def _has(self, tool: str) -> bool:
+        wanted = Requirement(tool)
+        name = layers.normalize(wanted.name)
+        if name in self.installed:
+            return meets(self.installed[name].version, str(wanted.specifier))
+        # From 70.1, setuptools builds wheels by itself (the README of pypa/wheel).
+        return name == "wheel" and self._has("setuptools>=70.1")
 
 
 def index_of(lines: Sequence[str]) -> dict[str, str]:
@@ -101,9 +162,12 @@ def prepare(job: Job, folder: Path, base: Generation, receipt: Receipt, offered:
         # In a build without isolation this metadata hides the real one, and setuptools finds its commands by these.
         files = {"entry_points.txt": points} if (points := dist.text("entry_points.txt")) else {}
         stand_ins.write_metadata(site, name, builds.get(name, dist.version), "".join(requires + extras), files)
-    for name in builds.keys() - installed.keys():
+    for name in builds.keys() - installed.keys() - offered.keys():
         stand_ins.write_metadata(site, name, builds[name])
-    return Staging(job, area, receipt, builds)
+    wheels = {name: folder / f"{name.replace('-', '_')}-{builds[name]}-py3-none-any.whl" for name in offered}
+    for wheel in wheels.values():
+        stand_ins.write_wheel(wheel)
+    return Staging(job, area, receipt, uv_for(job, receipt), installed, builds, wheels)
 
 
 def _binds(text: str, ignored: set[str], only_if_met_by: Mapping[str, Distribution] | None) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from torchrig import console, pins
 from torchrig.components import stack
 from torchrig.install import pythons, screening
@@ -9,6 +11,7 @@ from torchrig.install.job import Job
 from torchrig.locks import find
 from torchrig.plan.plan import Plan
 from torchrig.prove.smoke import planned_policy
+from torchrig.requirements.lines import Line, parse_stored
 from torchrig.requirements.triage import Ours
 from torchrig.result import Result
 from torchrig.store.receipt import Receipt
@@ -34,6 +37,12 @@ def planned_build(plan: Plan, receipt: Receipt) -> Ours:
     if plan.adoption:
         builds |= {package.name: package.version for package in plan.adoption.packages([]) if package.layer == "vendor"}
     return Ours(receipt.target, receipt.backend, builds, plan.recipe.packages)
+
+
+def requested_lines(plan: Plan) -> list[Line]:
+    """The recipe's requirements, then the user's."""
+    place, folder = f"the recipe {plan.recipe.name}", plan.recipe_file.parent if plan.recipe_file else Path()
+    return [*(parse_stored(text, place, folder) for text in plan.recipe.requirements), *plan.order.lines]
 
 
 def dry_run(job: Job, plan: Plan) -> Result:
@@ -62,8 +71,8 @@ def dry_run(job: Job, plan: Plan) -> Result:
         rows.append(["Ordinary", f"transformers {packages.get('transformers', '')}; {how}, from {index}"])
     rows += [["Component", line] for line in stack.describe(plan.components)]
     packages |= {each.package: each.spec.version for each in plan.components}
-    if plan.order.lines:
-        lines = screening.screen(job, plan.order.lines, planned_build(plan, receipt), keep_ours=plan.order.keep_ours)
+    if lines := requested_lines(plan):
+        lines = screening.screen(job, lines, planned_build(plan, receipt), keep_ours=plan.order.keep_ours)
         rows.append(["Additions", ", ".join(line.named or line.text for line in lines if line.kind == "requirement")])
     where = f"the {choice.gpu.label}" if choice.gpu else "the CPU"
     unproven = choice.gpu is None and recipe.backend != "cpu"

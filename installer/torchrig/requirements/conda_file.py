@@ -107,7 +107,7 @@ def _conda_line(text: str, place: str, folder: Path) -> Line:
         return Line("aside", text, place, why=why)
     line = parse(_ON_THE_INDEX_AS.get(name, name) + specifier, place, folder)
     chooses_build = line.name in layers.TORCH_FAMILY and (build.strip("*") or name.endswith(("-gpu", "-cpu")))
-    return replace(line, text=text, why=BUILD_CHOICE if chooses_build else "")
+    return replace(line, text=text, why=BUILD_CHOICE if chooses_build else "", from_conda=True)
 
 
 def _match_spec(text: str, place: str) -> tuple[str, str, str]:

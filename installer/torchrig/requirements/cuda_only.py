@@ -64,7 +64,7 @@ def stays_below(specifier: str, first: str) -> bool:
     return any(Version(cap.version.rstrip(".*")) <= Version(first) and first not in cap for cap in caps)
 
 
-def constraints(torch: str = "", platform: str = "") -> list[str]:
+def constraints(torch: str, platform: str) -> list[str]:
     """Constraints that keep CUDA-only builds out of a resolution at any depth."""
     floors = {name: floor(name, torch, platform) for name in (*KNOWN, *RUNTIME_WHEELS)}
     return [f"{name}>={first}" if first else f"{name}<0" for name, first in floors.items()]

@@ -46,6 +46,7 @@ class Line:
     hashes: tuple[str, ...] = ()
     option: str = ""
     why: str = ""  # Why it is "aside" or "missing", or what of a requirement is not followed.
+    from_conda: bool = False  # Its name is conda's, and may be that of a program.
 
     @property
     def named(self) -> str:
@@ -55,6 +56,12 @@ class Line:
     @property
     def sha256s(self) -> tuple[str, ...]:
         return tuple(digest.removeprefix("sha256:").lower() for digest in self.hashes if digest.startswith("sha256:"))
+
+    @property
+    def folder(self) -> Path | None:
+        """The project folder that a requirement names."""
+        path = local_path(self.url) if self.kind == "requirement" and self.url.startswith("file:") else None
+        return path if path and path.is_dir() else None
 
     def for_uv(self) -> str:
         if self.kind == "option":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -24,9 +24,18 @@ else:
 
 def read(path: Path, extras: Sequence[str]) -> list[Line]:
     """`extras` names optional dependencies or dependency groups to read as well."""
+    return _ask(path, extras, _Project.lines)
+
+
+def sources(path: Path) -> list[Line]:
+    """A line for each entry of [tool.uv.sources], with the package's name and the URL of its index, if it has one."""
+    return _ask(path, (), _Project.source_lines)
+
+
+def _ask(path: Path, extras: Sequence[str], question: Callable[[_Project], list[Line]]) -> list[Line]:
     text = read_user_text(path, "project file")
     try:
-        return _Project(path, text, extras).lines()
+        return question(_Project(path, text, extras))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise bad_line(str(path), f"not valid TOML: {error}") from error
     except (AttributeError, TypeError, KeyError, ValueError, NotImplementedError) as error:
@@ -76,9 +85,17 @@ class _Project:
         for entry in self.uv.get("override-dependencies", ()):
             why = "every package's own requirements hold here"
             lines.append(Line("aside", f"the override {entry}", self.place(entry), why=why))
-        for name in filter(layers.is_vendor, self.sources):
-            lines.append(Line("aside", f"the source of {name}", self.place("[tool.uv.sources", name), why=BUILD_CHOICE))
+        lines += {line.name: line for line in self.source_lines() if layers.is_vendor(line.name)}.values()
         return [*lines, *map(self.index, self.uv.get("index", ()))]
+
+    def source_lines(self) -> list[Line]:
+        urls = {index.get("name"): index["url"] for index in self.uv.get("index", ()) if "name" in index}
+        lines = []
+        for name, listed in self.sources.items():
+            line = Line("aside", f"the source of {name}", self.place("[tool.uv.sources", name), name, why=BUILD_CHOICE)
+            entries = listed if isinstance(listed, list) else [listed]
+            lines += [replace(line, url=urls.get(source.get("index"), "")) for source in entries]
+        return lines
 
     def index(self, index: dict[str, Any]) -> Line:
         url, option = index["url"], "--find-links" if index.get("format") == "flat" else "--extra-index-url"

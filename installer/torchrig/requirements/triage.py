@@ -115,8 +115,8 @@ def _judge_line(line: Line, ours: Ours, triage: Triage) -> None:
 def _judge_ordinary(line: Line, ours: Ours, triage: Triage) -> None:
     # A build that the user types is taken at their word.
     label = "" if line.place == COMMAND_LINE else line.specifier.partition("+")[2]
-    if ours.backend == "rocm" and line.kind == "requirement" and _is_cuda_only(line):
-        triage.conflicts.append((line, _CUDA_ONLY))
+    if ours.backend == "rocm" and line.kind == "requirement" and (unfit := _unfit_for_rocm(line, ours)):
+        triage.conflicts.append((line, unfit))
     elif (pin := ours.pins.get(line.name, "")).startswith("==") and (line.url or not meets(pin[2:], line.specifier)):
         triage.conflicts.append((line, f"ours is {line.name} {pin[2:]}"))
     elif line.url and labels.is_for_another_release(label, ours.torch):
@@ -156,12 +156,13 @@ def _judge_build(line: Line, version: str, triage: Triage) -> None:
     )
 
 
-def _is_cuda_only(line: Line) -> bool:
+def _unfit_for_rocm(line: Line, ours: Ours) -> str:
     if line.url:  # The user's own build may well be for ROCm.
-        return labels.device(line.specifier).startswith("cu")
-    first = cuda_only.KNOWN.get(line.name)
-    caps = [item.version.rstrip(".*") for item in SpecifierSet(line.specifier) if item.operator in ("==", "<=", "<")]
-    return cuda_only.always(line.name) or (first is not None and any(Version(cap) < Version(first) for cap in caps))
+        return _CUDA_ONLY if labels.device(line.specifier).startswith("cu") else ""
+    first = cuda_only.floor(line.name, ours.torch, ours.target.platform)
+    if first and cuda_only.stays_below(line.specifier, first):
+        return f"CUDA-only here: the first version with a library for this ROCm is {first}"
+    return _CUDA_ONLY if cuda_only.always(line.name) else ""
 
 
 def listing(entries: Iterable[tuple[Line, str]]) -> str:

@@ -95,7 +95,7 @@ def respelled(file_hash: str) -> str:
     return "sha256=" + digest.rstrip("=").replace("+", "-").replace("/", "_")
 
 
-def take(distribution: Distribution, *, known: Fingerprint | None = None, trust_record: bool = False) -> Fingerprint:
+def take(distribution: Distribution, *, known: Fingerprint | None = None) -> Fingerprint:
     """Hash a distribution's files, but for those that are `known` at this size and time.
 
     RECORD gives only the paths. pip never checks its hashes and sizes, so vendors' wheels have wrong ones.
