@@ -52,6 +52,11 @@ def test_includes_constraints_hashes_and_options(read, tmp_path):
     assert (lines[-1].place, lines[-1].marker) == (f"{tmp_path / 'requirements.txt'}:3", 'os_name == "nt"')
 
 
+def test_an_empty_file_is_pointed_out(read, capsys):
+    assert read("\ufeff\r\n") == []
+    assert "requirements.txt is empty" in capsys.readouterr().err
+
+
 def test_direct_references_give_their_names(read):
     lines = read(
         "https://host.example/torch-2.4.0%2Bcu124-cp311-cp311-linux_x86_64.whl\n"

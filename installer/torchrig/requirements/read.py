@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 
+from torchrig import console
+from torchrig.errors import Finding
 from torchrig.files import read_user_text
 from torchrig.requirements import conda_file, pyproject_file
 from torchrig.requirements.lines import COMMAND_LINE, Line, bad_line, parse
@@ -53,4 +55,6 @@ def _read(path: Path, extras: Sequence[str], reader: Reader) -> list[Line]:
     if path.suffix.lower() in (".yml", ".yaml"):
         return conda_file.read(path)
     text = read_user_text(path, "requirements file")
+    if not text.strip():  # As a failed `pip freeze > FILE` leaves it.
+        console.report(Finding("file-empty", "warning", f"{path} is empty, so nothing is added from it"))
     return conda_file.read_list(path, text) if conda_file.is_list(text) else reader.read(path, text)
