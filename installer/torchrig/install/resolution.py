@@ -85,9 +85,7 @@ def resolve(job: Job, base: Generation, receipt: Receipt, request: Request, fold
             wanted = [line.for_uv() for line in lines if line.kind != "constraint"]
             constraints = [line.named for line in lines if line.kind == "constraint" and line.name]
             inputs = Inputs([*sources, *wanted, *kept], [*limits, *constraints], options)
-            # uv reads a folder afresh only if its command line names it.
-            folders = [f"--editable={line.url}" if line.editable else line.url for line in lines if line.folder]
-            finished = area.install(inputs.plus(options=["--dry-run", *folders]))
+            finished = area.install(_naming_folders(inputs, lines).plus(options=["--dry-run"]))
             if finished.ok:
                 break
             error = refusal.explain(finished, ours, lines)
@@ -126,6 +124,13 @@ def earlier_sources(receipt: Receipt) -> list[str]:
     """The index and find-links lines of earlier files, less the folders that have gone, at which uv would stop."""
     folders = {option: local_path(option.partition(" ")[2]) for option in receipt.added_sources}
     return [option for option, folder in folders.items() if folder is None or folder.exists()]
+
+
+def _naming_folders(inputs: Inputs, lines: Sequence[Line]) -> Inputs:
+    """uv reads a folder afresh only if its command line names it. Named in a file too, it can hang with no network."""
+    folders = [line.for_uv() for line in lines if line.folder]
+    arguments = [re.sub("^-e ", "--editable=", text) for text in folders]
+    return replace(inputs, lines=[text for text in inputs.lines if text not in folders]).plus(options=arguments)
 
 
 def _with_earlier_extras(lines: Sequence[Line], receipt: Receipt) -> list[Line]:
