@@ -3,7 +3,6 @@
 import os
 import shutil
 import subprocess
-import sys
 
 import pytest
 
@@ -109,8 +108,7 @@ def test_rollback_list_and_gc(installed):
     with subprocess.Popen(reader, stdin=subprocess.PIPE) as running:
         preview = world("gc", "--dry-run", "--json").json
         running.stdin.close()
-    # Only Linux shows which generation a process runs on.
-    assert preview["deleted"] == ([1] if sys.platform == "linux" else [1, 3])
+    assert preview["deleted"] == [1]
     assert world("gc", "--json").json["deleted"] == [1, 3]
     assert world("gc", "--job-days", "0", "--json").json["deleted"] == [2]
     assert world("gc", "--all", "--json").json["deleted"] == [4]

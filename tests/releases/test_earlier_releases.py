@@ -98,6 +98,17 @@ def test_a_plain_install_continues_its_prefix(release, world):
     assert world("install", "--json").json["changed"] is False
 
 
+def test_its_prefix_is_mended_after_a_move_or_the_loss_of_an_env_file(release, world):
+    made = make_prefix(release, world)
+    world.prefix.env_file.write_text("", encoding="utf-8")
+    moved = world.prefix.path.rename(world.folder / "moved")
+    verdict = world.tool("verify", "--prefix", moved, "--json", code=1).json
+    assert {"prefix-moved", "env-files-damaged"} <= {finding["code"] for finding in verdict["findings"]}
+    assert world.tool("repair", "--prefix", moved, "--json").json["packages"] == made["packages"]
+    world.tool("verify", "--deep", "--prefix", moved)
+    world.tool("run", "--prefix", moved, "--", "python", "-c", "import einops, torch")
+
+
 def test_its_exported_recipe_installs_the_same_packages(release, world):
     made, recipe = make_prefix(release, world), world.folder / "exported.yaml"
     with running(release, world):
