@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from support import machines
+from support.lifecycle import add_damage_repair_and_train
 from support.tool import Tool
 from support.vendor_index import VendorIndex, stand_in_wheels
 from support.wheels import real_torch_wheel
@@ -41,7 +42,7 @@ def test_with_no_arguments_and_no_gpu_real_torch_trains(tool, tmp_path):
     assert tool(*arguments, "--json", env=links).json["changed"] is True
 
 
-def test_pascal_trains_on_a_relabelled_real_torch(tool, tmp_path):
+def test_pascal_is_installed_added_to_repaired_and_trains(tool, tmp_path):
     if sys.version_info[:2] > (3, 12):
         pytest.skip("pascal takes Python 3.10 to 3.12")
     stand_in_wheels(tmp_path / "vendor", "pascal", real_torch=True)
@@ -53,6 +54,20 @@ def test_pascal_trains_on_a_relabelled_real_torch(tool, tmp_path):
     assert answer["smoke"]["losses"][-1] < answer["smoke"]["losses"][0] / 2
     assert "check-cluster" in answer["prove"]
     assert (answer["policy"]["dtype"], answer["policy"]["compile"]) == ("float16", False)
+    damaged = ("torch/version.py", "nvidia/cudnn/lib/runtime.bin")
+    add_damage_repair_and_train(tool, tool.home / "envs/pascal", tmp_path, *damaged)
+
+
+def test_mi300_is_installed_added_to_repaired_and_trains(tool, tmp_path):
+    """On this Python, for which there is a real torch to relabel."""
+    recipe, prefix = tmp_path / "site.yaml", tmp_path / "prefix"
+    recipe.write_text('extends: mi300\npython: ">=3.10"\n', encoding="utf-8")
+    stand_in_wheels(tmp_path / "vendor", "mi300", real_torch=True)
+    with VendorIndex(tmp_path / "vendor", hashes=True) as index:
+        options = ["--machine", machines.named(tmp_path, "login-node"), "--vendor-index", index.url, "--without", "all"]
+        answer = tool("--recipe", recipe, "--prefix", prefix, *options, "--json").json
+    assert (answer["packages"]["torch"], answer["packages"]["transformers"]) == ("2.5.0+rocm6.2", "4.46.3")
+    add_damage_repair_and_train(tool, prefix, tmp_path, "torch/lib/libtorch_global_deps.so", "triton/__init__.py")
 
 
 def test_mi300_gets_a_real_python_3_10_11(tool, tmp_path):
@@ -64,6 +79,7 @@ def test_mi300_gets_a_real_python_3_10_11(tool, tmp_path):
     wanted = {"torch": "2.5.0+rocm6.2", "pytorch-triton-rocm": "3.1.0", "transformers": "4.46.3", "sympy": "1.13.1"}
     assert wanted.items() <= answer["packages"].items()
     assert run(answer["python"], "-V").stdout.strip() == "Python 3.10.11"
+    tool("verify", "--deep")
 
 
 def test_strix_halo_on_linux_gets_its_device_packages(tool, tmp_path):
