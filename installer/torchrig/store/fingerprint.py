@@ -135,11 +135,12 @@ def take_paths(site: Path, paths: Iterable[str]) -> Fingerprint:
 
 def files_under(site: Path, folder: str) -> list[str]:
     """The files in a folder, as paths from the site folder, without bytecode."""
-    found, pending = [], [folder]
+    # A package owns loose files too, and wine calls the listing of a file an invalid name.
+    found, pending = [], [folder] if os.path.isdir(f"{site}/{folder}") else []
     while pending:
         parent = pending.pop()
         try:
-            with os.scandir(f"{site}/{parent}") as entries:
+            with os.scandir(any_length(f"{site}/{parent}")) as entries:
                 for entry in entries:
                     if not entry.is_dir(follow_symlinks=False):
                         found.append(f"{parent}/{entry.name}")
