@@ -1,6 +1,7 @@
 """Runs Windows programs under the wine rig, as a user whose name has a space and accents."""
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -71,6 +72,11 @@ class Windows:
         size = ["/v", "HardwareInformation.qwMemorySize", "/t", "REG_QWORD", "/d", memory]
         self.run("reg", "add", rf"{_ADAPTERS}\{key}", "/f", *size)
 
+    def remove_adapters(self):
+        """All but wine's own. The registry outlasts a wineserver."""
+        for key in set(re.findall(r"(?m)\\(\d{4})$", self.run("reg", "query", _ADAPTERS, code=None).stdout)) - {"0000"}:
+            self.run("reg", "delete", rf"{_ADAPTERS}\{key}", "/f")
+
 
 def _spelled(word):
     return windows_path(word) if isinstance(word, Path) else str(word)
@@ -101,7 +107,7 @@ def second_drive():
 
 @contextmanager
 def session():
-    """A wineserver for the rig's prefix alone. Registry keys of display adapters last as long as it does."""
+    """A wineserver for the rig's prefix alone. It starts with no GPU."""
     program("wine")
     if not (RIGS / "wine/booted").exists():
         rig_missing("wine is not set up; run `python -m scripts.rigs wine`")
@@ -112,7 +118,9 @@ def session():
         try:
             subprocess.run(["wineserver", "-p"], **quietly)
             subprocess.run(["wineboot"], check=True, **quietly)
-            yield Windows(folder / "Zoë Åström")
+            windows = Windows(folder / "Zoë Åström")
+            windows.remove_adapters()
+            yield windows
         finally:
             subprocess.run(["wineserver", "-k"], **quietly)
             subprocess.run(["wineserver", "-w"], **quietly)

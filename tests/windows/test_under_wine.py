@@ -143,6 +143,32 @@ def test_repair_mends_a_vendor_file_and_gc_deletes_the_rest(windows, prefix):
     assert (generation / kernels).is_file()
 
 
+def test_gc_keeps_a_generation_until_its_last_program_has_ended(windows, prefix):
+    number = active(prefix)
+    generation = prefix / f"generations/{number}"
+
+    def is_kept():
+        kept = windows.tool("gc", "--all", "--prefix", prefix, "--json").json["kept"]
+        return number in [each["number"] for each in kept]
+
+    # Not a Python, so that `run` itself has to hold the generation.
+    shell = windows.start_tool("run", "--prefix", prefix, "--", "cmd", "/c", "echo started&& set /p line=")
+    try:
+        assert shell.stdout.readline() == "started\n"
+        windows.tool("add", make_wheel(windows.profile, "newer", "1.0"), "--prefix", prefix)
+        assert is_kept()
+        late_import = "import sys; print('started', flush=True); sys.stdin.read(); import torch"
+        python = windows.start(generation / "Scripts/python.exe", "-c", late_import)
+        assert python.stdout.readline() == "started\n"
+    finally:
+        finish(shell, None)
+    try:
+        assert is_kept()
+    finally:
+        finish(python)
+    assert not is_kept() and not generation.exists()
+
+
 HOLD = """
 import sys
 from pathlib import Path
