@@ -189,3 +189,11 @@ def test_a_windows_prefix_has_no_slurm_block_and_only_ascii_scripts(tmp_path):
 def test_the_next_line_fits_the_login_shell(monkeypatch, tmp_path, shell, file):
     monkeypatch.setenv("SHELL", shell)
     assert files.next_line(Prefix(tmp_path / "a b")) == f"source '{tmp_path}/a b/{file}'"
+
+
+def test_classic_names_the_recipes_settings_that_it_leaves_out(env, tmp_path):
+    answer = env("--recipe", "mi300", "--profile", "classic")
+    for text in (answer.err, answer.out.replace("\n#", "")):
+        assert "RCCL_MSCCL_ENABLE=0 (MSCCL is on by default in ROCm 6.2 and has corrupted data)" in " ".join(text.split())
+    (tmp_path / "site.yaml").write_text("slurm: {env: {RCCL_MSCCL_ENABLE: 0}}", encoding="utf-8")
+    assert "MSCCL" not in env("--recipe", "mi300", "--profile", "classic", "--config", tmp_path / "site.yaml").err

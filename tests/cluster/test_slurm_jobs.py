@@ -55,14 +55,16 @@ def test_a_job_that_gets_gpus_2_and_3_sees_those_and_no_others(cluster, tmp_path
         "srun -N1 -n1 -w 127.0.0.2 ./plain second",
     )  # fmt: skip
     assert seen_gpus(cluster, seen["batch-0"]) == [2, 3]
-    assert ("RANK" in seen["batch-0"], seen["batch-0"]["WORLD_SIZE"]) == (False, "4")
+    # With either, a lone process of the batch script would wait for its peers.
+    assert not {"RANK", "LOCAL_RANK", "WORLD_SIZE"} & set(seen["batch-0"])
     for way in ("task", "inherited", "both"):
         tasks = [seen[f"{way}-{rank}"] for rank in range(4)]
         assert [seen_gpus(cluster, task) for task in tasks] == [[2, 3], [2, 3], [0, 1], [0, 1]]
         ranks = [task["RANK"] + task["LOCAL_RANK"] + task["NODE_RANK"] + task["WORLD_SIZE"] for task in tasks]
         assert ranks == ["0004", "1104", "2014", "3114"]
-        port = str(20000 + int(tasks[0]["SLURM_JOB_ID"]))
+        port = tasks[0]["MASTER_PORT"]
         assert {(task["MASTER_ADDR"], task["MASTER_PORT"]) for task in tasks} == {("127.0.0.1", port)}
+    assert len({seen[f"{step}-0"]["MASTER_PORT"] for step in ("task", "inherited", "both", "second")}) == 4
     assert (seen["second-0"]["MASTER_ADDR"], seen["second-0"]["WORLD_SIZE"]) == ("127.0.0.2", "1")
 
 
@@ -100,3 +102,15 @@ def test_each_node_gets_its_folders_and_what_the_user_sets_stays(cluster, tmp_pa
     ]
     # Beside a prolog of the user's, a step of its own has made the folders.
     assert (tmp_path / "step").read_text(encoding="utf-8") == "2\n"
+
+
+def test_srun_from_a_login_shell_gives_each_task_what_a_batch_script_would(cluster, tmp_path):
+    snapshot = f"env -0 > {tmp_path}/$SLURM_PROCID"
+    script = '. "$0" && srun -N2 --gpus-per-node=2 --ntasks-per-node=2 sh -c "$1"'
+    cluster.run("bash", "-euc", script, cluster.prefix / "slurm.sh", snapshot, env=LEAKED)
+    tasks = [read_snapshot(tmp_path / str(rank)) for rank in range(4)]
+    assert [task["RANK"] + task["LOCAL_RANK"] + task["WORLD_SIZE"] for task in tasks] == ["004", "114", "204", "314"]
+    assert [seen_gpus(cluster, task) for task in tasks] == [[2, 3], [2, 3], [0, 1], [0, 1]]
+    job = int(tasks[0]["SLURM_JOB_ID"])
+    assert {(task["MASTER_ADDR"], task["MASTER_PORT"]) for task in tasks} == {("127.0.0.1", str(20000 + job))}
+    assert all(task["TRITON_CACHE_DIR"].endswith(f"-{job}/triton") for task in tasks)

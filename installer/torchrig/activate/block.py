@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from torchrig.activate import profiles, variables
-from torchrig.activate.model import Placeholder, Section, Setting, Value, with_placeholders
+from torchrig.activate.model import Placeholder, Section, Setting, Value, as_text, with_placeholders
+from torchrig.errors import Finding
 from torchrig.store.generation import Generation
 
 
@@ -18,6 +20,30 @@ class Job:
     profile: profiles.Profile
     section: Section
     local_dir: Value  # Empty where the site has named none.
+    dropped: tuple[Setting, ...]  # The recipe's job settings that a fixed profile leaves out.
+
+    @property
+    def note(self) -> str:
+        """What a fixed profile does wrong."""
+        losses = (f"{item.name}={as_text(item.value)} ({item.reason})" for item in self.dropped)
+        return self.profile.note + (f" It leaves out the recipe's {', '.join(losses)}." if self.dropped else "")
+
+    @property
+    def findings(self) -> list[Finding]:
+        hint = "without a profile, the block keeps Slurm's GPUs and sets what RCCL reads"
+        hint += "; with this one, export what it leaves out, or put that under `slurm.env`" if self.dropped else ""
+        return [Finding("fixed-profile", "warning" if self.dropped else "note", self.note, hint)] if self.note else []
+
+    @property
+    def shared_dir(self) -> str:
+        """The part of `local_dir` that is the same for every user and job."""
+        start = as_text(self.local_dir[:1])
+        return posixpath.dirname(start) if self.local_dir[1:] else start
+
+    @property
+    def per_job(self) -> Section:
+        """The settings that name the job or its folder."""
+        return Section("For this job", tuple(setting for setting in self.section.settings if setting.needs_job))
 
     @property
     def folders(self) -> list[str]:
@@ -67,7 +93,7 @@ def make(
     settings = variables.everyday_settings(recipe, site, os_name)
     if windows_shell:
         settings.setdefault(variables.UTF8.name, variables.UTF8)
-    job = _job(recipe, site, os_name) if slurm else None
+    job = for_job(recipe, site, os_name) if slurm else None
     if job:
         overriding = {setting.name for setting in job.section.settings}
         settings = {name: setting for name, setting in settings.items() if name not in overriding}
@@ -75,19 +101,21 @@ def make(
     return Block(recipe["name"], recipe["backend"], os_name, generation, sections, site.get("modules", []), job)
 
 
-def _job(recipe: Mapping[str, Any], site: Mapping[str, Any], os_name: str) -> Job:
+def for_job(recipe: Mapping[str, Any], site: Mapping[str, Any], os_name: str) -> Job:
     """From the weakest: every job's settings, the recipe's, the profile's, the site's, the site's for jobs."""
     profile = profiles.load(site.get("profile", profiles.DEFAULT), recipe["backend"])
     slurm = site.get("slurm", {})
     settings = dict(profiles.every_job(recipe["backend"]))
     settings |= {name: item for name, item in variables.from_recipe(recipe.get("env", {}), os_name).items()
                  if item.needs_job or name in settings}  # fmt: skip
+    advised = variables.from_recipe(recipe.get("job_env", {}), os_name)
     if not profile.fixed:
-        settings |= variables.from_recipe(recipe.get("job_env", {}), os_name)
+        settings |= advised
     settings |= profile.settings
     settings |= {name: item for name, item in variables.from_site(site.get("env", {})).items()
                  if item.needs_job or name in settings}  # fmt: skip
     settings |= variables.from_site(slurm.get("env", {}))
     title = f"For jobs, with the {profile.name} profile: {profile.description}"
     section = Section(title, tuple(settings.values()), chosen=True)
-    return Job(profile, section, with_placeholders(slurm.get("local_dir", "")))
+    dropped = tuple(item for name, item in advised.items() if name not in {*settings, *site.get("env", {})})
+    return Job(profile, section, with_placeholders(slurm.get("local_dir", "")), dropped)

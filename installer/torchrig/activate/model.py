@@ -30,6 +30,10 @@ def with_placeholders(text: str) -> Value:
     return tuple(Placeholder(piece) if position % 2 else piece for position, piece in enumerate(pieces) if piece)
 
 
+def as_text(value: Value) -> str:
+    return "".join(part if isinstance(part, str) else f"{{{part.value}}}" for part in value)
+
+
 def is_search_path(name: str) -> bool:
     return name in ("PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH", "PYTHONPATH", "CPATH", "MANPATH", "CMAKE_PREFIX_PATH")
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from torchrig import console
 from torchrig.activate import block, profiles, render, site, variables
-from torchrig.activate.model import Setting
+from torchrig.activate.model import Setting, as_text
 from torchrig.commands.options import add_prefix
-from torchrig.errors import Finding, InputError
+from torchrig.errors import InputError
 from torchrig.result import Result
 from torchrig.settings import Settings
 from torchrig.store import prefix as prefixes
@@ -63,8 +63,8 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     if made.job and made.job.profile.note:
         if args.gpus is not None:
             raise InputError("usage", f"the {made.job.profile.name} profile fixes the GPUs", "drop --gpus or --profile")
-        hint = "without a profile, the block keeps Slurm's GPUs and sets what RCCL reads"
-        console.report(Finding("fixed-profile", "note", made.job.profile.note, hint))
+        for finding in made.job.findings:
+            console.report(finding)
     text = render.script(made, shell)
     data = {
         "recipe": made.recipe,
@@ -106,5 +106,4 @@ def _check_shell(shell: str, os_name: str, recipe: str, *, slurm: bool, enters: 
 
 
 def _to_json(setting: Setting) -> dict[str, Any]:
-    value = "".join(part if isinstance(part, str) else f"{{{part.value}}}" for part in setting.value)
-    return {"name": setting.name, "value": value, "mode": setting.mode, "reason": setting.reason}
+    return {"name": setting.name, "value": as_text(setting.value), "mode": setting.mode, "reason": setting.reason}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from torchrig import console
+from torchrig.activate import block
 from torchrig.activate.files import next_line
 from torchrig.components import stack
 from torchrig.install.job import Job
@@ -13,6 +14,8 @@ from torchrig.store.receipt import Receipt
 
 def summarize(job: Job, receipt: Receipt, *, changed: bool) -> Result:
     prefix, generation = job.prefix, job.prefix.active()
+    if receipt.site.get("profile"):
+        job.tell(*block.for_job(receipt.recipe, receipt.site, receipt.target.os).findings)
     versions, smoke, policy = receipt.versions(), receipt.smoke or {}, receipt.policy
     build = f"torch {receipt.torch}"
     device = f"the {receipt.gpu['name']}" if receipt.gpu else "the CPU"
