@@ -1,12 +1,15 @@
 """env.bat, in cmd.exe: Windows' own, or wine's."""
 
 import json
+import re
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from support.activation import add_generation
+from torchrig.activate.entry import PROBLEMS
 
 pytestmark = pytest.mark.heavy
 TEXT = "a b&c|d<e>f^g(h)%PATH%!x"
@@ -35,16 +38,21 @@ def cmd(tmp_path_factory):
 
 def _with_prefixes(folder, batch, python):
     site = {"env": {"SITE_TEXT": TEXT, "SITE_DATA": r"{home}\data", "MINE": "site"}}
-    windows = {"platform": "windows-x86_64"}
-    add_generation(folder / "one (x86)", "strix-halo", site=site, device_env={"HIP_VISIBLE_DEVICES": "1"}, **windows)
-    add_generation(folder / "two", "pascal", **windows)
+
+    def add(name, recipe="pascal", **fields):
+        generation = add_generation(folder / name, recipe, platform="windows-x86_64", **fields)
+        batch(rf'"{python}" -m venv --without-pip "{name}\generations\1"')
+        return generation
+
+    add("one (x86)", "strix-halo", site=site, device_env={"HIP_VISIBLE_DEVICES": "1"})
+    add("two")
     snapshot = f'"{python}" -I -c "import json, os; print(json.dumps(dict(os.environ)))"'
 
     def run(*lines, code=0):
         done = batch(*(snapshot if line == "SNAPSHOT" else line for line in lines), code=code)
         return [json.loads(line) for line in done.stdout.splitlines()], done.stderr
 
-    run.folder = folder
+    run.folder, run.add, run.batch, run.snapshot = folder, add, batch, snapshot
     return run
 
 
@@ -78,6 +86,32 @@ def test_a_users_mask_stays(cmd):
     assert "HIP_VISIBLE_DEVICES" not in inside
 
 
-def test_a_prefix_with_no_generation_says_so(cmd):
-    add_generation(cmd.folder / "three", "pascal", platform="windows-x86_64", switch=False)
-    assert "has no active generation" in cmd(r"call three\env.bat", "exit /b %errorlevel%", code=1)[1]
+def test_the_prompt_names_the_recipe_unless_that_is_switched_off(cmd):
+    lines = ('set "PROMPT=mine$G"', ONE, TWO, "SNAPSHOT", "call deactivate", "SNAPSHOT")
+    seen, _ = cmd(*lines, "set VIRTUAL_ENV_DISABLE_PROMPT=1", ONE, "SNAPSHOT")
+    assert [variables["PROMPT"] for variables in seen] == ["(pascal) mine$G", "mine$G", "mine$G"]
+
+
+def test_the_file_to_double_click_opens_a_terminal_inside_the_environment(cmd):
+    typed = 'if "%CD%"=="%USERPROFILE%" echo "%VIRTUAL_ENV%" at home\nexit\n'
+    (cmd.folder / "typed.txt").write_text(typed, "ascii", newline="\r\n")
+    done = cmd.batch('cd "one (x86)"', r"cmd /c .\terminal.bat <..\typed.txt")
+    assert r'one (x86)\generations\1" at home' in done.stdout and "(strix-halo) " in done.stdout, done
+
+
+@pytest.mark.parametrize("problem", PROBLEMS)
+def test_a_broken_prefix_is_not_entered_and_names_repair(cmd, problem):
+    generation, name = cmd.add(problem), problem
+    (cmd.folder / name / ".torchrig/tool").write_text("py install.py\n", "utf-8", newline="\n")
+    if problem == "inactive":
+        (cmd.folder / name / "active").unlink()
+    elif problem == "files":
+        shutil.rmtree(generation.own_files)
+    elif problem == "python":
+        (generation.path / "pyvenv.cfg").write_text("home = C:\\uninstalled\n", "ascii")
+    else:
+        name = (cmd.folder / name).rename(cmd.folder / "new place").name
+    lines = (rf'call "{name}\env.bat"', "set code=%errorlevel%", "SNAPSHOT", "exit /b %code%")
+    [after], said = cmd(*lines, code=1)
+    assert "VIRTUAL_ENV" not in after and PROBLEMS[problem] in said
+    assert re.search(rf'^  py install.py repair --prefix "\w:.*\\{name}" *$', said, re.MULTILINE), said

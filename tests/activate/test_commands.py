@@ -178,7 +178,7 @@ def test_a_prefix_that_cannot_go_on_path_is_refused(tmp_path):
 def test_a_windows_prefix_has_no_slurm_block_and_only_ascii_scripts(tmp_path):
     generation = add_generation(tmp_path / "Ren\xe9e", "strix-halo", platform="windows-x86_64")
     prefix = generation.path.parents[1]
-    assert {path.name for path in prefix.glob("*.*")} == {".torchrig", "env.bat", "env.ps1"}
+    assert {path.name for path in prefix.glob("*.*")} == {".torchrig", "env.bat", "env.ps1", "terminal.bat"}
     for script in [*prefix.rglob("*.bat"), *prefix.rglob("*.ps1")]:
         assert script.read_bytes().isascii(), script
     assert b"\n" not in (generation.own_files / "env.bat").read_bytes().replace(b"\r\n", b"")
@@ -194,6 +194,8 @@ def test_the_next_line_fits_the_login_shell(monkeypatch, tmp_path, shell, file):
 def test_classic_names_the_recipes_settings_that_it_leaves_out(env, tmp_path):
     answer = env("--recipe", "mi300", "--profile", "classic")
     for text in (answer.err, answer.out.replace("\n#", "")):
-        assert "RCCL_MSCCL_ENABLE=0 (MSCCL is on by default in ROCm 6.2 and has corrupted data)" in " ".join(text.split())
+        assert "RCCL_MSCCL_ENABLE=0 (MSCCL is on by default in ROCm 6.2 and has corrupted data)" in " ".join(
+            text.split()
+        )
     (tmp_path / "site.yaml").write_text("slurm: {env: {RCCL_MSCCL_ENABLE: 0}}", encoding="utf-8")
     assert "MSCCL" not in env("--recipe", "mi300", "--profile", "classic", "--config", tmp_path / "site.yaml").err

@@ -1,5 +1,6 @@
 """The modulefiles, in real Lmod and Environment Modules, and the site's own `module load` lines."""
 
+import shlex
 import shutil
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 
 from support.activation import HOSTILE, SNAPSHOT, Shell, add_generation, posix_only
 from support.needs import RIGS, program, rig_missing
+from torchrig.activate.entry import PROBLEMS
 
 pytestmark = [posix_only, pytest.mark.heavy]
 LMOD = Path("/usr/share/lmod/lmod/init")
@@ -113,3 +115,18 @@ def test_run_loads_the_sites_modules(tool, tmp_path, site_modules):
     command = LMOD.parent / "libexec" / "lmod"
     env = site_modules | {"LMOD_CMD": command if command.exists() else rig_missing("Lmod is not installed")}
     assert tool("run", "--prefix", tmp_path / "prefix", "printenv", "ROCM_PATH", env=env).stdout == "/opt/rocm-6.2\n"
+
+
+@pytest.mark.parametrize("damage", ["python", "files", "moved"])
+def test_a_broken_prefix_does_not_load_and_names_repair(run, tmp_path, damage):
+    prefix, lines = tmp_path / "my env's é", []
+    if damage == "moved":
+        prefix = prefix.rename(tmp_path / "new")
+        shutil.rmtree(prefix / "modulefiles")
+        (tmp_path / "modulefiles").rename(prefix / "modulefiles")
+        lines = [f"module use {prefix}/modulefiles"]
+    else:
+        (prefix / "generations/1" / ("bin/python" if damage == "python" else "torchrig/module.tsv")).unlink()
+    said = run(*lines, "module load torchrig", code=1).stderr
+    assert PROBLEMS[damage] in " ".join(said.split())
+    assert f"torchrig repair --prefix {shlex.quote(str(prefix)) if damage != 'moved' else repr(str(prefix))}" in said

@@ -101,6 +101,23 @@ def test_the_file_follows_active_and_a_shell_keeps_its_generation(shell, tmp_pat
     )
 
 
+_PROMPTS = {  # How to set one, and how to show it.
+    "sh": ("PS1='mine> '", 'echo "$PS1"'),
+    "csh": ("set prompt = 'mine> '", 'echo "$prompt"'),
+    "fish": ("function fish_prompt; echo 'mine> '; end", "fish_prompt"),
+    "powershell": ("function global:prompt { 'mine> ' }", "prompt"),
+}
+
+
+def test_the_prompt_names_the_recipe_until_deactivate_unless_that_is_switched_off(shell, awkward, plain):
+    own, show = _PROMPTS[shell.language]
+    session = shell.run(
+        own, shell.enter(plain[0]), show, shell.enter(awkward[0]), show, "deactivate", show,
+        shell.export("VIRTUAL_ENV_DISABLE_PROMPT", "1"), shell.enter(plain[0]), show, "deactivate", show,
+    )  # fmt: skip
+    assert session.stdout.splitlines() == ["(cpu) mine> ", "(pascal) mine> ", "mine> ", "mine> ", "mine> "]
+
+
 def test_the_virtual_environments_own_script_brings_the_guard(shell, plain):
     script = plain[1].scripts / ("activate" if shell.language == "sh" else f"activate.{shell.suffix}")
     [inside] = shell.run(shell.source(script), SNAPSHOT).snapshots

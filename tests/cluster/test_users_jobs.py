@@ -91,6 +91,9 @@ def cache_of(cluster, prefix, user, public):
     """The rig's Slurm serves root alone, so the task takes another user's id before it sources the file."""
     as_user = [program("setpriv"), f"--reuid={user}", f"--regid={user}", "--clear-groups"]
     script = 'exec 2>&1; umask 077; . "$0"; touch "$TRITON_CACHE_DIR/kernel"; echo "$TORCHRIG_LOCAL_DIR"'
+    python = prefix / "generations/1/bin/python"
+    python.unlink()
+    python.symlink_to("/bin/true")  # The tests' own Python may lie in a private home.
     env = {"USER": f"u{user}", "TMPDIR": public}
     *said, folder = cluster.run("srun", *as_user, "sh", "-ec", script, prefix / "slurm.sh", env=env).splitlines()
     assert Path(folder).stat().st_mode & 0o077 == 0

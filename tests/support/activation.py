@@ -33,6 +33,9 @@ def add_generation(path, recipe="cpu", *, real_torch=False, switch=True, **recei
         folders = [sysconfig.get_path("purelib"), str(ROOT / "installer")]
         (generation.site_packages / "outside.pth").write_text("\n".join(folders), encoding="utf-8")
     generation.scripts.mkdir(parents=True, exist_ok=True)
+    if not real_torch:
+        (generation.path / "pyvenv.cfg").write_text(f"home = {Path(sys._base_executable).parent}\n", encoding="utf-8")
+        (shutil.copy if sys.platform == "win32" else os.symlink)(sys.executable, generation.python)
     generation.own_files.mkdir()
     generation.constraints.touch()
     generation.build_constraints.touch()

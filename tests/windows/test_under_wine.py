@@ -86,15 +86,19 @@ def test_running_again_changes_nothing(windows, amd, prefix):
     assert (active(prefix), amd.requests) == (before, []), again.output
     assert list(prefix.glob(".torchrig/cache/wheels/files/*/torch-*")), "the cache is on the prefix's own drive"
     assert not (prefix / "current").exists()
+    assert all(way in again.stdout for way in ("-Scope Process -Force; . '", 'call "', "terminal.bat")), again.output
 
 
 SHOW = "import json, os, sys, torch; print(json.dumps([sys.prefix, torch.__version__, dict(os.environ)]))"
 
 
-@pytest.mark.parametrize("way", ["env.bat", "run"])
+@pytest.mark.parametrize("way", ["env.bat", "terminal.bat", "run"])
 def test_activation_gives_the_environment_and_its_variables(windows, whole, way):
     if way == "run":
         shown = windows.tool("run", "--prefix", whole, "--", "python", "-c", SHOW)
+    elif way == "terminal.bat":
+        (windows.profile / "typed.txt").write_text(f'python -c "{SHOW}" >shown.json\nexit\n', "ascii", newline="\r\n")
+        shown = windows.batch(r'cmd /c "%RIG%\terminal.bat" <typed.txt >nul', "type shown.json", env={"RIG": whole})
     else:
         shown = windows.batch(r'call "%RIG%\env.bat"', f'python -c "{SHOW}"', env={"RIG": whole})
     folder, torch, variables = json.loads(shown.stdout)

@@ -12,14 +12,18 @@ import shlex
 import stat
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from torchrig.activate import block, quoting, render, variables
 from torchrig.activate.site import check_prefix_path
 from torchrig.files import write_atomic
+from torchrig.hints import tool_command
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix
 from torchrig.store.receipt import Receipt
+
+TERMINAL = "terminal.bat"
 
 
 def write(prefix: Prefix, generation: Generation, receipt: Receipt) -> None:
@@ -37,17 +41,22 @@ def compose(prefix: Prefix, generation: Generation, receipt: Receipt) -> dict[Pa
     def make(**options: bool) -> block.Block:
         return block.make(receipt.recipe, receipt.site, os_name, generation=generation, devices=devices, **options)
 
+    way_in = partial(render.template, "dispatch", prefix=prefix, windows=os_name == "windows")
     own, everyday = generation.own_files, make()
     texts = {generation.scripts / "deactivate.bat": render.template("deactivate.bat")}
+    # For the env files' hint. It lies apart because it may hold any letter, and scripts for Windows are ASCII.
+    texts[prefix.own_files / "tool"] = f"{tool_command()}\n"
     for shell in render.WINDOWS_SHELLS if os_name == "windows" else render.SHELLS:
         name = render.SHELLS[shell]
         shell_block = make(windows_shell=True) if shell in render.WINDOWS_SHELLS else everyday
         texts[own / name] = render.script(shell_block, shell, in_place=True)
-        texts[prefix.path / name] = render.template("dispatch", name=name, prefix=prefix)
+        texts[prefix.path / name] = way_in(name=name, generation=None)
         # Editors and habit use the virtual environment's own script, which has to bring the guard too.
         activate = "activate" if shell == "bash" else name.replace("env", "activate")
-        texts[generation.scripts / activate] = render.template("activate", name=name, generation=generation)
-    if os_name != "windows":
+        texts[generation.scripts / activate] = way_in(name=name, generation=generation)
+    if os_name == "windows":
+        texts[prefix.path / TERMINAL] = render.template(TERMINAL)
+    else:
         job = make(slurm=True)
         module = prefix.path / "modulefiles" / module_name(prefix)
         texts |= {
@@ -55,7 +64,7 @@ def compose(prefix: Prefix, generation: Generation, receipt: Receipt) -> dict[Pa
             own / render.TASK_PROLOG: render.template(render.TASK_PROLOG, block=job),
             own / "module.tsv": _module_table(everyday),
             prefix.own_files / render.CSH_DEACTIVATE: render.template(render.CSH_DEACTIVATE),
-            prefix.path / "slurm.sh": render.template("dispatch", name="slurm.sh", prefix=prefix),
+            prefix.path / "slurm.sh": way_in(name="slurm.sh", generation=None),
             prefix.path / "job.sbatch": sbatch.example_job(prefix, receipt),
             module: render.template("module.tcl", prefix=prefix),
             module.with_name(f"{module.name}.lua"): render.template("module.lua", prefix=prefix),
@@ -101,12 +110,31 @@ def mark_used(generation: Generation) -> None:
 def next_line(prefix: Prefix) -> str:
     """What to type to enter the environment, in the shell that the user seems to have."""
     if sys.platform == "win32":
-        if "PROMPT" in os.environ:  # cmd.exe sets it and PowerShell does not.
-            return f'call "{prefix.path / "env.bat"}"'
-        return ". '" + str(prefix.path / "env.ps1").replace("'", "''") + "'"
+        return _windows_lines(prefix)[0][1]
     shell = Path(os.environ.get("SHELL", "")).name
     if shell in ("csh", "tcsh"):
         return f"source {quoting.csh(str(prefix.path / 'env.csh'))}"
     if shell == "fish":
         return f"source {quoting.fish(str(prefix.path / 'env.fish'))}"
     return f"{'.' if shell in ('sh', 'dash') else 'source'} {shlex.quote(str(prefix.path / 'env.sh'))}"
+
+
+def ways_in(prefix: Prefix) -> list[tuple[str, str]]:
+    """For the last screen: each way into the environment under its title, `next_line` first."""
+    if sys.platform != "win32":
+        return [("To use it", next_line(prefix))]
+    (shell, line), (other_shell, other_line) = _windows_lines(prefix)
+    return [
+        (f"To use it, in each new {shell} window", line),
+        (f"In {other_shell}", other_line),
+        ("Or double-click this file, which opens a terminal that is ready", str(prefix.path / TERMINAL)),
+    ]
+
+
+def _windows_lines(prefix: Prefix) -> list[tuple[str, str]]:
+    # A stock Windows runs no script. The Process scope needs no admin rights, and ends with the window
+    # (Microsoft's about_Execution_Policies). PowerShell takes typographic quotes for plain ones.
+    script = re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", str(prefix.path / "env.ps1"))
+    powershell = ("PowerShell", f"Set-ExecutionPolicy RemoteSigned -Scope Process -Force; . '{script}'")
+    cmd = ("cmd.exe", f'call "{prefix.path / "env.bat"}"')
+    return [cmd, powershell] if "PROMPT" in os.environ else [powershell, cmd]  # Only cmd.exe sets it.

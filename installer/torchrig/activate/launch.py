@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import signal
 import subprocess
 import sys
 from typing import NoReturn
 
-from torchrig.activate import block, files, render, variables
+from torchrig.activate import block, entry, files, render, variables
 from torchrig.errors import InputError, RigError
 from torchrig.store import in_use
 from torchrig.store.generation import Generation
@@ -28,6 +29,7 @@ def become(command: list[str], generation: Generation, receipt: Receipt, *, gpus
     """The command gets our standard streams and signals, and its exit status is ours."""
     if slurm and sys.platform == "win32":
         raise InputError("usage", "Windows has no Slurm and no RCCL or NCCL", "leave out --slurm")
+    _check_own_program(command[0], generation)
     files.mark_used(generation)
     in_use.hold(generation)
     if sys.platform != "win32" and (slurm or receipt.site.get("modules")):
@@ -35,7 +37,7 @@ def become(command: list[str], generation: Generation, receipt: Receipt, *, gpus
         command = ["/bin/sh", "-c", _shell_script(generation, receipt, gpus, slurm), "torchrig", *command]
     else:
         environ = variables.child_environment(generation, receipt, gpus=gpus)
-    program = _find(command[0], environ.get("PATH", os.defpath))
+    program = _own_program(command[0], generation) or _find(command[0], environ.get("PATH", os.defpath))
     try:
         if sys.platform == "win32":
             _wait_for([program, *command[1:]], environ)
@@ -58,6 +60,24 @@ def _shell_script(generation: Generation, receipt: Receipt, gpus: str | None, sl
     slurm = slurm or "TORCHRIG_LOCAL_DIR" in os.environ  # A job that has sourced slurm.sh keeps its block.
     made = block.make(receipt.recipe, receipt.site, os_name, generation=generation, devices=devices, slurm=slurm)
     return f'set -e\n{render.script(made, "bash")}\nexec "$@"'
+
+
+def _own_program(name: str, generation: Generation) -> str | None:
+    """By its whole path, since Windows looks in the current folder before PATH."""
+    file = name if sys.platform != "win32" or name.lower().endswith(".exe") else f"{name}.exe"
+    return (
+        str(generation.scripts / file) if not os.path.dirname(name) and (generation.scripts / file).is_file() else None
+    )
+
+
+def _check_own_program(name: str, generation: Generation) -> None:
+    """A search of PATH would pass over a damaged program, or one that is absent, and find another Python's."""
+    own = _own_program(name, generation)
+    if own and not os.access(own, os.X_OK):
+        raise entry.broken(generation, f"has a `{name}` that cannot be run")
+    if not own and re.fullmatch(r"(?i)(pythonw?|pip)[\d.]*(\.exe)?", name):
+        hint = "use `python` or `python -m pip`; a program outside the environment starts by its whole path"
+        raise _NotFound("command-not-found", f"there is no `{name}` in the environment", hint)
 
 
 def _find(name: str, search_path: str) -> str:

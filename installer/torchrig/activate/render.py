@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from torchrig.activate import quoting
 from torchrig.activate.block import Block
+from torchrig.activate.entry import PROBLEMS
 from torchrig.activate.model import separator
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ def _templates() -> jinja2.Environment:
     templates.filters.update(quoting.FILTERS)
     templates.globals.update(
         separator=separator,
+        problems=PROBLEMS,
         task_prolog=lambda generation: str(generation.own_files / TASK_PROLOG),
         csh_deactivate=lambda generation: str(Prefix(generation.path.parents[1]).own_files / CSH_DEACTIVATE),
     )

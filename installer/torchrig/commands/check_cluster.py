@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from torchrig import console, paths, process
-from torchrig.activate import profiles, site
+from torchrig.activate import block, entry, profiles, site
 from torchrig.cluster import assess, check, request, slurm
 from torchrig.commands.options import add_prefix
 from torchrig.errors import InputError
@@ -83,6 +83,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
 def _run_job(args: argparse.Namespace, settings: Settings) -> Path | Result:
     """The results' folder once the job has ended, or the answer if nothing is waited for."""
     generation = prefixes.find(settings.prefix).active()
+    entry.check(generation)
     receipt = generation.receipt()
     in_job = "SLURM_JOB_ID" in os.environ
     slurm.require("srun" if in_job else "sbatch")
@@ -90,6 +91,8 @@ def _run_job(args: argparse.Namespace, settings: Settings) -> Path | Result:
         message = f"this runs on the nodes of job {os.environ['SLURM_JOB_ID']}, so `{given[0]}` cannot be chosen"
         raise InputError("usage", message, "leave it out, or run the command outside the allocation")
     chosen = _with_flags(site.overlaid(receipt.site, site.site_settings(settings)), args)
+    for finding in block.for_job(receipt.recipe, chosen, receipt.target.os).findings:
+        console.report(finding)
     srun_options = [f"--gpus-per-node={args.gpus_per_node}"] if in_job and args.gpus_per_node else []
     plan = check.make_plan(generation, receipt, on_cpu=args.cpu, timeout=args.timeout, srun_options=srun_options)
     selection = request.Selection(args.nodes, args.nodelist, args.exclude, tuple(args.sbatch))

@@ -7,7 +7,7 @@ import sys
 from typing import Any
 
 from torchrig import console
-from torchrig.activate import block, profiles, render, site, variables
+from torchrig.activate import block, entry, profiles, render, site, variables
 from torchrig.activate.model import Setting, as_text
 from torchrig.commands.options import add_prefix
 from torchrig.errors import InputError
@@ -50,6 +50,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
         generation, devices, os_name = None, None, _os_for(recipe["platforms"], shell)
     else:
         generation = _environment(settings)
+        entry.check(generation)
         receipt = generation.receipt()
         recipe, devices, os_name = receipt.recipe, variables.usable_devices(receipt), receipt.target.os
         given = site.overlaid(receipt.site, given)

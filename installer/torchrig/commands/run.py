@@ -6,7 +6,7 @@ import argparse
 import os
 from dataclasses import replace
 
-from torchrig.activate import launch, site
+from torchrig.activate import entry, launch, site
 from torchrig.commands.options import add_prefix
 from torchrig.errors import InputError
 from torchrig.result import Result
@@ -31,6 +31,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
         hint = "leave out --gpus, and ask Slurm with --gpus-per-node or --gpus-per-task"
         raise InputError("usage", "inside a Slurm job, Slurm chooses the GPUs", hint)
     generation = prefixes.find(settings.prefix).active()
+    entry.check(generation)
     receipt = generation.receipt()
     receipt = replace(receipt, site=site.overlaid(receipt.site, site.site_settings(settings)))
     launch.become(command, generation, receipt, gpus=args.gpus, slurm=args.slurm)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from torchrig import console
 from torchrig.activate import block
-from torchrig.activate.files import next_line
+from torchrig.activate.files import next_line, ways_in
 from torchrig.components import stack
 from torchrig.install.job import Job
 from torchrig.process import tool_command
@@ -48,7 +48,7 @@ def summarize(job: Job, receipt: Receipt, *, changed: bool) -> Result:
     if receipt.status == "unproven":
         prove = tool_command("check-cluster" if job.machine.slurm else "smoke", "--prefix", prefix.path)
         lines.append(f"\nTo prove it{'' if job.machine.slurm else ', on a machine with its GPU'}:\n  {prove}")
-    lines.append(f"\nTo use it:\n  {next_line(prefix)}")
+    lines += [f"\n{title}:\n  {line}" for title, line in ways_in(prefix)]
     data = {
         "recipe": receipt.recipe_name,
         "status": receipt.status,

@@ -1,0 +1,40 @@
+"""Whether a generation can be entered. The env files make the same checks in their own languages."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+
+from torchrig.errors import RigError
+from torchrig.hints import tool_command
+from torchrig.store import start_files
+from torchrig.store.generation import Generation
+
+PROBLEMS = {
+    "inactive": "has no active generation",
+    "files": "has lost the files of its generation",
+    "python": "has no Python that you can run",
+    "moved": "has been moved",
+}
+
+
+def broken(generation: Generation, problem: str) -> RigError:
+    prefix = generation.path.parents[1]
+    return RigError("environment-broken", f"{prefix} {problem}", f"run `{tool_command('repair', '--prefix', prefix)}`")
+
+
+def check(generation: Generation) -> None:
+    """Refuse a generation in which `python` would be another Python. It starts no program, so it takes no time."""
+    if not generation.own_files.is_dir():
+        raise broken(generation, PROBLEMS["files"])
+    receipt = generation.receipt()
+    if made_in := start_files.moved_from(generation, receipt):
+        raise broken(generation, f"{PROBLEMS['moved']} or copied from {made_in}")
+    # On Windows the environment's python.exe is no link: it starts the base Python.
+    has_base = sys.platform != "win32" or os.path.lexists(receipt.base_python)
+    if not (has_base and os.access(generation.python, os.X_OK) and (generation.path / "pyvenv.cfg").is_file()):
+        raise broken(generation, f"{PROBLEMS['python']}; it was made from {receipt.base_python}")
+    now = re.fullmatch(r"python(3\.\d+)", generation.python.resolve().name)
+    if now and now[1] != receipt.target.python_minor:
+        raise broken(generation, f"was made for Python {receipt.target.python_minor}, which has become {now[1]}")
