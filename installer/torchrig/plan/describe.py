@@ -71,7 +71,8 @@ def dry_run(job: Job, plan: Plan) -> Result:
         rows.append(["Ordinary", f"transformers {packages.get('transformers', '')}; {how}, from {index}"])
     rows += [["Component", line] for line in stack.describe(plan.components)]
     packages |= {each.package: each.spec.version for each in plan.components}
-    if lines := requested_lines(plan):
+    # A bundle's own requirements were judged when it was packed, and a dry run does not unpack their wheels.
+    if lines := list(plan.order.lines) if job.bundle else requested_lines(plan):
         lines = screening.screen(job, lines, planned_build(plan, receipt), keep_ours=plan.order.keep_ours)
         rows.append(["Additions", ", ".join(line.named or line.text for line in lines if line.kind == "requirement")])
     where = f"the {choice.gpu.label}" if choice.gpu else "the CPU"
