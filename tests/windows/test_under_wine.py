@@ -15,7 +15,7 @@ if sys.platform != "linux":
 from support import wine
 from support.needs import RIGS, ROOT
 from support.vendor_index import VendorIndex, stand_in_wheels
-from support.wheels import make_wheel, without
+from support.wheels import make_wheel
 from support.wine import finish, windows_path
 
 pytestmark = pytest.mark.heavy
@@ -236,16 +236,9 @@ def test_a_name_that_cp1252_lacks_is_printed_without_a_crash(windows):
     assert "\\u6a21" in windows.tool("--dry-run", "--prefix", "C:\\模型").output
 
 
-@pytest.mark.parametrize("headers", ["left out", pytest.param("kept", marks=pytest.mark.slow)])
-def test_pypis_windows_torch_trains_through_the_cpu_recipe(windows, tmp_path, headers):
-    """Four in five of its files are C++ headers, which training never reads and wine takes minutes to unpack."""
-    for wheel in (RIGS / "wine/wheels").iterdir():
-        if wheel.name.startswith("torch-") and headers == "left out":
-            without(wheel, "torch/include/", tmp_path)
-        else:
-            (tmp_path / wheel.name).symlink_to(wheel)
-    options = ["--recipe", "cpu", "--prefix", windows.profile / f"headers {headers}", "--json"]
-    answer = windows.tool(*options, env={"PIP_FIND_LINKS": tmp_path}).json
+@pytest.mark.slow
+def test_pypis_whole_windows_torch_trains_through_the_cpu_recipe(windows):
+    answer = windows.tool("--recipe", "cpu", "--prefix", windows.profile / "cpu", "--json").json
     assert answer["status"] == "proven" and answer["packages"]["torch"] == "2.13.0+cpu"
     assert answer["smoke"]["losses"][-1] < answer["smoke"]["losses"][0]
     assert [check for check in answer["smoke"]["checks"] if check["status"] == "fail"] == []
