@@ -113,7 +113,7 @@ def test_one_that_lacks_its_tools_is_pending_until_its_command_finishes_it(tool,
     assert "HIP 6.2" in pending.json["components"]["kernels"]["reason"]
 
     command = shlex.split(pending.json["components"]["kernels"]["command"])
-    finished = tool(*command[1:], "--json", env=site.env | rocm(tmp_path / "rocm-6.2"))
+    finished = tool(*command[command.index("install") :], "--json", env=site.env | rocm(tmp_path / "rocm-6.2"))
     assert statuses(finished) == {"plain": "installed", "kernels": "installed"}
     assert site.builds() == ["plain", "kernels"]
 

@@ -68,7 +68,7 @@ def _has_compiler() -> bool:
 
 def _has_headers(python: Path) -> bool:
     asked = process.run(
-        [python, "-I", "-c", "import sysconfig; print(sysconfig.get_path('include'))"], timeout=_PROBE_SECONDS
+        [python, "-I", "-B", "-c", "import sysconfig; print(sysconfig.get_path('include'))"], timeout=_PROBE_SECONDS
     )
     return Path(asked.stdout.strip(), "Python.h").is_file()
 

@@ -70,7 +70,7 @@ def prepared(draft: Draft, *, reuse: bool = True) -> Iterator[None]:
     workers = min(_cores() - 1, _MAX_WORKERS, len(pending) // 50)
     with ThreadPoolExecutor(_MAX_WORKERS) as pool:
         for worker in range(workers):
-            command = [str(draft.generation.python), "-I", "-S", "-c", _COMPILE]
+            command = [str(draft.generation.python), "-I", "-S", "-B", "-c", _COMPILE]
             pool.submit(process.run, command, stdin="\n".join(pending[worker::workers]))
         yield
     for name in cold:
@@ -86,7 +86,7 @@ def compile_everything(draft: Draft) -> None:
         folders += python.parents[1].glob("lib/python3*")
     with console.step("Compiling every module, for users who cannot write here"):
         jobs = str(min(_cores(), _MAX_WORKERS))
-        process.run([draft.generation.python, "-I", "-W", "ignore", "-m", "compileall", "-qq", "-j", jobs, *folders])
+        process.run([draft.generation.python, "-IB", "-W", "ignore", "-m", "compileall", "-qq", "-j", jobs, *folders])
 
 
 def _cores() -> int:

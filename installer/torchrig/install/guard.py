@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Collection
@@ -87,11 +88,12 @@ def add_own_files(draft: Draft) -> None:
 
     originals = distributions.installed(generation.site_folders(receipt)[1:])
     versions = {package.name: package.version for package in receipt.packages if package.layer != "ordinary"}
-    placeholder_folders = []
+    placeholder_folders, programs = [], []
     for name, version in placeholders(receipt).items():
         # The first metadata of a name hides the second's entry points, and triton finds its backends by them.
         entry_points = originals[name].text("entry_points.txt") if name in originals else ""
         placeholder = stand_ins.write_metadata(site, name, version, files={"entry_points.txt": entry_points})
+        programs += re.findall(r"(?m)^([\w.-]+) *=", entry_points)
         stop_uninstalls(placeholder)
         placeholder_folders.append(placeholder.folder.name)
         versions[name] = version
@@ -107,6 +109,9 @@ def add_own_files(draft: Draft) -> None:
     stand_ins.write_build_constraints(generation.build_constraints, receipt, generation.site_folders(receipt))
 
     owned = {*placeholder_folders, *(folder for taken in draft.protected().values() for folder in taken.owned)}
+    # pip moves a package's programs aside first, and does not put them back when it is then refused.
+    owned |= {path for taken in draft.protected().values() for path in taken.files if path.startswith("..")}
+    owned |= {str(path) for path in generation.scripts.iterdir() if path.name.removesuffix(".exe") in programs}
     protected = generation.own_files / "protected.txt"
     inside = (os.path.relpath(site / folder, generation.path) for folder in sorted(owned))
     protected.write_text("".join(f"{path}\n" for path in (*inside, *adopted.get("site_folders", ()))), encoding="utf-8")

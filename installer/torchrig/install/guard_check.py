@@ -36,7 +36,7 @@ def check_pip(draft: Draft) -> list[Finding]:
     if pip is None or not (pip.folder.parent / "pip" / "__main__.py").exists():
         return []
     torch = next(dist for dist in distributions.scan([generation.site_packages]) if dist.name == "torch")
-    command = [generation.python, "-I", "-c", _PROBE, generation.constraints, torch.folder / "METADATA"]
+    command = [generation.python, "-I", "-B", "-c", _PROBE, generation.constraints, torch.folder / "METADATA"]
     answer = process.run([str(word) for word in command], timeout=300)
     if answer.ok:
         return []
