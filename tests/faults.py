@@ -29,7 +29,7 @@ BULK = {f"torch/bulk/part{number // 50}/module{number}.py": f"VALUE = {number}\n
 def assert_sound(world, added):
     """What must hold at every moment, whatever was interrupted."""
     receipt = world.active.receipt()
-    assert receipt.smoke["passed"]
+    assert receipt.smoke.passed
     assert not inspect(world.active, receipt, deep=True).damage
     imports = ", ".join(["torch", *added])
     assert world.python(f"import {imports}; print(torch.__version__)") == TORCH

@@ -14,11 +14,12 @@ from typing import Any, ClassVar, Literal
 
 from torchrig import paths
 from torchrig.errors import InputError
+from torchrig.records import Sparse
 from torchrig.redact import escape_login
 
 
 @dataclass(frozen=True)
-class SlurmSettings:
+class SlurmSettings(Sparse):
     """What a site needs on every job that the tool writes or submits."""
 
     __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import yaml
 
@@ -113,26 +114,34 @@ def _convert(node: yaml.Node, keys: KeyPath, document: Document) -> Any:
     return mapping
 
 
+@cache
+def adapter(model: type) -> Any:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(model)
+
+
 def validate(model: type[_Model], document: Document, code: str) -> _Model:
     """Turn a document into a pydantic model or dataclass, or raise an error with file and line."""
-    from pydantic import TypeAdapter, ValidationError
+    from pydantic import ValidationError
 
-    adapter = TypeAdapter(model)
+    checker = adapter(cast(type, model))
     try:
-        return adapter.validate_python(document.data)
+        return cast(_Model, checker.validate_python(document.data))
     except ValidationError as error:
         faults = error.errors()
     # A misspelt key also leaves the right one missing; the misspelling is the cause.
     for fault in faults:
         keys = fault["loc"]
         if fault["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
-            valid = _valid_keys(adapter.json_schema(), keys[:-1])
+            valid = _valid_keys(checker.json_schema(), keys[:-1])
             raise InputError(
                 code, f"{document.place(keys)}: unknown key `{keys[-1]}`", suggestion(str(keys[-1]), valid)
             )
     keys = faults[0]["loc"]
     name = ".".join(str(key) for key in keys if key != "[key]")
     problem = "is missing" if faults[0]["type"] == "missing" else faults[0]["msg"].removeprefix("Value error, ")
+    problem = problem.replace("a dictionary or an instance", "a valid dictionary or instance")  # As for a model.
     subject = f"`{name}`: " if name else ""
     raise InputError(code, f"{document.place(keys)}: {subject}{problem}", "correct it, then run the same command again")
 

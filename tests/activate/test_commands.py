@@ -13,6 +13,7 @@ from torchrig import cli
 from torchrig.activate import files, variables
 from torchrig.activate.site import check_prefix_path, site_settings
 from torchrig.errors import InputError
+from torchrig.records import to_json
 from torchrig.settings import Settings, SlurmSettings
 from torchrig.store.prefix import Prefix
 
@@ -166,8 +167,8 @@ def test_a_sites_settings_are_checked_before_the_install(given, words):
 
 def test_the_installers_own_variable_does_not_bind_the_users(monkeypatch):
     monkeypatch.setenv("TORCHRIG_GPU_MEM_GB", "8")
-    assert site_settings(Settings(gpu_mem_gb=8.0, dtype="float16")) == {"dtype": "float16"}
-    assert site_settings(Settings(gpu_mem_gb=16.0)) == {"gpu_mem_gb": 16.0}
+    assert to_json(site_settings(Settings(gpu_mem_gb=8.0, dtype="float16"))) == {"dtype": "float16"}
+    assert to_json(site_settings(Settings(gpu_mem_gb=16.0))) == {"gpu_mem_gb": 16.0}
 
 
 def test_a_prefix_that_cannot_go_on_path_is_refused(tmp_path):

@@ -13,6 +13,8 @@ from support.needs import program
 from torchrig.activate import block, profiles, render
 from torchrig.activate.model import MASKS
 from torchrig.recipes.load import load
+from torchrig.records import from_json
+from torchrig.store.receipt import Site
 
 pytestmark = posix_only
 BATCH = {"SLURM_JOB_ID": "123456", "SLURM_JOB_NODELIST": "gpu[07-09]", "SLURM_PROCID": "0", "SLURM_LOCALID": "0"}
@@ -32,7 +34,7 @@ def source(tmp_path):
     """Sources the block for a recipe and a site's settings, and returns the variables."""
 
     def source(inherited, recipe="mi300", **site):
-        made = block.make(load(recipe).model_dump(mode="json"), site, "linux", slurm=True)
+        made = block.make(load(recipe), from_json(Site, site), "linux", slurm=True)
         (tmp_path / "block.sh").write_text(render.script(made, "bash"), encoding="utf-8")
         return Shell("bash", tmp_path).run(". ./block.sh", SNAPSHOT, env=inherited).snapshots[0]
 
@@ -155,7 +157,7 @@ def test_a_tmpdir_that_this_node_lacks_is_passed_over(source, tmp_path):
 
 @pytest.mark.parametrize("profile", profiles.names())
 def test_each_variable_has_its_reason_on_the_line_before(profile):
-    made = block.make(load("mi300").model_dump(mode="json"), {"profile": profile}, "linux", slurm=True)
+    made = block.make(load("mi300"), Site(profile), "linux", slurm=True)
     lines = render.script(made, "bash").splitlines()
     exports = [number for number, line in enumerate(lines) if re.search(r"\bexport [A-Z]", line)]
     assert len(exports) > 15

@@ -5,12 +5,14 @@ import re
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
 from support import slurm
 from support.activation import add_generation
 from support.needs import ROOT
+from support.proving import installed_component
 
 pytestmark = pytest.mark.heavy
 # Other tests share the cores, so only a planted slowness may count.
@@ -71,9 +73,11 @@ def test_one_node_runs_each_components_check(tool, tmp_path):
         "wrong": "raise AssertionError('the outputs differ')",
         "crashing": "import os; os.kill(os.getpid(), 9)",
     }
-    states = {name: {"name": name, "status": "installed", "check": {"script": f"{name}.py"}} for name in scripts}
+    states = {name: installed_component(name, f"{name}.py") for name in scripts}
     prefix = tmp_path / "stack"
-    add_generation(prefix, real_torch=True, components=states | {"later": {"name": "later", "status": "pending"}})
+    add_generation(
+        prefix, real_torch=True, components=states | {"later": replace(installed_component("later"), status="pending")}
+    )
     (folder := prefix / ".torchrig/components").mkdir()
     for name, code in scripts.items():
         (folder / f"{name}.py").write_text(code, encoding="utf-8")

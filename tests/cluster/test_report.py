@@ -14,6 +14,7 @@ from support.activation import add_generation, posix_only
 from support.cluster_results import HARDWARE, healthy, write_results
 from torchrig import cli
 from torchrig.cluster import hostlist, slurm
+from torchrig.records import to_json
 from torchrig_runtime.cluster import blame, results
 from torchrig_runtime.cluster.results import Plan
 
@@ -128,7 +129,7 @@ def test_only_a_pass_on_real_gpus_makes_the_environment_proven(report, tmp_path,
     text = report(tmp_path / "results", code=1 if together else 0)
     assert generation.receipt().status == status
     assert ("is proven" in text) == (status == "proven")
-    assert (generation.receipt().gpu or {}).get("arch") == ("gfx942" if status == "proven" else None)
+    assert getattr(generation.receipt().gpu, "arch", None) == ("gfx942" if status == "proven" else None)
 
 
 @pytest.mark.parametrize(
@@ -150,7 +151,7 @@ def test_a_proof_covers_the_components(report, tmp_path, outcome, words):
     text = report(folder, code=0 if passes else 1)
     assert words in text and text.endswith("No node needs to be excluded.\n")
     assert generation.receipt().status == ("proven" if passes else "unproven")
-    assert not passes or generation.receipt().smoke["checks"] == [{"name": "flash", **outcome}]
+    assert not passes or to_json(generation.receipt().smoke.checks) == [{"name": "flash", **outcome}]
 
 
 def test_damaged_or_missing_results_are_refused(report, tmp_path):

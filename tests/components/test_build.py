@@ -21,6 +21,7 @@ from torchrig.errors import RigError
 from torchrig.sources.user_config import UserSources
 from torchrig.sources.uv import Uv
 from torchrig.store.generation import Generation
+from torchrig.store.receipt import AdoptedPython
 
 PATCH = "--- a/value.py\n+++ b/value.py\n@@ -1 +1 @@\n-VALUE = 1\n+VALUE = 2\n"
 SETUP = """\
@@ -78,7 +79,7 @@ def test_a_real_torch_extension_builds_from_git_once(site, uv, tmp_path):
     program("c++")
     source = repository(tmp_path, {"setup.py": SETUP, "twice.cpp": KERNEL}, {"factor.h": "#define FACTOR 2\n"})
     folder = site.manifest("twice", source=source, build={"needs": ["compiler"]})
-    receipt = receipt_for("cpu", adopted={"site_folders": [sysconfig.get_path("purelib")]})
+    receipt = receipt_for("cpu", adopted=AdoptedPython("", (sysconfig.get_path("purelib"),)))
 
     def build():
         return Build(manifest.load(folder), Generation(tmp_path / "generation"), receipt, tmp_path / "cache", uv)

@@ -13,6 +13,7 @@ from support.stack import Site, statuses
 from support.vendor_index import VendorIndex
 from support.wheels import make_wheel
 from torchrig.files import remove_tree
+from torchrig.records import to_json
 from torchrig.store.prefix import Prefix
 
 pytestmark = pytest.mark.heavy
@@ -187,7 +188,7 @@ def test_checks_run_again_when_the_gpu_appears(tool, site, tmp_path):
     assert statuses(on_node) == {"sound": "installed", "unsound": "failed"}
     assert on_node.json["components"]["sound"]["check"]["detail"] == "ran on cuda"
     assert "unsound" not in on_node.json["packages"]
-    assert Prefix(site.prefix).active().receipt().components == on_node.json["components"]
+    assert to_json(Prefix(site.prefix).active().receipt().components) == on_node.json["components"]
 
 
 def test_an_extra_index_with_the_pinned_version_for_another_python_is_passed_over(tool, site, tmp_path):

@@ -20,6 +20,7 @@ from torchrig.doctor.logs import explain
 from torchrig.sources import user_config
 from torchrig.sources.uv import Uv
 from torchrig.store.generation import Generation
+from torchrig.store.receipt import AdoptedPython
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="both components are for Linux")
 
@@ -53,7 +54,7 @@ def deepspeed(tmp_path_factory):
     uv, site = Uv(folder / "uv", user_config.read()), folder / "site"
     needs = ["hjson", "msgpack", "ninja", "psutil", "py-cpuinfo"]
     uv.require("install", ["pip", "install", "--python", sys.executable, "--target", site, *needs], user_sources=True)
-    receipt = receipt_for("mi300", adopted={"site_folders": [sysconfig.get_path("purelib"), str(site)]})
+    receipt = receipt_for("mi300", adopted=AdoptedPython("", (sysconfig.get_path("purelib"), str(site))))
     build = Build(manifest.load(ROOT / "vendor/deepspeed"), Generation(folder / "generation"), receipt, folder, uv)
     build.prepare([])
     node = {"node.py": ON_A_NODE.format(hip=HIP, cuda=None, home=None), "node.pth": "import node\n"}

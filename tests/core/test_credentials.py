@@ -8,6 +8,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from support.world import snapshot
+from torchrig.recipes.load import load
 from torchrig.redact import escape_login, redact
 from torchrig.store.receipt import Receipt
 
@@ -60,7 +61,7 @@ def test_only_the_secrets_go():
 
 def test_a_receipt_with_a_token_before_a_quote_can_be_read(tmp_path):
     command = 'install --vendor-index "https://host.example/?token=abc"'
-    Receipt({}, "linux-x86_64", "3.11.0", "python", command=command).write(tmp_path / "receipt.json")
+    Receipt(load("cpu"), "linux-x86_64", "3.11.0", "python", command=command).write(tmp_path / "receipt.json")
     assert Receipt.read(tmp_path / "receipt.json").command == command.replace("abc", "****")
 
 

@@ -9,15 +9,17 @@ import tomli
 import yaml
 
 from support.activation import HOSTILE, add_generation, posix_only
+from support.proving import installed_component
 from torchrig import cli
 from torchrig.errors import InputError
 from torchrig.export import containers, frozen_recipe, lock_formats, pip_formats, uv_project
 from torchrig.export.snapshot import Snapshot
 from torchrig.recipes import load
+from torchrig.recipes.schema import Variable
 from torchrig.sources.user_config import UserSources
 from torchrig.sources.uv import Uv
 from torchrig.sources.wheel_store import WheelStore
-from torchrig.store.receipt import ADDED, ADOPTED, LOCK, Package, Receipt
+from torchrig.store.receipt import ADDED, ADOPTED, LOCK, AdoptedPython, Package, Receipt, Site
 
 INDEX = "https://vendor.invalid/whl/"
 COMMIT = "c" * 40
@@ -37,7 +39,7 @@ FLASH = Package("flash-attn", "2.7.0", "component", "a commit", "flash_attn-2.7.
 @pytest.fixture
 def snapshot(tmp_path):
     def make(*packages, recipe="mi300", platform="linux-x86_64", **fields):
-        recipe = load.load(recipe).model_dump(mode="json")
+        recipe = load.load(recipe)
         fields = {"torch": packages[0].version, "vendor_index": INDEX, "arch": "gfx942", **fields}
         receipt = Receipt(recipe, platform, "3.10.11", sys.executable, packages=list(packages), **fields)
         return Snapshot(receipt, Uv(tmp_path / "uv", UserSources(no_index=True)), WheelStore(tmp_path / "wheels"))
@@ -82,7 +84,7 @@ def test_uv_is_kept_from_installing_triton_over_the_vendors(snapshot):
 
 
 def test_conda_gets_the_exact_python_and_the_recipes_variables_but_not_the_sites(snapshot):
-    content = yaml.safe_load(pip_formats.conda(snapshot(TORCH, site={"env": {"HF_TOKEN": "secret"}})))
+    content = yaml.safe_load(pip_formats.conda(snapshot(TORCH, site=Site(env={"HF_TOKEN": "secret"}))))
     assert content["dependencies"][0] == "python=3.10.11"
     assert content["variables"] == {"PYTHONNOUSERSITE": "1", "PYTORCH_ROCM_ARCH": "gfx942"}
 
@@ -90,7 +92,7 @@ def test_conda_gets_the_exact_python_and_the_recipes_variables_but_not_the_sites
 @posix_only
 def test_a_variable_stays_text_in_a_container_file(snapshot):
     exported = snapshot(TORCH)
-    exported.receipt.recipe["env"]["ODD"] = {"value": HOSTILE, "reason": "a test"}
+    exported.receipt.recipe.env["ODD"] = Variable(value=HOSTILE, reason="a test")
     section = containers.apptainer(exported).partition("%environment")[2].partition("%runscript")[0]
     shown = subprocess.run(["sh", "-c", section + 'printf %s "$ODD"'], capture_output=True, encoding="utf-8")
     assert shown.stdout == HOSTILE
@@ -120,7 +122,7 @@ def test_a_windows_environment_makes_no_container(snapshot):
 
 def test_an_adopted_torch_is_left_out_or_refused(snapshot):
     adopted = Package("torch", "2.9.0a0+nv25.10", "vendor", ADOPTED)
-    exported = snapshot(adopted, TRANSFORMERS, vendor_index="", adopted={"python": "/usr/bin/python3"})
+    exported = snapshot(adopted, TRANSFORMERS, vendor_index="", adopted=AdoptedPython("/usr/bin/python3"))
     assert "\ntorch" not in pip_formats.requirements(exported)
     assert "--adopt PYTHON" in frozen_recipe.frozen_recipe(exported)
     for export in (pip_formats.conda, containers.apptainer, lock_formats.pylock, uv_project.uv_project):
@@ -140,7 +142,7 @@ def test_a_frozen_nightly_pins_its_night_for_any_device(snapshot, tmp_path):
 
 
 def test_a_frozen_recipe_has_the_components_that_were_chosen(snapshot, tmp_path):
-    exported = snapshot(TORCH, TRANSFORMERS, FLASH, components={"flash-attn": {"name": "flash-attention"}})
+    exported = snapshot(TORCH, TRANSFORMERS, FLASH, components={"flash-attn": installed_component("flash-attention")})
     assert reloaded(frozen_recipe.frozen_recipe(exported), tmp_path).components == ("flash-attention",)
 
 

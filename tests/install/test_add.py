@@ -59,7 +59,7 @@ def test_a_prerelease_and_the_vendors_triton_meet_requirements_at_any_depth(inst
     assert "old-generation" in [finding["code"] for finding in answer["findings"]]
     assert vendor_files(world) == before
     receipt = world.active.receipt()
-    assert receipt.vendor_fingerprint["before"] == receipt.vendor_fingerprint["after"]
+    assert receipt.vendor_fingerprint.before == receipt.vendor_fingerprint.after
     assert all(package.hashes for package in receipt.layer("ordinary"))
     assert world("add", "outer", "--json").json["changed"] is False
 

@@ -4,6 +4,7 @@ import hashlib
 import os
 import sys
 import sysconfig
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -120,7 +121,7 @@ def make_conda_environment(folder):
     from torchrig.recipes import load
     from torchrig.sources import conda
 
-    recipe = load.load("cpu").model_copy(update={"python": "=={}.{}.*".format(*sys.version_info)})
+    recipe = replace(load.load("cpu"), python="=={}.{}.*".format(*sys.version_info))
     python = conda.install_python(recipe, None, host_platform(), folder)
     return python, Path(
         run(python, "-B", "-c", "import sysconfig; print(sysconfig.get_path('purelib'))").stdout.strip()

@@ -70,7 +70,7 @@ def test_a_forced_build_is_tried_by_smoke_and_trusted_once_it_has_trained(tmp_pa
     receipt = proving.receipt_for("cuda")
     assert select_for(receipt, machine).gpu is None
     gpu, _ = gpu_to_run_on(receipt, machine)
-    receipt.status, receipt.gpu = "proven", vars(gpu)
+    receipt.status, receipt.gpu = "proven", gpu
     assert select_for(receipt, machine).gpu == gpu
 
 

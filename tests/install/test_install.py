@@ -53,8 +53,8 @@ def test_a_new_build_that_fails_leaves_the_old_generation_active(world):
     assert [generation.number for generation in world.prefix.generations()] == [1]
     assert world.install("--json").json["packages"]["torch"] == "2.13.0+rocm7.14"
     fingerprint = world.active.receipt().vendor_fingerprint
-    assert fingerprint["before"] == world.prefix.generation(1).receipt().vendor_fingerprint["after"]
-    assert fingerprint["after"] != fingerprint["before"]
+    assert fingerprint.before == world.prefix.generation(1).receipt().vendor_fingerprint.after
+    assert fingerprint.after != fingerprint.before
 
 
 def test_a_planned_gpu_is_proven_only_if_torch_uses_it(world, tmp_path):

@@ -8,6 +8,7 @@ import subprocess
 import tarfile
 import threading
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -70,7 +71,7 @@ def serving(folder):
 
 
 def with_python(specifier):
-    return load.load("cpu").model_copy(update={"python": specifier})
+    return replace(load.load("cpu"), python=specifier)
 
 
 def test_the_locked_version_is_one_that_the_recipe_admits():

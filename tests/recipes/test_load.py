@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from torchrig.errors import InputError
@@ -43,7 +45,7 @@ def test_a_parent_file_and_a_vendor_folder_are_relative_to_the_file_that_names_t
 )
 def test_a_file_as_people_save_it_loads_the_same(site, text):
     ignored = {"name", "extends", "tested"}
-    assert site(text).model_dump(exclude=ignored) == load.load("pascal").model_dump(exclude=ignored)
+    assert replace(site(text), **dict.fromkeys(ignored)) == replace(load.load("pascal"), **dict.fromkeys(ignored))
 
 
 @pytest.mark.parametrize(
@@ -109,7 +111,7 @@ def test_a_file_that_is_no_recipe_is_refused(site, text, message):
 @pytest.mark.parametrize("name", load.shipped_names())
 def test_a_dumped_recipe_loads_as_itself(site, name):
     recipe = load.load(name)
-    assert site(to_yaml(recipe)) == recipe.model_copy(update={"extends": None})
+    assert site(to_yaml(recipe)) == replace(recipe, extends=None)
 
 
 @pytest.mark.parametrize(

@@ -53,14 +53,14 @@ def test_smoke_on_a_gpu_turns_unproven_into_proven(mi300):
         assert smoke("linux-mi300x")["findings"][0]["code"] == "proof-not-recorded"
     assert generation.receipt().status == "unproven"
     assert smoke("linux-mi300x")["status"] == "proven"
-    assert (generation.receipt().status, generation.receipt().gpu["arch"]) == ("proven", "gfx942")
+    assert (generation.receipt().status, generation.receipt().gpu.arch) == ("proven", "gfx942")
 
 
 def test_a_component_that_fails_on_the_gpu_keeps_the_receipt_unproven(mi300):
     smoke, prefix, generation = mi300
     checks.folder_in(prefix).mkdir()
     (checks.folder_in(prefix) / "check.py").write_text("raise SystemExit('no kernel')", encoding="utf-8")
-    state = {"name": "deepspeed", "status": "installed", "check": {"script": "check.py"}}
+    state = proving.installed_component("deepspeed")
     replace(generation.receipt(), components={"deepspeed": state}).write(generation.receipt_path)
     assert smoke("linux-mi300x", code=1)["checks"][-1] == {"name": "deepspeed", "status": "fail", "detail": "no kernel"}
     assert generation.receipt().status == "unproven"

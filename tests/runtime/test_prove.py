@@ -7,6 +7,7 @@ import pytest
 
 from support import proving
 from torchrig.prove.smoke import prove
+from torchrig.records import to_json
 from torchrig.settings import Settings
 from torchrig.store.receipt import Package
 
@@ -37,7 +38,7 @@ def proof_of(environments, monkeypatch):
 
 
 def statuses(proof):
-    return {check["name"]: check["status"] for check in proof.smoke["checks"]}
+    return {check.name: check.status for check in proof.smoke.checks}
 
 
 def failed(proof):
@@ -47,26 +48,26 @@ def failed(proof):
 def test_a_healthy_gpu_is_proven_under_its_own_policy(proof_of):
     proof = proof_of("pascal", settings=Settings(gpu_mem_gb=8))
     assert proof.passed
-    assert proof.smoke["device"] == "cuda:0"
+    assert proof.smoke.device == "cuda:0"
     assert list(statuses(proof))[:3] == ["build", "device", "requirements"]
-    assert [proof.policy[key] for key in ("dtype", "compile", "tier")] == ["float16", False, "mid"]
+    assert [proof.policy.dtype, proof.policy.compile, proof.policy.tier] == ["float16", False, "mid"]
     assert any(file.endswith(os.path.join("torch", "version.py")) for file in proof.imported)
-    assert "imported" not in proof.smoke
+    assert "imported" not in to_json(proof.smoke)
 
 
 def test_without_a_gpu_the_checks_run_on_the_cpu_and_the_policy_is_the_planned_one(proof_of, monkeypatch):
     monkeypatch.setenv("TORCHRIG_COMPILE", "1")
     proof = proof_of("mi300", "no-gpu", on_gpu=False)
     assert proof.passed
-    assert (proof.smoke["device"], statuses(proof)["device"], statuses(proof)["training"]) == ("cpu", "skip", "pass")
-    assert (proof.policy["dtype"], proof.policy["tier"]) == ("bfloat16", "high")
+    assert (proof.smoke.device, statuses(proof)["device"], statuses(proof)["training"]) == ("cpu", "skip", "pass")
+    assert (proof.policy.dtype, proof.policy.tier) == ("bfloat16", "high")
 
 
 def test_another_version_than_planned_fails_the_build_check(proof_of):
     proof = proof_of("mi300", torch="2.5.1+rocm6.2")
     assert failed(proof) == ["build"]
     assert "2.5.0+rocm6.2" in str(proof.error())
-    assert proof.error().data["smoke"] is proof.smoke
+    assert proof.error().data["smoke"] == to_json(proof.smoke)
 
 
 def test_another_backend_than_planned_fails_the_build_check(environments):
@@ -99,7 +100,7 @@ def test_a_crash_names_its_step(proof_of):
     assert failed(proof) == ["gradients"]
     assert "in the `gradients` step" in str(proof.error())
     assert (statuses(proof)["training"], statuses(proof)["checkpoint"]) == ("pass", "skip")
-    assert proof.smoke["losses"]
+    assert proof.smoke.losses
 
 
 @pytest.mark.heavy

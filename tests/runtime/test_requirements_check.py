@@ -19,7 +19,7 @@ def check(tmp_path):
             for name, version, *_ in distributions
         ]
         result = requirements.check(generation, receipt_for(recipe, packages=packages, **fields))
-        return result["status"], result["detail"]
+        return result.status, result.detail
 
     return run
 

@@ -43,7 +43,7 @@ class Site:
         return Uv(self.folder / "uv", self.sources)
 
     def acquire(self, recipe=None, target=LINUX, arch=None, mirror=None, **fields):
-        base = load.load(recipe).vendor.model_dump() if recipe else {"packages": {"torch": TORCH}}
+        base = vars(load.load(recipe).vendor) if recipe else {"packages": {"torch": TORCH}}
         section = Vendor(**base | {"index": self.index.url, "nightly_index": self.index.url} | fields)
         return vendor.acquire(
             section, target, arch, index=mirror, uv=self.uv, store=self.store, python=Path(sys.executable),

@@ -1,6 +1,7 @@
 """The rig that provides the real CPU torch asks only the sources that it is given."""
 
 import os
+from dataclasses import replace
 
 import pytest
 
@@ -20,7 +21,7 @@ def vendor(tmp_path, monkeypatch):
     recipe = load.load("cpu")
     make_wheel(tmp_path / "wheels", "torch", recipe.torch, fake_torch.files(recipe.torch))
     with VendorIndex(tmp_path / "wheels") as index:
-        moved = recipe.model_copy(update={"vendor": recipe.vendor.model_copy(update={"index": index.url})})
+        moved = replace(recipe, vendor=replace(recipe.vendor, index=index.url))
         monkeypatch.setattr(load, "load", lambda name: moved)
         yield index
 

@@ -15,15 +15,16 @@ import pytest
 from support.needs import RIGS, ROOT, program, rig_missing
 from torchrig.activate import files, quoting
 from torchrig.recipes.load import load
+from torchrig.records import from_json
 from torchrig.store.prefix import Prefix
-from torchrig.store.receipt import Receipt
+from torchrig.store.receipt import Receipt, Site
 from torchrig.target import host_platform
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
 HOSTILE = "a b'c\"d$HOME`id`$(id);&|<>*?[x]{y}!z\\n#é\u2019%PATH%"
 
 
-def add_generation(path, recipe="cpu", *, real_torch=False, switch=True, **receipt_fields):
+def add_generation(path, recipe="cpu", *, real_torch=False, switch=True, site=None, **receipt_fields):
     """Add a generation with its env files. With `real_torch` its Python reaches this one's packages."""
     prefix = Prefix(Path(path))
     prefix.create()
@@ -40,7 +41,7 @@ def add_generation(path, recipe="cpu", *, real_torch=False, switch=True, **recei
     generation.constraints.touch()
     generation.build_constraints.touch()
     fields = {"platform": host_platform(), "python_version": sys.version.split()[0], "base_python": sys.executable}
-    receipt = Receipt(recipe=load(recipe).model_dump(mode="json"), **fields | receipt_fields)
+    receipt = Receipt(recipe=load(recipe), site=from_json(Site, site or {}), **fields | receipt_fields)
     files.write(prefix, generation, receipt)
     receipt.write(generation.receipt_path)
     if switch:

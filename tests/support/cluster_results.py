@@ -29,6 +29,7 @@ def write_results(folder, nodes, *, gpus=8, usual=None, smoke=None, together=Non
     folder.mkdir(exist_ok=True)
     Plan(str(folder / "no-generation"), "mi300", "2.5.0+rocm6.2", "rocm", on_cpu=False, timeout=300).write(folder)
     report = {"policy": planned("rocm", "gfx942", 196608, False, "linux"), "checks": [], "losses": []}
+    report |= {"torch": "2.5.0+rocm6.2", "device": "cuda:0", "passed": True}
     names = [f"gpu{number:04}" for number in range(1, nodes + 1)]
     steps = [
         ("smoke", names, {"stage": "done", "exit": 0, "smoke": report}, smoke or {}),

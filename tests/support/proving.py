@@ -12,7 +12,7 @@ from support import fake_torch
 from torchrig import paths
 from torchrig.recipes.load import load
 from torchrig.store.prefix import Prefix
-from torchrig.store.receipt import Package, Receipt
+from torchrig.store.receipt import AdoptedPython, ComponentCheck, ComponentState, Package, Receipt
 from torchrig.target import host_platform
 
 
@@ -25,7 +25,12 @@ def add_distribution(site_folder, name, version, *requires):
 
 def receipt_for(recipe, **fields):
     version = ".".join(map(str, sys.version_info[:3]))
-    return Receipt(load(recipe).model_dump(mode="json"), host_platform(), version, sys.executable, **fields)
+    return Receipt(load(recipe), host_platform(), version, sys.executable, **fields)
+
+
+def installed_component(name, script="check.py"):
+    check = ComponentCheck(name, "cpu", script, "pass", "")
+    return ComponentState("installed", name, "1.0", "a test", "digest", check=check)
 
 
 def _empty(folder):
@@ -67,6 +72,6 @@ def with_real_torch(folder):
         "cpu",
         torch=torch_build.read(metadata.distribution("torch").locate_file("")).version,
         packages=[Package(name, metadata.version(name), "ordinary") for name in ("torch", "numpy", "transformers")],
-        adopted={"python": sys.executable, "site_folders": sites},
+        adopted=AdoptedPython(sys.executable, tuple(sites)),
     )
     return _activate(prefix, generation, receipt)

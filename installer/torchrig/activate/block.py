@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from torchrig.activate import profiles, variables
 from torchrig.activate.model import Placeholder, Section, Setting, Value, as_text, with_placeholders
 from torchrig.errors import Finding
+from torchrig.recipes.schema import Recipe
 from torchrig.store.generation import Generation
+from torchrig.store.receipt import Site
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Block:
     os: str
     generation: Generation | None  # None: only the settings, for an environment made some other way.
     sections: list[Section]
-    modules: list[str]
+    modules: tuple[str, ...]
     job: Job | None
 
     @property
@@ -81,8 +81,8 @@ class Block:
 
 
 def make(
-    recipe: Mapping[str, Any],
-    site: Mapping[str, Any],
+    recipe: Recipe,
+    site: Site,
     os_name: str,
     *,
     generation: Generation | None = None,
@@ -98,24 +98,23 @@ def make(
         overriding = {setting.name for setting in job.section.settings}
         settings = {name: setting for name, setting in settings.items() if name not in overriding}
     sections = variables.sections(settings, generation, devices, os_name)
-    return Block(recipe["name"], recipe["backend"], os_name, generation, sections, site.get("modules", []), job)
+    return Block(recipe.name, recipe.backend, os_name, generation, sections, site.modules, job)
 
 
-def for_job(recipe: Mapping[str, Any], site: Mapping[str, Any], os_name: str) -> Job:
+def for_job(recipe: Recipe, site: Site, os_name: str) -> Job:
     """From the weakest: every job's settings, the recipe's, the profile's, the site's, the site's for jobs."""
-    profile = profiles.load(site.get("profile", profiles.DEFAULT), recipe["backend"])
-    slurm = site.get("slurm", {})
-    settings = dict(profiles.every_job(recipe["backend"]))
-    settings |= {name: item for name, item in variables.from_recipe(recipe.get("env", {}), os_name).items()
+    profile = profiles.load(site.profile or profiles.DEFAULT, recipe.backend)
+    settings = dict(profiles.every_job(recipe.backend))
+    settings |= {name: item for name, item in variables.from_recipe(recipe.env, os_name).items()
                  if item.needs_job or name in settings}  # fmt: skip
-    advised = variables.from_recipe(recipe.get("job_env", {}), os_name)
+    advised = variables.from_recipe(recipe.job_env, os_name)
     if not profile.fixed:
         settings |= advised
     settings |= profile.settings
-    settings |= {name: item for name, item in variables.from_site(site.get("env", {})).items()
+    settings |= {name: item for name, item in variables.from_site(site.env).items()
                  if item.needs_job or name in settings}  # fmt: skip
-    settings |= variables.from_site(slurm.get("env", {}))
+    settings |= variables.from_site(site.slurm.env)
     title = f"For jobs, with the {profile.name} profile: {profile.description}"
     section = Section(title, tuple(settings.values()), chosen=True)
-    dropped = tuple(item for name, item in advised.items() if name not in {*settings, *site.get("env", {})})
-    return Job(profile, section, with_placeholders(slurm.get("local_dir", "")), dropped)
+    dropped = tuple(item for name, item in advised.items() if name not in {*settings, *site.env})
+    return Job(profile, section, with_placeholders(site.slurm.local_dir or ""), dropped)

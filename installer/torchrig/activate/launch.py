@@ -32,7 +32,7 @@ def become(command: list[str], generation: Generation, receipt: Receipt, *, gpus
     _check_own_program(command[0], generation)
     files.mark_used(generation)
     in_use.hold(generation)
-    if sys.platform != "win32" and (slurm or receipt.site.get("modules")):
+    if sys.platform != "win32" and (slurm or receipt.site.modules):
         environ = dict(os.environ)
         command = ["/bin/sh", "-c", _shell_script(generation, receipt, gpus, slurm), "torchrig", *command]
     else:

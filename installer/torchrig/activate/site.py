@@ -5,45 +5,47 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from torchrig.activate import profiles, record
 from torchrig.activate.model import GUARDS, MASKS, is_search_path
 from torchrig.errors import InputError
+from torchrig.records import from_json, to_json
 from torchrig.redact import redact
-from torchrig.settings import Settings
+from torchrig.settings import Settings, SlurmSettings
+from torchrig.store.receipt import Site
 
+_Value = TypeVar("_Value", float, str)
 _OURS = ("VIRTUAL_ENV", "TORCHRIG_GENERATION", "PYTHONHOME", *GUARDS)
 _SECRET = re.compile(r"(^|_)(TOKEN|PASSWORD|SECRET|(API|ACCESS)_KEY)$")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _MODULE = re.compile(r"\w[\w.+@/=-]*", re.ASCII)
 
 
-def site_settings(settings: Settings) -> dict[str, Any]:
-    """Only what was given, as plain JSON values, so that a later config can be laid over it."""
-    slurm = asdict(settings.slurm) | {"options": list(settings.slurm.options)}
+def site_settings(settings: Settings) -> Site:
+    """Only what was given, so that a later config can be laid over it."""
     _check_variables("env", settings.env)
     _check_variables("slurm.env", settings.slurm.env)
-    check_slurm(slurm)
-    site = {
-        "profile": settings.profile and profiles.known(settings.profile),
-        "modules": _module_names(settings.modules),
-        "env": dict(settings.env),
-        "slurm": {key: value for key, value in slurm.items() if value or value == 0},
-        "gpu_mem_gb": _unless_from_variable(settings.gpu_mem_gb, "TORCHRIG_GPU_MEM_GB"),
-        "dtype": _unless_from_variable(settings.dtype, "TORCHRIG_DTYPE"),
-    }
-    return {key: value for key, value in site.items() if value}
+    check_slurm(settings.slurm)
+    return Site(
+        profiles.known(settings.profile) if settings.profile else None,
+        _module_names(settings.modules),
+        settings.env,
+        from_json(SlurmSettings, {key: value for key, value in to_json(settings.slurm).items() if value != ""}),
+        _unless_from_variable(settings.gpu_mem_gb, "TORCHRIG_GPU_MEM_GB"),
+        _unless_from_variable(settings.dtype, "TORCHRIG_DTYPE"),
+    )
 
 
-def overlaid(stored: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+def overlaid(stored: Site, given: Site) -> Site:
     """Today's settings over those that the environment was installed with."""
-    merged = dict(stored)
-    for key, value in given.items():
-        merged[key] = overlaid(stored.get(key, {}), value) if isinstance(value, dict) else value
-    return merged
+    return from_json(Site, _merged(to_json(stored), to_json(given)))
+
+
+def _merged(stored: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    inner = {key: _merged(stored.get(key, {}), value) for key, value in given.items() if isinstance(value, dict)}
+    return stored | given | inner
 
 
 def check_prefix_path(path: Path) -> None:
@@ -53,19 +55,19 @@ def check_prefix_path(path: Path) -> None:
         raise InputError("bad-prefix", message, "choose another --prefix")
 
 
-def check_slurm(slurm: Mapping[str, Any]) -> None:
+def check_slurm(slurm: SlurmSettings) -> None:
     for key in ("partition", "account", "local_dir"):
-        _check_one_line(f"slurm.{key}", slurm.get(key) or "")
-    for option in slurm.get("options", ()):
+        _check_one_line(f"slurm.{key}", getattr(slurm, key) or "")
+    for option in slurm.options:
         _check_one_line("slurm.options", option)
         if not option.startswith("-"):
             raise _refusal(f"`{option}` in `slurm.options` is not an option of sbatch", "write it as `--qos=normal`")
-    if (slurm.get("gpus_per_node") or 0) < 0:
+    if (slurm.gpus_per_node or 0) < 0:
         raise _refusal("`slurm.gpus_per_node` is negative", "give the number of GPUs that a job takes on each node")
-    if (folder := slurm.get("local_dir")) and not folder.startswith("/"):
+    if (folder := slurm.local_dir) and not folder.startswith("/"):
         hint = "give a folder on the nodes' own disks, such as /local/{user}; $VARIABLES are not expanded"
         raise _refusal(f"`slurm.local_dir` is not an absolute path: {folder}", hint)
-    if "{local}" in (slurm.get("local_dir") or ""):
+    if "{local}" in (slurm.local_dir or ""):
         raise _refusal("`slurm.local_dir` is what {local} stands for, so it cannot hold it", "use {user} and {job}")
 
 
@@ -99,16 +101,16 @@ def _check_variables(section: str, variables: Mapping[str, str]) -> None:
             raise _refusal(f"`{key}` is empty or refers to itself, and values are never expanded", hint)
 
 
-def _module_names(lines: tuple[str, ...]) -> list[str]:
+def _module_names(lines: tuple[str, ...]) -> tuple[str, ...]:
     """A line is a module's name, several names, or a whole `module load ...` line as sites write it."""
     names = [name for line in lines for name in re.sub(r"^\s*(module\s+(load|add)|ml)\s", "", line).split()]
     for name in names:
         if name == "module" or not _MODULE.fullmatch(name):
             raise _refusal(f"`{name}` in `modules` is not a module's name", "list what to load, as in `rocm/6.2.0`")
-    return names
+    return tuple(names)
 
 
-def _unless_from_variable(value: float | str | None, variable: str) -> float | str | None:
+def _unless_from_variable(value: _Value | None, variable: str) -> _Value | None:
     """A variable in the installer's shell is for that one run; it must not bind everyone who sources the files."""
     text = os.environ.get(variable, "").strip().lower()
     if value is None or not text or record.set_by_activation(os.environ, variable):

@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Mapping
-from typing import Any
 
 from torchrig.activate import record
 from torchrig.activate.model import GUARDS, MASKS, Section, Setting, is_search_path, with_placeholders
 from torchrig.activate.site import site_settings
 from torchrig.errors import InputError
+from torchrig.recipes.schema import Recipe, Variable
 from torchrig.store.generation import Generation
-from torchrig.store.receipt import Receipt
+from torchrig.store.receipt import Receipt, Site
 
 __all__ = ["child_environment", "site_settings"]
 
@@ -21,11 +21,11 @@ _SITE_REASON = "From the site's config file"
 UTF8 = Setting("PYTHONUTF8", ("1",), "Libraries that name no encoding would read their files in Windows' code page")
 
 
-def from_recipe(variables: Mapping[str, Mapping[str, Any]], os_name: str) -> dict[str, Setting]:
+def from_recipe(variables: Mapping[str, Variable], os_name: str) -> dict[str, Setting]:
     return {
-        name: _setting(name, variable["value"], variable["reason"])
+        name: _setting(name, variable.value, variable.reason)
         for name, variable in variables.items()
-        if variable.get("os") in (None, os_name)
+        if variable.os in (None, os_name)
     }
 
 
@@ -37,17 +37,17 @@ def _setting(name: str, value: str, reason: str) -> Setting:
     return Setting(name, with_placeholders(value), reason, "prepend" if is_search_path(name) else "default")
 
 
-def everyday_settings(recipe: Mapping[str, Any], site: Mapping[str, Any], os_name: str) -> dict[str, Setting]:
+def everyday_settings(recipe: Recipe, site: Site, os_name: str) -> dict[str, Setting]:
     """The recipe's and the site's settings that hold outside jobs too."""
     settings = [Setting("PYTHONNOUSERSITE", ("1",), "Packages under ~/.local must not shadow the environment's")]
     if os_name == "windows":
         settings.append(UTF8)
-    settings += (from_recipe(recipe.get("env", {}), os_name) | from_site(site.get("env", {}))).values()
-    if "gpu_mem_gb" in site:
+    settings += (from_recipe(recipe.env, os_name) | from_site(site.env)).values()
+    if site.gpu_mem_gb:
         reason = "The site's memory budget for a GPU, which outranks the variable"
-        settings.append(Setting("TORCHRIG_GPU_MEM_GB", (f"{site['gpu_mem_gb']:g}",), reason, "set"))
-    if "dtype" in site:
-        settings.append(Setting("TORCHRIG_DTYPE", (site["dtype"],), "The site's choice of training precision"))
+        settings.append(Setting("TORCHRIG_GPU_MEM_GB", (f"{site.gpu_mem_gb:g}",), reason, "set"))
+    if site.dtype:
+        settings.append(Setting("TORCHRIG_DTYPE", (site.dtype,), "The site's choice of training precision"))
     return {setting.name: setting for setting in settings if not setting.needs_job}
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from packaging.specifiers import SpecifierSet
@@ -49,8 +49,8 @@ def take(order: Order, machine: Machine, *, platform: str | None, python: str | 
     # Not the answer of `choose`, which is narrowed to the machine's platform.
     recipe = (named or recipe).on(platform)
     arch = _arch(recipe, machine, arch)
-    recipe = on_channel(recipe, order).model_copy(update={"python": _python(recipe, recipe_file, platform, python)})
-    return Aim(recipe.model_copy(update={"platforms": (platform,)}), recipe_file, platform, arch)
+    recipe = replace(on_channel(recipe, order), python=_python(recipe, recipe_file, platform, python))
+    return Aim(replace(recipe, platforms=(platform,)), recipe_file, platform, arch)
 
 
 def _platform_named(word: str) -> str:

@@ -73,7 +73,7 @@ class Settler:
             companions |= lacking
         packed = {wheel.name: wheel for wheel in wheels}
         asked = [self._on_target(line, packed[line.name]) for line in added if _asks(line) and line.name in packed]
-        recipe = recipe.model_copy(update={"requirements": tuple(dict.fromkeys(asked))})
+        recipe = replace(recipe, requirements=tuple(dict.fromkeys(asked)))
         core = needs.closure([*recipe.packages, *layer.requirements], packed, self.fetcher.target)
         store = self.fetcher.store
         vendor_wheels = [Wheel(each.name, each.version, store.path(each), each.sha256) for each in layer.packages]
@@ -119,7 +119,7 @@ class Settler:
         recipe, fetcher = self.aim.recipe, self.fetcher
         wanted = recipe.vendor.packages | {name: recipe.vendor.companions[name] for name in sorted(companions)}
         layer = vendor.acquire(
-            recipe.vendor.model_copy(update={"packages": wanted}),
+            replace(recipe.vendor, packages=wanted),
             fetcher.target,
             self.aim.arch,
             index=self.order.vendor_index,
@@ -128,11 +128,9 @@ class Settler:
             python=Path(sys.executable),
         )
         self._tell(layer.findings)
-        update = {
-            "packages": {package.name: package.version for package in layer.packages if package.name in wanted},
-            "companions": {name: pin for name, pin in recipe.vendor.companions.items() if name not in wanted},
-        }
-        return layer, recipe.model_copy(update={"vendor": recipe.vendor.model_copy(update=update)})
+        packages = {package.name: package.version for package in layer.packages if package.name in wanted}
+        others = {name: pin for name, pin in recipe.vendor.companions.items() if name not in wanted}
+        return layer, replace(recipe, vendor=replace(recipe.vendor, packages=packages, companions=others))
 
     def _pins(self, recipe: Recipe, layer: VendorLayer, added: list[Line]) -> tuple[list[Package], StackPins | None]:
         """As `install` would have them: from the recipe's locks where they fit, else resolved near them."""
@@ -155,7 +153,7 @@ class Settler:
         # A companion stands in the resolution whether or not it is fetched, so that the index's own stays out.
         builds = recipe.vendor.companions | recipe.vendor.packages
         as_releases = {name: triage.as_release(version) for name, version in builds.items()}
-        around = recipe.model_copy(update={"vendor": recipe.vendor.model_copy(update={"packages": as_releases})})
+        around = replace(recipe, vendor=replace(recipe.vendor, packages=as_releases))
         sources = self.fetcher.uv.sources
         own_folders = [str(wheel.path.parent) for wheel in self._own.values()]
         uv = Uv(self.fetcher.uv.cache, replace(sources, find_links=(*own_folders, *sources.find_links)))

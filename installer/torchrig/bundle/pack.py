@@ -6,7 +6,7 @@ import platform as host
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -136,13 +136,12 @@ def _wheels(folder: str, wheels: Sequence[Wheel]) -> dict[str, Entry]:
 def _frozen_recipe(layers: Layers, packed: Sequence[Packed], target: Target, arch: str | None) -> dict[str, Entry]:
     """A site recipe that names nothing outside the bundle, with locks that admit only the bundle's wheels."""
     recipe = layers.recipe
-    nearby = {"index": unpacked.WHEELS, "channel": "stable", "nightly_index": None, "pypi_fallback": False}
-    update = {
-        "vendor": recipe.vendor.model_copy(update=nearby),
-        "hardware": recipe.hardware.model_copy(update={"archs": (arch,)} if arch else {}),
-        "components": tuple(f"vendor/{each.manifest.name}" for each in packed),
-    }
-    recipe = recipe.model_copy(update=update)
+    recipe = replace(
+        recipe,
+        vendor=replace(recipe.vendor, index=unpacked.WHEELS, channel="stable", nightly_index=None, pypi_fallback=False),
+        hardware=replace(recipe.hardware, archs=(arch,)) if arch else recipe.hardware,
+        components=tuple(f"vendor/{each.manifest.name}" for each in packed),
+    )
 
     def lock(wheels: Sequence[Wheel], notes: dict[str, str]) -> Entry:
         resolved = {target: [wheel.pin() for wheel in wheels]}

@@ -38,7 +38,7 @@ def holding(recipe: str | None) -> Path | None:
 def in_use(prefix: Prefix) -> Path | None:
     """The bundle that the active generation came from."""
     with suppress(RigError):
-        return holding(prefix.active().receipt().asked.get("recipe"))
+        return holding(prefix.active().receipt().asked.recipe)
     return None
 
 
@@ -71,7 +71,7 @@ def delete_unused(prefix: Prefix) -> None:
     folders = list(prefix.own_files.glob("bundles/*"))
     with suppress(RigError):  # A receipt that cannot be read may name any of them.
         receipts = [each.receipt() for each in prefix.generations() if folders and each.complete]
-        origins = [receipt.asked.get("recipe") or "" for receipt in receipts]
+        origins = [receipt.asked.recipe or "" for receipt in receipts]
         origins += [package.requirement for receipt in receipts for package in receipt.packages]
         for folder in folders:
             if not any(folder.name in origin for origin in origins):

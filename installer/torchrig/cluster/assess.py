@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from torchrig.records import from_json
+from torchrig.store.receipt import SmokeReport
 from torchrig.thresholds.judge import Verdict, figure, judge
 from torchrig.thresholds.record import Record
 from torchrig_runtime.cluster import blame, results
@@ -39,7 +41,7 @@ class Assessment:
     nodes: list[Node]
     fault: Fault | None = None  # One that no single node can be blamed for.
     all_reduce: Verdict | None = None
-    smoke: dict[str, Any] | None = None  # One GPU's report, for the receipt.
+    smoke: SmokeReport | None = None  # One GPU's report, for the receipt.
     components: list[dict[str, str]] = field(default_factory=list)  # Each one's outcome, once nodes have run together.
 
     @property
@@ -65,7 +67,8 @@ def assess(folder: Path, records: Sequence[Record], slow_ratio: float | None = N
     faults = blame.after_smoke(smoke)
     nodes = {name: Node(name, len(ranks or ()), faults.get(name)) for name, ranks in smoke.items()}
     result = Assessment(plan, list(nodes.values()))
-    result.smoke = next((rank["smoke"] for ranks in smoke.values() for rank in ranks or () if "smoke" in rank), None)
+    reports = (rank["smoke"] for ranks in smoke.values() for rank in ranks or () if "smoke" in rank)
+    result.smoke = next((from_json(SmokeReport, report) for report in reports), None)
     for step in (step for step in results.steps_begun(folder) if step in COLLECTIVE_ROUNDS):
         answers = results.read_step(folder, step)
         faults, result.fault = blame.after_collective(answers)

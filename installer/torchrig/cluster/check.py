@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from torchrig import console, paths, process
 from torchrig.activate import block, render
@@ -16,12 +15,13 @@ from torchrig.cluster import assess, hostlist, report
 from torchrig.components import checks
 from torchrig.errors import Finding, InputError, RigError
 from torchrig.files import write_atomic
+from torchrig.machine.model import Gpu
 from torchrig.prove import child
 from torchrig.prove.record import record_proof
 from torchrig.result import Result
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix
-from torchrig.store.receipt import Receipt
+from torchrig.store.receipt import Receipt, Site
 from torchrig.thresholds.record import Record
 from torchrig_runtime.cluster import results
 from torchrig_runtime.cluster.results import SMOKE, Plan
@@ -33,7 +33,7 @@ SCRIPT, LOG = "job.sh", "job.log"
 def make_plan(
     generation: Generation, receipt: Receipt, *, on_cpu: bool, timeout: float, srun_options: list[str]
 ) -> Plan:
-    faults = receipt.recipe.get("known_faults", {})
+    faults = receipt.recipe.known_faults
     return Plan(
         generation=str(generation.path),
         recipe=receipt.recipe_name,
@@ -42,14 +42,14 @@ def make_plan(
         on_cpu=on_cpu or receipt.backend == "cpu",
         timeout=timeout,
         packages=[name for name in OPTIONAL_PACKAGES if name in receipt.versions()],
-        known_faults={check: fault["signature"] for check, fault in faults.items() if check not in NEVER_EXCUSED},
+        known_faults={check: fault.signature for check, fault in faults.items() if check not in NEVER_EXCUSED},
         srun_options=srun_options,
         created=receipt.created,
         components=checks.scripts(generation, receipt),
     )
 
 
-def script(generation: Generation, receipt: Receipt, site: Mapping[str, Any], folder: Path) -> str:
+def script(generation: Generation, receipt: Receipt, site: Site, folder: Path) -> str:
     """It holds the block that users' jobs get, so that is proven too."""
     made = block.make(receipt.recipe, site, receipt.target.os, generation=generation, slurm=True)
     return render.template("check.sbatch", block=render.script(made, "bash"), folder=folder, generation=generation)
@@ -102,7 +102,7 @@ def answer(result: assess.Assessment, folder: Path) -> Result:
 
 def _component_failure(result: assess.Assessment) -> Finding:
     outcome, prefix = result.failed_components[0], Path(result.plan.generation).parents[1]
-    finding = checks.error(checks.with_evidence(outcome)).finding
+    finding = checks.error(outcome["detail"], child.evidence(outcome["output"])).finding
     without = process.tool_command("install", "--prefix", prefix, "--without", outcome["name"])
     message, hint = f"{outcome['name']}: {finding.message}", f"{finding.hint}; to go on without it, run `{without}`"
     return replace(finding, code="cluster-failed", message=message, hint=hint)
@@ -128,16 +128,15 @@ def _settle_status(result: assess.Assessment) -> str | None:
     generation = Generation(Path(result.plan.generation))
     if not generation.complete or (receipt := generation.receipt()).created != result.plan.created:
         return None
-    if receipt.status == "proven" or not result.passed or result.plan.on_cpu or result.smoke is None:
+    policy = result.smoke and result.smoke.policy
+    if receipt.status == "proven" or not result.passed or result.plan.on_cpu or not (result.smoke and policy):
         return receipt.status
-    policy = result.smoke["policy"]
-    gpu = {"vendor": "amd" if receipt.backend == "rocm" else "nvidia"}
-    gpu |= {key: policy.get(key) for key in ("arch", "name", "unified")}
-    gpu |= {"memory_mib": round(result.together[0].ranks[0]["hardware"]["memory_gb"] * 1024)}
-    smoke = result.smoke | {"nodes": len(result.nodes), "gpus": sum(node.gpus for node in result.nodes)}
-    smoke["checks"] = [*result.smoke["checks"], *report.component_checks(result)]
-    # The ranks skip the trial of torch.compile, so on that point the planned policy knows better.
-    policy = policy | {key: value for key, value in receipt.policy.items() if key.startswith("compile")}
+    memory_mib = round(result.together[0].ranks[0]["hardware"]["memory_gb"] * 1024)
+    gpu = Gpu("amd" if receipt.backend == "rocm" else "nvidia", policy.arch, policy.name, memory_mib, policy.unified)
+    listed = (*result.smoke.checks, *report.component_checks(result))
+    smoke = replace(result.smoke, checks=listed, nodes=len(result.nodes), gpus=sum(node.gpus for node in result.nodes))
+    if receipt.policy:  # The ranks skip the trial of torch.compile, so on that point the planned policy knows better.
+        policy = replace(policy, compile=receipt.policy.compile)
     prefix = Prefix(generation.path.parents[1])
     if note := record_proof(prefix, generation, smoke=smoke, policy=policy, gpu=gpu, command="check-cluster"):
         console.report(note)

@@ -6,9 +6,10 @@ import statistics
 from collections import Counter
 from typing import Any
 
-from torchrig import console
+from torchrig import console, records
 from torchrig.cluster import hostlist
 from torchrig.cluster.assess import Assessment, Node
+from torchrig.store.receipt import SmokeCheck
 from torchrig.thresholds.judge import figure
 
 _FULL_TABLE = 32
@@ -34,14 +35,13 @@ def to_json(result: Assessment) -> dict[str, Any]:
             for node in result.nodes
         ],
         "all_reduce": result.all_reduce.to_json() if result.all_reduce else None,
-        "components": component_checks(result),
+        "components": records.to_json(component_checks(result)),
         "exclude": hostlist.compress(result.excluded),
     }
 
 
-def component_checks(result: Assessment) -> list[dict[str, str]]:
-    """In the form of the smoke run's checks."""
-    return [{key: outcome[key] for key in ("name", "status", "detail")} for outcome in result.components]
+def component_checks(result: Assessment) -> list[SmokeCheck]:
+    return [records.from_json(SmokeCheck, outcome) for outcome in result.components]
 
 
 def table(result: Assessment, *, every_node: bool = False) -> str:

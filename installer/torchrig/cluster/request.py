@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
 
 from torchrig import console
 from torchrig.cluster import hostlist, sbatch, slurm
 from torchrig.errors import Finding, InputError, suggestion
+from torchrig.settings import SlurmSettings
 from torchrig_runtime.cluster.job import GRACE_SECONDS
 from torchrig_runtime.cluster.results import STEPS, Plan
 
@@ -22,30 +21,30 @@ class Selection:
     options: tuple[str, ...] = ()  # Further words for sbatch.
 
 
-def options(plan: Plan, site: Mapping[str, Any], selection: Selection) -> list[str]:
+def options(plan: Plan, site: SlurmSettings, selection: Selection) -> list[str]:
     """The sbatch options. The site's come last, since the last of two wins."""
-    given = [word for option in site.get("options", ()) for word in sbatch.words(option)] + list(selection.options)
+    given = [word for option in site.options for word in sbatch.words(option)] + list(selection.options)
     # The request names its nodes, so it has to heed whatever else narrows them.
     excluded = ",".join(filter(None, (selection.exclude, sbatch.value_of(given, "--exclude", "-x"))))
     candidates = _candidates(
-        sbatch.value_of(given, "--partition", "-p") or site.get("partition"),
+        sbatch.value_of(given, "--partition", "-p") or site.partition,
         replace(selection, nodelist=sbatch.value_of(given, "--nodelist", "-w") or selection.nodelist, exclude=excluded),
         sbatch.value_of(given, "--reservation"),
-        needs_gpus=not plan.on_cpu or bool(site.get("gpus_per_node")),
+        needs_gpus=not plan.on_cpu or bool(site.gpus_per_node),
     )
     minutes = math.ceil(sum(plan.limit(step) + GRACE_SECONDS for step in STEPS) / 60) + 1
     own = ["--job-name=torchrig-check", "--ntasks-per-node=1", "--no-kill", "--no-requeue", f"--time={minutes}"]
-    site = {"partition": candidates[0].partition, **site}
+    site = replace(site, partition=site.partition or candidates[0].partition)
     if not any(option.startswith(("--nodes", "-N", "--nodelist", "-w")) for option in given):
         own.append(f"--nodes={selection.count or len(candidates)}")
         if selection.nodelist or not selection.count:
             own.append(f"--nodelist={hostlist.compress(node.name for node in candidates)}")
     if selection.exclude:
         own.append(f"--exclude={selection.exclude}")
-    if "gpus_per_node" in site or sbatch.asks_for_gpus(given):
-        own.append(f"--cpus-per-task={site.get('gpus_per_node') or 1}")
+    if site.gpus_per_node is not None or sbatch.asks_for_gpus(given):
+        own.append(f"--cpus-per-task={site.gpus_per_node or 1}")
     elif not plan.on_cpu:
-        site = {**site, "gpus_per_node": _gpus_on_each(candidates)}
+        site = replace(site, gpus_per_node=_gpus_on_each(candidates))
         own.append("--exclusive")  # Whole nodes, so that no other job's load makes one look slow.
     return own + [word for option in sbatch.site_options(site, "cpu") for word in option] + list(selection.options)
 

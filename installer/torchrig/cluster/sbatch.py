@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
-from typing import Any
 
 from torchrig.activate import render
+from torchrig.settings import SlurmSettings
 from torchrig.store.prefix import Prefix
 from torchrig.store.receipt import Receipt
 
 
-def site_options(slurm: Mapping[str, Any], backend: str) -> list[list[str]]:
+def site_options(slurm: SlurmSettings, backend: str) -> list[list[str]]:
     """Each option as its words. A GPU job that names no count takes one GPU on each node."""
-    extra = [words(option) for option in slurm.get("options", ())]
-    gpus = slurm.get("gpus_per_node", 0 if backend == "cpu" or asks_for_gpus(slurm.get("options", ())) else 1)
-    named = {"partition": slurm.get("partition"), "account": slurm.get("account"), "gpus-per-node": gpus}
+    extra = [words(option) for option in slurm.options]
+    usual = 0 if backend == "cpu" or asks_for_gpus(slurm.options) else 1
+    gpus = usual if slurm.gpus_per_node is None else slurm.gpus_per_node
+    named = {"partition": slurm.partition, "account": slurm.account, "gpus-per-node": gpus}
     return [[f"--{name}={value}"] for name, value in named.items() if value] + extra
 
 
@@ -41,8 +42,8 @@ def value_of(arguments: Sequence[str], long: str, short: str | None = None) -> s
 
 
 def example_job(prefix: Prefix, receipt: Receipt) -> str:
-    slurm = receipt.site.get("slurm", {})
+    slurm = receipt.site.slurm
     own = ["--job-name=torchrig-train", "--nodes=2", "--ntasks-per-node=1", "--time=15"]
-    own.append(f"--cpus-per-task={slurm.get('gpus_per_node') or 1}")
+    own.append(f"--cpus-per-task={slurm.gpus_per_node or 1}")
     options = [[option] for option in own] + site_options(slurm, receipt.backend)
     return render.template("job.sbatch", prefix=prefix, options=options, on_cpu=receipt.backend == "cpu")

@@ -7,7 +7,6 @@ import math
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from torchrig import console, paths, process
 from torchrig.activate import block, entry, profiles, site
@@ -18,6 +17,7 @@ from torchrig.files import write_atomic
 from torchrig.result import Result
 from torchrig.settings import Settings
 from torchrig.store import prefix as prefixes
+from torchrig.store.receipt import Site
 from torchrig.thresholds import store as thresholds
 
 _PLACEMENT = ("partition", "account", "nodes", "nodelist", "exclude", "sbatch", "no_wait")
@@ -96,7 +96,7 @@ def _run_job(args: argparse.Namespace, settings: Settings) -> Path | Result:
     srun_options = [f"--gpus-per-node={args.gpus_per_node}"] if in_job and args.gpus_per_node else []
     plan = check.make_plan(generation, receipt, on_cpu=args.cpu, timeout=args.timeout, srun_options=srun_options)
     selection = request.Selection(args.nodes, args.nodelist, args.exclude, tuple(args.sbatch))
-    options = [] if in_job else request.options(plan, chosen["slurm"], selection)
+    options = [] if in_job else request.options(plan, chosen.slurm, selection)
     if args.dry_run:
         text = "would run in this allocation" if in_job else process.pasteable(["sbatch", *options, check.SCRIPT])
         return Result({"recipe": plan.recipe, "status": "planned", "sbatch": options}, text)
@@ -116,8 +116,8 @@ def _run_job(args: argparse.Namespace, settings: Settings) -> Path | Result:
     return folder
 
 
-def _with_flags(stored: dict[str, Any], args: argparse.Namespace) -> dict[str, Any]:
+def _with_flags(stored: Site, args: argparse.Namespace) -> Site:
     flags = {name: getattr(args, name) for name in ("partition", "account", "gpus_per_node") if getattr(args, name)}
-    merged = site.overlaid(stored, {"slurm": flags})
-    site.check_slurm(merged["slurm"])
-    return merged
+    chosen = replace(stored.slurm, **flags)
+    site.check_slurm(chosen)
+    return replace(stored, slurm=chosen)

@@ -46,17 +46,17 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
             raise InputError("usage", "--recipe prints settings without an environment", "drop --prefix or --recipe")
         from torchrig.recipes.load import load
 
-        recipe = load(args.recipe).model_dump(mode="json")
-        generation, devices, os_name = None, None, _os_for(recipe["platforms"], shell)
+        recipe = load(args.recipe)
+        generation, devices, os_name = None, None, _os_for(recipe.platforms, shell)
     else:
         generation = _environment(settings)
         entry.check(generation)
         receipt = generation.receipt()
         recipe, devices, os_name = receipt.recipe, variables.usable_devices(receipt), receipt.target.os
         given = site.overlaid(receipt.site, given)
-    _check_shell(shell, os_name, recipe["name"], slurm=slurm, enters=generation is not None)
+    _check_shell(shell, os_name, recipe.name, slurm=slurm, enters=generation is not None)
     if args.gpus is not None:
-        devices = variables.chosen_devices(args.gpus, recipe["backend"], os_name)
+        devices = variables.chosen_devices(args.gpus, recipe.backend, os_name)
     made = block.make(
         recipe, given, os_name, generation=generation, devices=devices, slurm=slurm,
         windows_shell=shell in render.WINDOWS_SHELLS,
@@ -85,7 +85,7 @@ def _environment(settings: Settings) -> Generation:
         raise InputError(error.finding.code, error.finding.message, hint) from error
 
 
-def _os_for(platforms: list[str], shell: str) -> str:
+def _os_for(platforms: tuple[str, ...], shell: str) -> str:
     """The OS whose settings to print: the shell's, else this machine's, else the one that the recipe is for."""
     offered = [platform.partition("-")[0] for platform in platforms]
     wanted = ["windows"] if shell in render.WINDOWS_SHELLS else [host_platform().partition("-")[0], "linux"]

@@ -9,6 +9,7 @@ from torchrig import console
 from torchrig.recipes import catalogue, checks, load
 from torchrig.recipes.dump import to_yaml
 from torchrig.recipes.schema import Recipe
+from torchrig.records import to_json
 from torchrig.result import Result
 from torchrig.settings import Settings
 
@@ -25,7 +26,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
         doubts = checks.doubts(recipe)
         for doubt in doubts:
             console.report(doubt)
-        data = {"recipe": recipe.model_dump(mode="json"), "findings": [doubt.to_json() for doubt in doubts]}
+        data = {"recipe": to_json(recipe), "findings": [doubt.to_json() for doubt in doubts]}
         return Result(data, to_yaml(recipe).rstrip())
     recipes = load.shipped()
     return Result({"recipes": list(map(catalogue.summary, recipes))}, "\n\n".join(map(_paragraph, recipes)))

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import argparse
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from torchrig import console, paths, process
 from torchrig.commands.options import add_machine, add_prefix
 from torchrig.errors import RigError
 from torchrig.prove.proof import Proof
+from torchrig.records import to_json
 from torchrig.result import Result
 from torchrig.settings import Settings
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix, find
-from torchrig.store.receipt import Receipt
+from torchrig.store.receipt import Receipt, SmokeCheck
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,14 +29,14 @@ def _with_components(proof: Proof, generation: Generation, receipt: Receipt, set
     """An install on a login node could check them only as far as a CPU goes."""
     from torchrig.components import checks
 
-    outcomes = list(checks.rerun(generation, receipt, settings, on_gpu=True).values())
-    listed = [{key: outcome[key] for key in ("name", "status", "detail")} for outcome in outcomes]
-    failed = next((outcome for outcome in outcomes if outcome["status"] == "fail"), None)
-    smoke = {**proof.smoke, "checks": [*proof.smoke["checks"], *listed], "passed": failed is None}
+    outcomes = checks.rerun(generation, receipt, settings, on_gpu=True)
+    listed = (SmokeCheck(outcome.name, outcome.status, outcome.detail) for outcome in outcomes)
+    failed = next((outcome for outcome in outcomes if outcome.status == "fail"), None)
+    smoke = replace(proof.smoke, checks=(*proof.smoke.checks, *listed), passed=failed is None)
     if failed is None:
         return replace(proof, smoke=smoke)
-    finding = checks.error(failed).finding
-    return replace(proof, smoke=smoke, failure=replace(finding, message=f"{failed['name']}: {finding.message}"))
+    finding = checks.error(failed.detail, failed.evidence).finding
+    return replace(proof, smoke=smoke, failure=replace(finding, message=f"{failed.name}: {finding.message}"))
 
 
 def _with_way_out(proof: Proof, generation: Generation, receipt: Receipt, settings: Settings, prefix: Prefix) -> Proof:
@@ -55,7 +56,6 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     from torchrig.prove.record import record_proof
     from torchrig.prove.smoke import prove
     from torchrig.prove.where import gpu_to_run_on
-    from torchrig_runtime.policy import Policy
 
     prefix = find(settings.prefix)
     generation = prefix.active()
@@ -67,7 +67,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     if gpu is None and settings.require_gpu:
         hint = "install a GPU recipe" if receipt.backend == "cpu" else f"on a machine with the GPU, run `{again}`"
         raise RigError("no-gpu", f"a GPU is required, but {why_not}", hint)
-    aimed = replace(receipt, gpu=asdict(gpu) if gpu else None)
+    aimed = replace(receipt, gpu=gpu)
     with console.step(f"Proving generation {generation.number} on {gpu.name if gpu else 'the CPU'}"):
         proof = prove(generation, aimed, settings, on_gpu=gpu is not None)
     if gpu and receipt.status == "unproven":
@@ -77,23 +77,23 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     if not proof.passed:
         console.say(proof.table())
         error = proof.error()
-        error.data |= proof.smoke
+        error.data |= to_json(proof.smoke)
         raise error
 
     findings = list(proof.findings)
     if gpu and receipt.status == "unproven":
-        note = record_proof(prefix, generation, smoke=proof.smoke, policy=proof.policy, gpu=asdict(gpu))
+        note = record_proof(prefix, generation, smoke=proof.smoke, policy=proof.policy, gpu=gpu)
         findings += [note] if note else []
     for finding in findings:
         console.report(finding)
     proven = gpu is not None or receipt.backend == "cpu"
     verdict = (
-        f"Proven on {Policy(**proof.policy).banner()}"
+        f"Proven on {proof.policy.banner()}"
         if proven
         else f"Unproven: the checks ran on the CPU, because {why_not}.\nOn a machine with the GPU, run `{again}`"
     )
     data = {
-        **proof.smoke,
+        **to_json(proof.smoke),
         "recipe": receipt.recipe_name,
         "status": "proven" if proven else "unproven",
         "findings": [finding.to_json() for finding in findings],

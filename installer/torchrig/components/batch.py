@@ -6,7 +6,7 @@ import json
 import os
 import sys
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from torchrig import console, paths, process
@@ -45,7 +45,7 @@ def write_job(prefix: Prefix, build: Build, requirements: Sequence[Package]) -> 
     }
     order |= {"cache": str(build.cache), "requirements": list(map(asdict, requirements))}
     write_atomic(Path(f"{stem}.json"), json.dumps(order, indent=1) + "\n")
-    site = site_options({**build.receipt.site.get("slurm", {}), "gpus_per_node": 0}, build.receipt.backend)
+    site = site_options(replace(build.receipt.site.slurm, gpus_per_node=0), build.receipt.backend)
     # A whole node is the one request that fits every cluster, unless the site says how to share one.
     sized = any(option[0].startswith(("--mem", "--cpus-per-task", "-c")) for option in site)
     own = [

@@ -5,7 +5,6 @@ from __future__ import annotations
 import shutil
 import tempfile
 from pathlib import Path
-from typing import Any
 
 from torchrig import console, process
 from torchrig.activate.variables import child_environment
@@ -16,7 +15,7 @@ from torchrig.prove import child
 from torchrig.settings import Settings
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix
-from torchrig.store.receipt import Receipt
+from torchrig.store.receipt import ComponentCheck, Receipt
 from torchrig_runtime import component_check
 
 
@@ -39,8 +38,7 @@ def device_of(receipt: Receipt, *, on_gpu: bool) -> str:
 
 def run(
     name: str, script: str, generation: Generation, receipt: Receipt, settings: Settings, device: str
-) -> dict[str, Any]:
-    """The outcome, in the form of a smoke check. One that fails also has its `evidence`."""
+) -> ComponentCheck:
     with (
         console.step(f"Checking {name} on the {'CPU' if device == 'cpu' else 'GPU'}"),
         tempfile.TemporaryDirectory(prefix="torchrig-check-", ignore_cleanup_errors=True) as scratch,
@@ -50,13 +48,8 @@ def run(
         finished = process.run(command, env=env, cwd=Path(scratch), timeout=settings.smoke_timeout)
     ending = child.Answer({}, "", finished, settings.smoke_timeout).ending()
     outcome = component_check.outcome(device, finished.returncode, finished.stdout, finished.stderr, ending)
-    return {"name": name, "device": device, "script": script} | with_evidence(outcome)
-
-
-def with_evidence(outcome: dict[str, str]) -> dict[str, str]:
-    """A failed check's output, cut to what tells its cause."""
-    kept = {key: value for key, value in outcome.items() if key != "output"}
-    return kept | {"evidence": child.evidence(outcome["output"])} if "output" in outcome else kept
+    evidence = child.evidence(outcome.get("output", ""))
+    return ComponentCheck(name, device, script, outcome["status"], outcome["detail"], evidence)
 
 
 def _path_of(script: str, generation: Generation) -> Path:
@@ -65,22 +58,20 @@ def _path_of(script: str, generation: Generation) -> Path:
 
 def scripts(generation: Generation, receipt: Receipt) -> dict[str, str]:
     """The path of each installed component's check, by the component's name."""
-    installed = (state for state in receipt.components.values() if state["status"] == "installed")
-    return {state["name"]: str(_path_of(state["check"]["script"], generation)) for state in installed}
+    return {check.name: str(_path_of(check.script, generation)) for check in _of_installed(receipt)}
 
 
-def rerun(generation: Generation, receipt: Receipt, settings: Settings, *, on_gpu: bool) -> dict[str, dict[str, Any]]:
-    """Check each installed component again, as on a GPU node after an install on a login node. By package."""
+def rerun(generation: Generation, receipt: Receipt, settings: Settings, *, on_gpu: bool) -> list[ComponentCheck]:
+    """Check each installed component again, as on a GPU node after an install on a login node."""
     device = device_of(receipt, on_gpu=on_gpu)
-    return {
-        package: run(state["name"], state["check"]["script"], generation, receipt, settings, device)
-        for package, state in receipt.components.items()
-        if state["status"] == "installed"
-    }
+    return [run(check.name, check.script, generation, receipt, settings, device) for check in _of_installed(receipt)]
 
 
-def error(outcome: dict[str, Any]) -> RigError:
-    cause = child.known_cause(outcome["evidence"])
-    message = f"its check failed: {outcome['detail']}"
+def _of_installed(receipt: Receipt) -> list[ComponentCheck]:
+    return [state.check for state in receipt.components.values() if state.status == "installed" and state.check]
+
+
+def error(detail: str, evidence: str) -> RigError:
+    cause = child.known_cause(evidence)
     hint = cause.hint if cause and cause.hint else "mend what it reports above"
-    return RigError("check-failed", message, hint, evidence=outcome["evidence"])
+    return RigError("check-failed", f"its check failed: {detail}", hint, evidence=evidence)

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from torchrig import console, distributions, pins
 from torchrig.components.manifest import Manifest
@@ -13,12 +12,10 @@ from torchrig.locks import components as lock
 from torchrig.locks import find, header
 from torchrig.locks.components import StackPins
 from torchrig.locks.resolver import Resolver
+from torchrig.recipes.schema import Recipe
 from torchrig.sources.uv import Uv
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Package, Receipt
-
-if TYPE_CHECKING:
-    from torchrig.recipes.schema import Recipe
 
 
 @dataclass
@@ -54,8 +51,8 @@ class Requirements:
         target, vendor = self.receipt.target, self.receipt.layer("vendor")
         installed = distributions.installed(self.generation.site_folders(self.receipt))
         needs = [line for package in vendor if package.name in installed for line in installed[package.name].requires()]
-        as_installed = self.recipe.vendor.model_copy(update={"packages": {each.name: each.version for each in vendor}})
-        resolver = Resolver(self.recipe.model_copy(update={"vendor": as_installed}), self.uv, needs)
+        as_installed = replace(self.recipe.vendor, packages={each.name: each.version for each in vendor})
+        resolver = Resolver(replace(self.recipe, vendor=as_installed), self.uv, needs)
         nearest = pins.parse(find.nearest_lock(self.recipe, self.recipe_file, find.COMPONENTS), target)
         preferred = {package.name: package for package in (*nearest, *self.receipt.layer("ordinary"))}
         earlier = "".join(f"{package.name}=={package.version}\n" for package in preferred.values())

@@ -10,10 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 from torchrig import layers, paths
 from torchrig.errors import InputError, suggestion
+from torchrig.recipes.schema import Recipe
+from torchrig.records import to_json
+from torchrig.store.receipt import ComponentState
 
 if TYPE_CHECKING:
     from torchrig.components.manifest import Manifest
-    from torchrig.recipes.schema import Recipe
 
 EVERY = "all"
 Choice = tuple[tuple[str, ...], tuple[str, ...]]  # The words of --with, and those of --without.
@@ -93,24 +95,21 @@ def describe(manifests: Iterable[Manifest]) -> list[str]:
 
 def planned(manifests: Iterable[Manifest]) -> dict[str, dict[str, Any]]:
     """The dry run's counterpart of the receipt's `components`."""
-    return {manifest.package: state(manifest, "planned") for manifest in manifests}
+    return {manifest.package: to_json(state(manifest, "planned")) for manifest in manifests}
 
 
-def state(manifest: Manifest, status: str, **details: Any) -> dict[str, Any]:
-    """An entry of the receipt's `components`, which are kept by package."""
-    facts = {"name": manifest.name, "version": manifest.spec.version, "source": manifest.origin}
-    return {"status": status, **facts, "digest": manifest.digest(), **details}
+def state(manifest: Manifest, status: str, **details: Any) -> ComponentState:
+    return ComponentState(status, manifest.name, manifest.spec.version, manifest.origin, manifest.digest(), **details)
 
 
-def standing(state: dict[str, Any]) -> str:
+def standing(state: ComponentState) -> str:
     """A state in words, which claim no more than its check has seen."""
-    if state["status"] != "installed":
-        kept = f", {state['kept']} stays" if "kept" in state else ""
-        return f"{state['status']}{kept}; {textwrap.shorten(state['reason'], 80, placeholder=' ...')}"
-    check = state["check"]
-    if check["status"] == "skip":
+    if state.status != "installed" or state.check is None:
+        kept = f", {state.kept} stays" if state.kept else ""
+        return f"{state.status}{kept}; {textwrap.shorten(state.reason, 80, placeholder=' ...')}"
+    if state.check.status == "skip":
         return "installed; its check needs a GPU"
-    return f"installed; checked on the {'CPU' if check['device'] == 'cpu' else 'GPU'}"
+    return f"installed; checked on the {'CPU' if state.check.device == 'cpu' else 'GPU'}"
 
 
 class Catalogue:

@@ -15,12 +15,12 @@ from torchrig.errors import RigError
 from torchrig.machine import builds
 from torchrig.machine.model import Gpu, Machine
 from torchrig.machine.selection import VENDOR_OF_BACKEND
+from torchrig.recipes.schema import Recipe
 
 if TYPE_CHECKING:
     from torchrig.doctor.environment import Environment
     from torchrig.doctor.host import Host
     from torchrig.doctor.probe import Answer
-    from torchrig.recipes.schema import Recipe
     from torchrig.torch_build import TorchBuild
 
 GPU_BACKENDS = ("cuda", "rocm")

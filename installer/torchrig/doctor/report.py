@@ -13,6 +13,7 @@ from torchrig.doctor.privacy import Anonymiser, is_secret
 from torchrig.errors import InputError
 from torchrig.files import read_user_text, write_atomic
 from torchrig.machine.recording import Recording
+from torchrig.records import to_json
 
 REPORT_FORMAT = 1
 _KIND = "torchrig-doctor-report"
@@ -63,7 +64,8 @@ def write(path: Path, answer: dict[str, Any], case: Case, recording: Recording) 
             if name.startswith(_VARIABLES) and not is_secret(name)
         },
         "sys_path": list(map(str, environment.path)) if environment else [],
-        "receipt": receipt and {"recipe": receipt.recipe_name, "status": receipt.status, "smoke": receipt.smoke},
+        "receipt": receipt
+        and {"recipe": receipt.recipe_name, "status": receipt.status, "smoke": to_json(receipt.smoke)},
     }
     if case.machine.os == "linux" and not case.machine.recorded:
         host = case.shell_host

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Any
+from dataclasses import replace
+from typing import cast
 
 from torchrig import layers
 from torchrig.export.pip_formats import header
 from torchrig.export.snapshot import Snapshot
 from torchrig.recipes import load
 from torchrig.recipes.dump import to_yaml
-from torchrig.recipes.schema import Recipe
+from torchrig.recipes.schema import Platform, Recipe, Vendor
 from torchrig.redact import redact
 from torchrig.sources.user_config import local_path
 from torchrig.store.receipt import ADOPTED, Package
@@ -29,44 +30,40 @@ def frozen_recipe(snapshot: Snapshot) -> str:
         if package not in direct and not layers.is_vendor(package.name)
     }
     if receipt.adopted:
-        pins = original["packages"] | pins
+        pins = original.packages | pins
     departures = (name for name, pin in load.shared_pins().items() if pin != "*" and pins.get(name) != f"=={pin}")
-    reasons = {name: original["reasons"].get(name, "as in the environment that was exported") for name in departures}
-    recipe = Recipe.model_validate(
-        original
-        | {
-            "name": receipt.recipe_name.removesuffix(_SUFFIX) + _SUFFIX,
-            "description": f"Frozen: {snapshot.title}",
-            "tested": None,
-            "platforms": [receipt.platform],
-            "python": snapshot.python,
-            "vendor": _vendor(snapshot),
-            "packages": pins,
-            "reasons": reasons,
-            "requirements": [_with_extras(package, receipt.added) for package in direct],
-            "components": _components(snapshot),
-        }
+    reasons = {name: original.reasons.get(name, "as in the environment that was exported") for name in departures}
+    frozen = replace(
+        original,
+        name=original.name.removesuffix(_SUFFIX) + _SUFFIX,
+        description=f"Frozen: {snapshot.title}",
+        tested=None,
+        platforms=(cast(Platform, receipt.platform),),
+        python=snapshot.python,
+        vendor=_vendor(snapshot),
+        packages=pins,
+        reasons=reasons,
+        requirements=tuple(_with_extras(package, receipt.added) for package in direct),
+        components=tuple(state.name for state in receipt.components.values()),  # Also those that wait for a build.
     )
+    recipe = load.validated(frozen)
     _warn_of_what_stays_here(snapshot, recipe, direct)
     adopt = " --adopt PYTHON" if receipt.adopted else ""
     return header(snapshot, f"torchrig install --recipe THIS_FILE{adopt}") + to_yaml(recipe)
 
 
-def _vendor(snapshot: Snapshot) -> dict[str, Any]:
+def _vendor(snapshot: Snapshot) -> Vendor:
     """The builds that are installed, a nightly's included, from the index that they came from."""
     receipt = snapshot.receipt
-    vendor: dict[str, Any] = receipt.recipe["vendor"]
+    vendor = receipt.recipe.vendor
     if receipt.adopted or not snapshot.index:
         return vendor
     # The device packages follow from the extras, for whichever GPU the colleague has.
     builds = {package.name: package.version for package in receipt.layer("vendor") if "-device-" not in package.name}
-    return vendor | {
-        "index": snapshot.index,
-        "packages": dict(sorted(builds.items(), key=lambda build: build[0] not in layers.TORCH_FAMILY)),
-        "companions": {name: pin for name, pin in vendor.get("companions", {}).items() if name not in builds},
-        "channel": "stable",
-        "nightly_index": None,
-    }
+    packages = dict(sorted(builds.items(), key=lambda build: build[0] not in layers.TORCH_FAMILY))
+    companions = {name: pin for name, pin in vendor.companions.items() if name not in builds}
+    stable = replace(vendor, channel="stable", nightly_index=None)
+    return replace(stable, index=snapshot.index, packages=packages, companions=companions)
 
 
 def _with_extras(package: Package, added: list[str]) -> str:
@@ -74,11 +71,6 @@ def _with_extras(package: Package, added: list[str]) -> str:
     if package.requirement.startswith("-e "):
         return package.requirement + extras
     return package.requirement.replace(" @ ", f"{extras} @ ", 1)
-
-
-def _components(snapshot: Snapshot) -> list[str]:
-    """Those that are installed, and those that still wait for their build."""
-    return [state["name"] for state in snapshot.receipt.components.values()]
 
 
 def _warn_of_what_stays_here(snapshot: Snapshot, recipe: Recipe, direct: list[Package]) -> None:
@@ -89,7 +81,7 @@ def _warn_of_what_stays_here(snapshot: Snapshot, recipe: Recipe, direct: list[Pa
     elif local_path(recipe.vendor.index):
         message = f"the vendor index is this machine's folder {recipe.vendor.index}"
         snapshot.warn("export-local-files", message, "export with --vendor-index URL, or send the folder along")
-    elif receipt.recipe["vendor"]["channel"] == "nightly":
+    elif receipt.recipe.vendor.channel == "nightly":
         message = "the recipe pins a nightly, which its index will drop in time"
         snapshot.warn("export-nightly", message, "`torchrig bundle` keeps the wheels themselves")
     if local := [package.name for package in direct if "file:" in package.requirement]:

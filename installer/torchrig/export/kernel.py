@@ -52,7 +52,7 @@ def spec(prefix: Prefix, generation: Generation, receipt: Receipt, display_name:
     env = {each.name: _template(each) for section in sections for each in section.settings if each.mode != "unset"}
     del env["TORCHRIG_GENERATION"]  # It names one generation for good, which a kernel spec does not.
     argv = [str(entry.python), "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-    if receipt.site.get("modules") and os_name != "windows":  # Only a shell can load the site's modules.
+    if receipt.site.modules and os_name != "windows":  # Only a shell can load the site's modules.
         argv = ["/bin/sh", "-c", '. "$0" && exec "$@"', str(prefix.path / "env.sh"), *argv]
     own = {"format": SPEC_FORMAT, "prefix": str(prefix.path)}
     described = {"display_name": display_name, "language": "python", "metadata": {"debugger": True, "torchrig": own}}

@@ -15,7 +15,7 @@ from torchrig.files import sha256_of
 from torchrig.redact import redact
 from torchrig.sources import vendor
 from torchrig.sources.user_config import local_path
-from torchrig.store.receipt import ADOPTED, Package, Receipt
+from torchrig.store.receipt import ADOPTED, Package, Receipt, Site
 
 if TYPE_CHECKING:
     from torchrig.sources.links import Link
@@ -65,17 +65,17 @@ class Snapshot:
     @property
     def python(self) -> str:
         """The exact release where the recipe insists on one, else the minor version."""
-        exact = self.receipt.recipe["python"] == f"=={self.receipt.python_version}"
+        exact = self.receipt.recipe.python == f"=={self.receipt.python_version}"
         return self.receipt.python_version if exact else self.receipt.target.python_minor
 
     @property
     def build_variables(self) -> dict[str, str]:
-        return vendor.build_variables(self.receipt.recipe["vendor"].get("build_env", {}), self.receipt.arch)
+        return vendor.build_variables(self.receipt.recipe.vendor.build_env, self.receipt.arch)
 
     @property
     def variables(self) -> dict[str, str]:
         """The recipe's fixed settings. The site's stay behind: they describe one machine, and may hold tokens."""
-        settings = everyday_settings(self.receipt.recipe, {}, self.receipt.target.os).values()
+        settings = everyday_settings(self.receipt.recipe, Site(), self.receipt.target.os).values()
         fixed = (each for each in settings if each.mode != "prepend" and all(isinstance(p, str) for p in each.value))
         return {setting.name: "".join(map(str, setting.value)) for setting in fixed}
 
@@ -90,7 +90,7 @@ class Snapshot:
 
     def refuse_if_adopted(self) -> None:
         if self.receipt.adopted:
-            message = f"this torch was adopted from {self.receipt.adopted['python']}, so no index is known to hold it"
+            message = f"this torch was adopted from {self.receipt.adopted.python}, so no index is known to hold it"
             hint = "`torchrig export requirements` and `torchrig export recipe` work without one"
             raise InputError("export-adopted", message, hint)
 

@@ -12,6 +12,7 @@ from torchrig.install import build, by_hand, chosen_files, ownership, proving, r
 from torchrig.install.build import Change
 from torchrig.install.changes import sound_donor
 from torchrig.install.job import Job
+from torchrig.records import to_json
 from torchrig.requirements.lines import Line, parse
 from torchrig.result import Result
 from torchrig.sources.web import Web
@@ -60,7 +61,7 @@ def preview(job: Job, lines: Sequence[Line], *, keep_ours: bool, upgrade: bool) 
         "python": str(donor.generation.python),
         "packages": before | changes,
         "changes": changes,
-        "policy": receipt.policy,
+        "policy": to_json(receipt.policy),
         "findings": [finding.to_json() for finding in job.findings],
     }
     heading = f"Would install, keeping torch {receipt.torch}:\n{console.table(rows)}" if rows else "All of it is there."

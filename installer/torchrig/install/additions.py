@@ -32,7 +32,7 @@ def extend(draft: Draft, request: Request) -> None:
     receipt.added_sources = list(dict.fromkeys([*receipt.added_sources, *options]))
     _move_in(draft, staged, _hashes(resolution, staged, receipt))
     core = {package.name for package in receipt.packages if package.layer != "ordinary"}
-    core -= receipt.recipe["vendor"].get("companions", {}).keys()
+    core -= receipt.recipe.vendor.companions.keys()
     asked = [line for line in resolution.lines if line.kind == "requirement" and line.name not in core]
     asked = [line for line in asked if line.place != OWN_NEED]
     receipt.added = list(dict.fromkeys(replace(line, specifier="").named if line.url else line.named for line in asked))
@@ -45,8 +45,8 @@ def fill_gaps(draft: Draft) -> None:
     donor, receipt = draft.donor, draft.receipt
     if donor is None or not (donor.inspection.by_hand or any(p.source == BY_HAND for p in donor.receipt.packages)):
         return
-    absent = {*map(needs.name_of, receipt.added), *receipt.recipe["packages"]} - receipt.versions().keys()
-    if absent or requirements.check(draft.generation, receipt)["status"] == "fail":
+    absent = {*map(needs.name_of, receipt.added), *receipt.recipe.packages} - receipt.versions().keys()
+    if absent or requirements.check(draft.generation, receipt).status == "fail":
         extend(draft, Request())
 
 
@@ -137,4 +137,4 @@ def prune(draft: Draft) -> None:
 
 
 def _roots(receipt: Receipt) -> list[str]:
-    return [*receipt.recipe["packages"], *receipt.added, *(p.name for p in receipt.packages if p.source != ADDED)]
+    return [*receipt.recipe.packages, *receipt.added, *(p.name for p in receipt.packages if p.source != ADDED)]

@@ -21,7 +21,7 @@ from torchrig.install import needs, stand_ins
 from torchrig.install.draft import Draft
 from torchrig.store import fingerprint
 from torchrig.store.fingerprint import Fingerprint
-from torchrig.store.receipt import ADOPTED, Package
+from torchrig.store.receipt import ADOPTED, AdoptedPython, Package
 from torchrig.target import Target, host_platform
 from torchrig.torch_build import TorchBuild
 
@@ -52,11 +52,10 @@ class Installation:
     def target(self) -> Target:
         return Target(host_platform(), self.python_version)
 
-    def for_receipt(self) -> dict[str, object]:
-        folders = [str(folder) for folder in self.site_folders]
-        untouchable = list(dict.fromkeys([*self.prefixes, *folders, str(self.build.folder)]))
-        places = {"site_folders": folders, "untouchable": untouchable, "torch_folder": str(self.build.folder)}
-        return {"python": str(self.python), **places}
+    def for_receipt(self) -> AdoptedPython:
+        folders = tuple(map(str, self.site_folders))
+        untouchable = tuple(dict.fromkeys([*self.prefixes, *folders, str(self.build.folder)]))
+        return AdoptedPython(str(self.python), folders, untouchable, str(self.build.folder))
 
     def installed(self) -> dict[str, Distribution]:
         return distributions.installed(self.site_folders)
@@ -164,7 +163,7 @@ def fingerprinted(draft: Draft) -> Iterator[None]:
     known = draft.donor.inspection.intact if draft.donor and same else {}
 
     def take(name: str) -> Fingerprint:
-        return known.get(name) or _fingerprint(name, installed.get(name), Path(adopted["torch_folder"]))
+        return known.get(name) or _fingerprint(name, installed.get(name), Path(adopted.torch_folder))
 
     with ThreadPoolExecutor(1) as pool:
         pending = {package.name: pool.submit(take, package.name) for package in draft.receipt.layer("vendor")}

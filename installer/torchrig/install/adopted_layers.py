@@ -24,7 +24,7 @@ def build_on(
     from torchrig.plan.adopted import fitting_transformers
 
     present = installation.installed().get("transformers")
-    reuse = present is not None and meets(present.version, blank.recipe["packages"]["transformers"])
+    reuse = present is not None and meets(present.version, blank.recipe.packages["transformers"])
     try:
         _attempt(job, installation, copy.deepcopy(blank), donor, make_request, reuse_transformers=reuse)
     except RigError as error:
@@ -34,7 +34,7 @@ def build_on(
         version = fitting_transformers(installation)
         message = f"its transformers {present.version} does not work with its torch, so {version} goes on top of it"
         job.tell(Finding("transformers-replaced", "warning", message, evidence=str(error)))
-        blank.recipe["packages"]["transformers"] = f"=={version}"
+        blank.recipe = replace(blank.recipe, packages=blank.recipe.packages | {"transformers": f"=={version}"})
         _attempt(job, installation, blank, donor, make_request, reuse_transformers=False)
 
 
@@ -49,7 +49,7 @@ def _attempt(
 ) -> None:
     from torchrig.recipes.load import shared_pins
 
-    wanted: dict[str, str] = receipt.recipe["packages"]
+    wanted = receipt.recipe.packages
     receipt.torch = installation.build.version
     receipt.packages = installation.packages([name for name in wanted if reuse_transformers or name != "transformers"])
     receipt.waived = _already_unmet(job, installation, receipt)

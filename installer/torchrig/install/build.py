@@ -6,7 +6,7 @@ import hashlib
 import time
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from torchrig import __version__, distributions
@@ -34,7 +34,7 @@ from torchrig.install.switch import activate
 from torchrig.process import tool_command
 from torchrig.store import start_files
 from torchrig.store.generation import Generation
-from torchrig.store.receipt import Receipt
+from torchrig.store.receipt import Receipt, VendorFingerprint
 
 
 @dataclass(frozen=True)
@@ -111,10 +111,8 @@ def _replace_lost_python(job: Job, receipt: Receipt, donor: Donor) -> None:
         receipt.python_version = version
         return
     from torchrig.install import pythons
-    from torchrig.recipes.schema import Recipe
 
-    recipe = Recipe.model_validate(receipt.recipe)
-    recipe = recipe.model_copy(update={"python": f"{recipe.python},=={minor}.*".lstrip(",")})
+    recipe = replace(receipt.recipe, python=f"{receipt.recipe.python},=={minor}.*".lstrip(","))
     python = pythons.provide(job, recipe, None, None, shared=receipt.shared)
     receipt.base_python, receipt.python_version = python.executable, python.version
 
@@ -155,8 +153,8 @@ def _check_vendor_layer(draft: Draft) -> None:
             message = f"{name} changed while the generation was being built ({next(iter(damage))})"
             raise RigError("vendor-overwrite", message, f"leave out what did it, and run `{tool_command('repair')}`")
     digests = "".join(taken.digest() for _, taken in sorted(vendor.items()))
-    before = draft.donor.receipt.vendor_fingerprint.get("after") if draft.donor else None
-    draft.receipt.vendor_fingerprint = {"before": before, "after": hashlib.sha256(digests.encode()).hexdigest()}
+    before = draft.donor.receipt.vendor_fingerprint.after if draft.donor else None
+    draft.receipt.vendor_fingerprint = VendorFingerprint(before, hashlib.sha256(digests.encode()).hexdigest())
 
 
 def _seal(draft: Draft) -> None:

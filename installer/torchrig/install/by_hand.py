@@ -39,7 +39,7 @@ def take_over(receipt: Receipt, donor: Donor, *, restore_locked: bool, removed: 
         if name in removed:
             continue
         ours = packages.get(name)
-        pinned = receipt.recipe["packages"].get(name, "").startswith("==")
+        pinned = receipt.recipe.packages.get(name, "").startswith("==")
         if ours and (restore_locked or pinned or ours.layer != "ordinary"):
             if ours.version != dist.version or origin(dist) != ours.requirement:
                 message = f"{name} {dist.version}, which was installed by hand, gives way to {ours.version}"

@@ -23,7 +23,7 @@ def remove(job: Job, words: Sequence[str]) -> None:
     installed = distributions.installed(donor.generation.site_folders(receipt))
     staying = [name for name in donor.inspection.by_hand if name not in names]
     core = [package.name for package in receipt.packages if package.source not in (ADDED, BY_HAND)]
-    needed = needs.closure([*receipt.added, *staying, *receipt.recipe["packages"], *core], installed, receipt.target)
+    needed = needs.closure([*receipt.added, *staying, *receipt.recipe.packages, *core], installed, receipt.target)
     for name in sorted(names):
         _check_removable(name, receipt, removable, needed)
         if name in needed:

@@ -2,27 +2,26 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from torchrig import console, process
 from torchrig.components import stack
 from torchrig.errors import Finding, RigError
 from torchrig.files import link_or_copy
 from torchrig.install.job import Donor, Job
+from torchrig.recipes.schema import Recipe
 from torchrig.store.generation import Generation
-from torchrig.store.receipt import LOCK, Package, Receipt
+from torchrig.store.receipt import LOCK, ComponentState, Package, Receipt
 
 if TYPE_CHECKING:
     from torchrig.components.build import Build, Wheel
     from torchrig.components.manifest import Manifest
     from torchrig.components.requirements import Requirements
     from torchrig.plan.plan import Plan
-    from torchrig.recipes.schema import Recipe
 
 # The component is sound as far as we know; this machine, or this moment, is not the one to get it.
 _PENDING = ("missing-tools", "slurm-build", "build-running", "download-failed", "index-unreachable", "certificate")
@@ -45,8 +44,8 @@ def set_aside_lost(job: Job, receipt: Receipt, packages: Sequence[Package]) -> N
         if not job.store.holds(package.filename, package.sha256):
             reason = "its files are damaged and its wheel is no longer in the cache"
             receipt.packages.remove(package)
-            receipt.components[package.name].pop("kept", None)
-            receipt.components[package.name] |= {"status": "pending", "reason": reason, "command": finish}
+            state = receipt.components[package.name]
+            receipt.components[package.name] = replace(state, status="pending", reason=reason, command=finish, kept="")
             job.tell(Finding("component-pending", "warning", f"{package.name}: {reason}", f"to finish: {finish}"))
 
 
@@ -67,7 +66,7 @@ class _Follower:
     receipt: Receipt
     on_gpu: bool
     broken: set[str] = field(default_factory=set)  # Installed, and then found not to work.
-    setbacks: dict[str, dict[str, Any]] = field(default_factory=dict)  # The states of those not installed.
+    setbacks: dict[str, ComponentState] = field(default_factory=dict)  # The states of those not installed.
 
     @cached_property
     def requirements(self) -> Requirements:
@@ -102,22 +101,21 @@ class _Follower:
         device = checks.device_of(self.receipt, on_gpu=True)
         for manifest in filter(self._is_installed, self.manifests):
             state = self.receipt.components[manifest.package]
-            if state["check"]["device"] != device:
+            if not state.check or state.check.device != device:
                 script = checks.keep_script(self.job.prefix, manifest)
-                state["check"] = checks.run(
-                    manifest.name, script, self.generation, self.receipt, self.job.settings, device
-                )
-                if state["check"]["status"] == "fail":
+                outcome = checks.run(manifest.name, script, self.generation, self.receipt, self.job.settings, device)
+                self.receipt.components[manifest.package] = replace(state, check=outcome)
+                if outcome.status == "fail":
                     self.broken.add(manifest.package)
-                    self._set_back(manifest, checks.error(state["check"]))
+                    self._set_back(manifest, checks.error(outcome.detail, outcome.evidence))
 
     def _is_installed(self, manifest: Manifest) -> bool:
-        state = self.receipt.components.get(manifest.package, {})
+        state = self.receipt.components.get(manifest.package)
         present = any(package.name == manifest.package for package in self.receipt.layer("component"))
         return (
             present
-            and state.get("status") == "installed"
-            and state["digest"] == manifest.digest()
+            and state is not None
+            and (state.status, state.digest) == ("installed", manifest.digest())
             and manifest.package not in self.broken
         )
 
@@ -196,7 +194,7 @@ class _Follower:
 
         donor = Donor.of(self.generation)
         receipt = proving.successor(self.job, donor)
-        receipt.components = copy.deepcopy(self.receipt.components)
+        receipt.components = dict(self.receipt.components)
         staying = [each for each in self.manifests if each not in new and self._is_installed(each)]
         for package in self._unwanted():
             _take_out(receipt, package)
@@ -220,7 +218,7 @@ class _Follower:
             link_or_copy(wheel.path, spare)
             self.job.store.add(spare, wheel.path.name, wheel.sha256)
         packages = {package.name: package for package in receipt.packages}
-        shared = {name for state in receipt.components.values() for name in state.get("brought", ())}
+        shared = {name for state in receipt.components.values() for name in state.brought or ()}
         brought = []
         stack_pins = self.requirements.to_run(together)
         needed = {pin.name for pin in stack_pins.to_run([manifest])} if stack_pins else set()
@@ -234,7 +232,7 @@ class _Follower:
                 packages[pin.name] = pin
         own = Package(manifest.package, wheel.version, "component", manifest.origin, wheel.path.name, wheel.sha256)
         receipt.packages = list((packages | {manifest.package: own}).values())
-        receipt.components[manifest.package] = stack.state(manifest, "installed", brought=brought)
+        receipt.components[manifest.package] = stack.state(manifest, "installed", brought=tuple(brought))
 
     def _check(
         self, generation: Generation, receipt: Receipt, new: Sequence[Manifest], staying: list[Manifest]
@@ -246,12 +244,12 @@ class _Follower:
         for manifest in (*new, *(staying if new else ())):
             script = checks.keep_script(self.job.prefix, manifest)
             outcome = checks.run(manifest.name, script, generation, receipt, self.job.settings, device)
-            receipt.components[manifest.package]["check"] = outcome
-            if outcome["status"] == "fail":
-                error = checks.error(outcome)
+            receipt.components[manifest.package] = replace(receipt.components[manifest.package], check=outcome)
+            if outcome.status == "fail":
+                error = checks.error(outcome.detail, outcome.evidence)
                 if manifest in new:
                     raise _Rejected(manifest, error)
-                message = f"with it, {manifest.name} no longer works: {outcome['detail']}"
+                message = f"with it, {manifest.name} no longer works: {outcome.detail}"
                 raise RigError("check-failed", message, error.finding.hint, evidence=error.finding.evidence)
 
     def _record(self) -> None:
@@ -259,17 +257,18 @@ class _Follower:
         wanted = {manifest.package for manifest in self.manifests}
         states = {package: state for package, state in self.receipt.components.items() if package in wanted}
         for package, setback in self.setbacks.items():
-            earlier = states.get(package, {})
-            staying = {each.name: each.version for each in self.receipt.layer("component")}.get(package)
-            states[package] = setback | {"brought": earlier.get("brought", [])} | ({"kept": staying} if staying else {})
+            brought = states[package].brought if package in states else ()
+            staying = {each.name: each.version for each in self.receipt.layer("component")}.get(package, "")
+            states[package] = replace(setback, brought=brought, kept=staying)
         if states != self.generation.receipt().components:
             self.generation.write_receipt(replace(self.receipt, components=states))
 
 
 def _take_out(receipt: Receipt, package: str) -> None:
     """Drop a component, and the locked packages that only it needed."""
-    brought = set(receipt.components.pop(package, {}).get("brought", ()))
-    brought -= {name for state in receipt.components.values() for name in state.get("brought", ())}
+    gone = receipt.components.pop(package, None)
+    brought = set(gone.brought or () if gone else ())
+    brought -= {name for state in receipt.components.values() for name in state.brought or ()}
     receipt.packages = [
         each
         for each in receipt.packages

@@ -84,17 +84,18 @@ def _has_its_python(receipt: Receipt) -> bool:
 
 def _stamp(receipt: Receipt, lock_text: str | None) -> None:
     """Digests of what decides the vendor layer, both layers, and the whole: each tells how much can be kept."""
-    vendor = receipt.recipe["vendor"]
-    arch = receipt.arch if vendor["extras"] else None
-    receipt.asked["vendor"] = digest(vendor, arch, receipt.target.python_minor, receipt.adopted)
-    receipt.asked["layers"] = digest(receipt.asked["vendor"], receipt.recipe["packages"], lock_text)
-    recipe = {key: value for key, value in receipt.recipe.items() if key != "components"}
+    vendor = receipt.recipe.vendor
+    arch = receipt.arch if vendor.extras else None
+    of_vendor = digest(vendor, arch, receipt.target.python_minor, receipt.adopted)
+    of_layers = digest(of_vendor, receipt.recipe.packages, lock_text)
+    receipt.asked = replace(receipt.asked, vendor=of_vendor, layers=of_layers)
+    recipe = replace(receipt.recipe, components=())
     tool = (__version__, digest([path.read_bytes().hex() for path in own_sources()]))
-    receipt.request = digest(receipt.asked["layers"], recipe, receipt.base_python, receipt.site, receipt.shared, tool)
+    receipt.request = digest(of_layers, recipe, receipt.base_python, receipt.site, receipt.shared, tool)
 
 
 def _layers_hold(job: Job, plan: Plan, donor: Donor, receipt: Receipt) -> bool:
-    if donor.receipt.asked.get("layers") != receipt.asked["layers"]:
+    if donor.receipt.asked.layers != receipt.asked.layers:
         return False
     if plan.adoption:
         return not any(finding.code == "adopted-changed" for finding in donor.inspection.damage)
@@ -106,14 +107,14 @@ def _layers_hold(job: Job, plan: Plan, donor: Donor, receipt: Receipt) -> bool:
 
 def _looks_again(plan: Plan, earlier: Receipt) -> bool:
     """Only --upgrade or another --vendor-index looks for other wheels: a nightly stays the one that was recorded."""
-    other_index = redact(plan.order.vendor_index or "") != (earlier.asked.get("vendor_index") or "")
+    other_index = redact(plan.order.vendor_index or "") != (earlier.asked.vendor_index or "")
     return plan.order.upgrade or (other_index and plan.recipe.vendor.channel == "stable")
 
 
 def _nothing_to_do(job: Job, donor: Donor, receipt: Receipt, order: Order) -> bool:
     earlier = donor.receipt
     proven_here = receipt.gpu is None or (
-        earlier.status == "proven" and (earlier.gpu or {}).get("arch") == receipt.gpu["arch"]
+        earlier.status == "proven" and (earlier.gpu and earlier.gpu.arch) == receipt.gpu.arch
     )
     same_devices = receipt.gpu is None or receipt.device_env == earlier.device_env
     wanted = screening.screen(job, order.lines, screening.ours_of(earlier), keep_ours=order.keep_ours)
@@ -134,12 +135,13 @@ def _remember_options(donor: Donor, receipt: Receipt) -> None:
 def _keep_layers(receipt: Receipt, earlier: Receipt) -> None:
     for name in ("torch", "vendor_index", "packages", "added", "added_sources", "components", "waived"):
         setattr(receipt, name, copy.deepcopy(getattr(earlier, name)))
-    receipt.recipe["packages"] = earlier.recipe["packages"]  # An adopted transformers may have had to give way.
+    # An adopted transformers may have had to give way.
+    receipt.recipe = replace(receipt.recipe, packages=earlier.recipe.packages)
 
 
 def _new_layers(job: Job, plan: Plan, receipt: Receipt, donor: Donor | None, lock_text: str | None) -> None:
     recipe = plan.recipe
-    if donor and donor.receipt.asked.get("vendor") == receipt.asked["vendor"] and not _looks_again(plan, donor.receipt):
+    if donor and donor.receipt.asked.vendor == receipt.asked.vendor and not _looks_again(plan, donor.receipt):
         receipt.packages, receipt.vendor_index = donor.receipt.layer("vendor"), donor.receipt.vendor_index
         receipt.torch, needs = donor.receipt.torch, vendor_layer.requirements_of(donor)
     else:

@@ -19,7 +19,7 @@ from torchrig.hints import tool_command
 from torchrig.install import stand_ins
 from torchrig.install.draft import Draft
 from torchrig.store import fingerprint
-from torchrig.store.receipt import ADOPTED, Receipt
+from torchrig.store.receipt import ADOPTED, AdoptedPython, Receipt
 from torchrig.store.verify import OWN_FILES
 
 _HOOK = "_torchrig_site"
@@ -82,8 +82,8 @@ def add_own_files(draft: Draft) -> None:
         dirs_exist_ok=True,
         copy_function=copy_file,
     )
-    adopted = receipt.adopted or {}
-    write_hook(site, adopted.get("site_folders", []), adopted.get("untouchable", []))
+    adopted = receipt.adopted or AdoptedPython("")
+    write_hook(site, list(adopted.site_folders), list(adopted.untouchable))
     _renew_stops(draft)
 
     originals = distributions.installed(generation.site_folders(receipt)[1:])
@@ -114,7 +114,7 @@ def add_own_files(draft: Draft) -> None:
     owned |= {str(path) for path in generation.scripts.iterdir() if path.name.removesuffix(".exe") in programs}
     protected = generation.own_files / "protected.txt"
     inside = (os.path.relpath(site / folder, generation.path) for folder in sorted(owned))
-    protected.write_text("".join(f"{path}\n" for path in (*inside, *adopted.get("site_folders", ()))), encoding="utf-8")
+    protected.write_text("".join(f"{path}\n" for path in (*inside, *adopted.site_folders)), encoding="utf-8")
 
     own = [path for folder in (runtime.name, *placeholder_folders) for path in fingerprint.files_under(site, folder)]
     beside = (generation.constraints, generation.build_constraints, protected, add_command, *refusals)

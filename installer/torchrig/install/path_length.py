@@ -5,12 +5,9 @@ from __future__ import annotations
 import re
 import sys
 from pathlib import PurePath, PureWindowsPath
-from typing import TYPE_CHECKING
 
 from torchrig.errors import Finding, InputError
-
-if TYPE_CHECKING:
-    from torchrig.recipes.schema import Vendor
+from torchrig.recipes.schema import Vendor
 
 _MAX_PATH = 259  # And a closing NUL.
 # The deepest file that Python has to open. torch's licence texts lie deeper still, but only uv and torchrig touch

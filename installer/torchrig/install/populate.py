@@ -111,10 +111,10 @@ def _with_wheels_in_store(draft: Draft, packages: list[Package]) -> list[Package
         [package for package in packages if package.layer == "vendor"],
         job.store,
         job.uv,
-        job.settings.vendor_index or receipt.asked.get("vendor_index") or receipt.vendor_index,
+        job.settings.vendor_index or receipt.asked.vendor_index or receipt.vendor_index,
         deep=draft.donor is not None and bool(draft.donor.inspection.damage),
         python=Path(receipt.base_python),
-        build_env=vendor.build_variables(receipt.recipe["vendor"]["build_env"], receipt.arch),
+        build_env=vendor.build_variables(receipt.recipe.vendor.build_env, receipt.arch),
     )
     by_name = {package.name: package for package in restored}
     receipt.packages = [by_name.get(package.name, package) for package in receipt.packages]

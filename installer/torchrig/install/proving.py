@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-from dataclasses import asdict
 
 from torchrig import console
 from torchrig.errors import RigError
@@ -25,8 +24,7 @@ _START_FILE = "01-torchrig-workarounds.pth"
 def successor(job: Job, donor: Donor) -> Receipt:
     """A copy of the active receipt, aimed at the GPU that this machine has for it."""
     receipt = copy.deepcopy(donor.receipt)
-    gpu = select_for(receipt, job.machine).gpu
-    receipt.gpu = asdict(gpu) if gpu else None
+    receipt.gpu = select_for(receipt, job.machine).gpu
     return receipt
 
 
@@ -39,7 +37,7 @@ def prove_draft(draft: Draft) -> bool:
     if draft.donor and not (on_gpu or job.installing):  # An install has judged the machine in its plan.
         _judge_obstacle(job, draft.donor.receipt)
     _take_workarounds(receipt, _still_needed(receipt, draft.donor))
-    with console.step(f"Proving it on {receipt.gpu['name'] if receipt.gpu else 'the CPU'}"):
+    with console.step(f"Proving it on {receipt.gpu.name if receipt.gpu else 'the CPU'}"):
         proof = prove(draft.generation, receipt, job.settings, on_gpu=on_gpu)
     evidence = {}
     if proof.failure:
@@ -62,7 +60,7 @@ def _still_needed(receipt: Receipt, donor: Donor | None) -> list[str]:
     if donor is None or donor.receipt.torch != receipt.torch:
         return []
     was, now = donor.receipt.gpu, receipt.gpu
-    changed = was and now and any(was.get(key) != now[key] for key in ("arch", "driver"))
+    changed = was and now and (was.arch, was.driver) != (now.arch, now.driver)
     return [] if changed else donor.receipt.workarounds
 
 

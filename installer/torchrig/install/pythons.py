@@ -5,9 +5,8 @@ from __future__ import annotations
 import platform
 import sys
 import sysconfig
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from packaging import tags
 from packaging.specifiers import SpecifierSet
@@ -16,11 +15,9 @@ from torchrig import process
 from torchrig.bundle import unpacked
 from torchrig.errors import RigError
 from torchrig.install.job import Job
+from torchrig.recipes.schema import Recipe
 from torchrig.sources.user_config import local_path
 from torchrig.store.receipt import Receipt
-
-if TYPE_CHECKING:
-    from torchrig.recipes.schema import Recipe
 
 
 @dataclass(frozen=True)
@@ -44,9 +41,7 @@ def for_local_torch(job: Job, recipe: Recipe, vendor_index: str | None) -> Recip
     if not minors:
         return recipe
     own = "{}.{}".format(*sys.version_info)
-    return recipe.model_copy(
-        update={"python": f"{recipe.python},=={own if own in minors else minors[-1]}.*".lstrip(",")}
-    )
+    return replace(recipe, python=f"{recipe.python},=={own if own in minors else minors[-1]}.*".lstrip(","))
 
 
 def at_hand(recipe: Recipe, earlier: Receipt | None, prefix: Path, *, shared: bool) -> Python | None:

@@ -18,12 +18,12 @@ def offered_companions(receipt: Receipt) -> dict[str, str]:
     if receipt.adopted or guard.takes_from_index(receipt, "torchvision"):
         return {}
     present = {package.name for package in receipt.packages}
-    return {name: pin for name, pin in receipt.recipe["vendor"].get("companions", {}).items() if name not in present}
+    return {name: pin for name, pin in receipt.recipe.vendor.companions.items() if name not in present}
 
 
 def ours_of(receipt: Receipt) -> Ours:
     builds = {package.name: package.version for package in receipt.packages if package.layer != "ordinary"}
-    return Ours(receipt.target, receipt.backend, offered_companions(receipt) | builds, receipt.recipe["packages"])
+    return Ours(receipt.target, receipt.backend, offered_companions(receipt) | builds, receipt.recipe.packages)
 
 
 def screen(job: Job, lines: Sequence[Line], ours: Ours, *, keep_ours: bool) -> list[Line]:

@@ -45,8 +45,8 @@ def _state(prefix: Prefix) -> str:
 
 
 def remember(order: Order, settings: Settings, machine: Machine, prefix: Prefix, receipt: Receipt) -> None:
-    settled = all(state["status"] == "installed" for state in receipt.components.values())
-    own_files = receipt.adopted or is_recipe_file(receipt.asked.get("recipe") or "")
+    settled = all(state.status == "installed" for state in receipt.components.values())
+    own_files = receipt.adopted or is_recipe_file(receipt.asked.recipe or "")
     if settled and not own_files and (record := _record(order, settings, machine)):
         write_atomic(record, _state(prefix))
 

@@ -133,7 +133,7 @@ def index_of(lines: Sequence[str]) -> dict[str, str]:
 
 def uv_for(job: Job, receipt: Receipt) -> Uv:
     """uv does not know that a wheel depends on the torch it was built against, so each torch has its own cache."""
-    torch = f"{receipt.torch} {(receipt.adopted or {}).get('python')}"
+    torch = f"{receipt.torch} {receipt.adopted and receipt.adopted.python}"
     return Uv(job.cache / f"uv-{hashlib.sha256(torch.encode()).hexdigest()[:8]}", job.uv.sources)
 
 

@@ -8,31 +8,32 @@ from torchrig.activate.files import next_line, ways_in
 from torchrig.components import stack
 from torchrig.install.job import Job
 from torchrig.process import tool_command
+from torchrig.records import to_json
 from torchrig.result import Result
 from torchrig.store.receipt import Receipt
 
 
 def summarize(job: Job, receipt: Receipt, *, changed: bool) -> Result:
     prefix, generation = job.prefix, job.prefix.active()
-    if receipt.site.get("profile"):
+    if receipt.site.profile:
         job.tell(*block.for_job(receipt.recipe, receipt.site, receipt.target.os).findings)
-    versions, smoke, policy = receipt.versions(), receipt.smoke or {}, receipt.policy
+    versions, smoke, policy = receipt.versions(), receipt.smoke, receipt.policy
     build = f"torch {receipt.torch}"
-    device = f"the {receipt.gpu['name']}" if receipt.gpu else "the CPU"
+    device = f"the {receipt.gpu.name}" if receipt.gpu else "the CPU"
     if receipt.status == "proven":
         verdict = f"Proven: {build} {'trains' if changed else 'trained'} on {device}."
     else:
         verdict = f"Unproven: {build} is installed and passed its checks on the CPU. It has not run on a GPU."
     transformers = versions.get("transformers", "absent")
     rows = [["Recipe", f"{receipt.recipe_name}, Python {receipt.python_version}, transformers {transformers}"]]
-    if losses := smoke.get("losses"):
+    if smoke and (losses := smoke.losses):
         rows.append(["Loss", f"{losses[0]:.2f} to {losses[-1]:.2f} in {len(losses)} steps"])
     for status, title in (("pass", "Passed"), ("skip", "Skipped"), ("fail", "Failed")):
-        if names := [check["name"] for check in smoke.get("checks", ()) if check["status"] == status]:
+        if smoke and (names := [check.name for check in smoke.checks if check.status == status]):
             rows.append([title, ", ".join(names)])
     if policy:
-        mode = "compiled" if policy["compile"] else "eager"
-        rows.append(["Policy", f"{policy['dtype']}, {policy['attention']}, {mode}, {policy['tier']} tier"])
+        mode = "compiled" if policy.compile else "eager"
+        rows.append(["Policy", f"{policy.dtype}, {policy.attention}, {mode}, {policy.tier} tier"])
     rows += [["Component", f"{name}: {stack.standing(state)}"] for name, state in receipt.components.items()]
     if receipt.added:
         rows.append(["Added", ", ".join(receipt.added[:12]) + (", ..." if len(receipt.added) > 12 else "")])
@@ -40,7 +41,7 @@ def summarize(job: Job, receipt: Receipt, *, changed: bool) -> Result:
     lines = [verdict if changed else f"Nothing to do. {verdict}", console.table([[f"  {a}", b] for a, b in rows])]
 
     # These come first: each makes a new generation, which a proof of this one would not cover.
-    waiting = {name: state["command"] for name, state in receipt.components.items() if state.get("command")}
+    waiting = {name: state.command for name, state in receipt.components.items() if state.command}
     for command in dict.fromkeys(waiting.values()):
         names = [name for name in waiting if waiting[name] == command]
         lines.append(f"\nTo finish {', '.join(names)}:\n  {command}")
@@ -59,9 +60,9 @@ def summarize(job: Job, receipt: Receipt, *, changed: bool) -> Result:
         "python_version": receipt.python_version,
         "packages": versions,
         "added": receipt.added,
-        "components": receipt.components,
-        "policy": policy,
-        **({"smoke": smoke} if changed else {}),
+        "components": to_json(receipt.components),
+        "policy": to_json(policy),
+        **({"smoke": to_json(smoke)} if changed else {}),
         "activate": next_line(prefix),
         "prove": prove,
         "findings": [finding.to_json() for finding in job.findings],

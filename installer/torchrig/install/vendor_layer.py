@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,10 +15,10 @@ from torchrig import distributions, layers, paths, torch_build
 from torchrig.errors import RigError
 from torchrig.install import needs, path_length
 from torchrig.install.job import Donor, Job
+from torchrig.recipes.schema import Vendor
 from torchrig.store.receipt import Package, Receipt
 
 if TYPE_CHECKING:
-    from torchrig.recipes.schema import Vendor
     from torchrig.sources.vendor import VendorLayer
 
 # A wheel is kept and unpacked too. The CPU torch wheel unpacks to 3.7 times its size; GPU wheels, whose kernels are
@@ -46,11 +47,8 @@ def acquire(job: Job, vendor: Vendor, receipt: Receipt, index: str | None, *, lo
 
 def companions(job: Job, receipt: Receipt, wanted: dict[str, str], *, look_only: bool = False) -> VendorLayer:
     """Companions from the source that torch came from."""
-    from torchrig.recipes.schema import Vendor
-
-    vendor = Vendor.model_validate(receipt.recipe["vendor"])
-    vendor = vendor.model_copy(update={"packages": vendor.packages | wanted, "pypi_fallback": False})
-    index = job.settings.vendor_index or receipt.asked.get("vendor_index")
+    vendor = replace(receipt.recipe.vendor, packages=receipt.recipe.vendor.packages | wanted, pypi_fallback=False)
+    index = job.settings.vendor_index or receipt.asked.vendor_index
     return acquire(job, vendor, receipt, index, look_only=look_only)
 
 

@@ -16,12 +16,12 @@ from torchrig.files import read_user_text
 from torchrig.install.needs import name_of
 from torchrig.locks import find, header, make
 from torchrig.locks.resolver import Resolver
+from torchrig.recipes.schema import Recipe
 from torchrig.store.receipt import Package
 from torchrig.target import Target
 
 if TYPE_CHECKING:
     from torchrig.components.manifest import Manifest
-    from torchrig.recipes.schema import Recipe
 
 _CORE = "core needs"
 

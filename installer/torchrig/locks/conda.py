@@ -7,16 +7,13 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from packaging.specifiers import SpecifierSet
 
 from torchrig.errors import InputError
 from torchrig.files import read_user_text
 from torchrig.locks import find, header
-
-if TYPE_CHECKING:
-    from torchrig.recipes.schema import Recipe
+from torchrig.recipes.schema import Recipe
 
 CHANNEL = "conda-forge"
 # Of a range, the version for which most wheels exist.

@@ -8,16 +8,13 @@ import shutil
 import sys
 import tempfile
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from torchrig import extras, process, yamlfile
 from torchrig.errors import RigError
 from torchrig.locks import conda
 from torchrig.locks.conda import CondaLock, CondaPackage
+from torchrig.recipes.schema import Recipe
 from torchrig.target import PLATFORMS
-
-if TYPE_CHECKING:
-    from torchrig.recipes.schema import Recipe
 
 # pip reaches an environment through the ordinary lock; conda's copy would only be in the way.
 _PIP_AND_ITS_NEEDS = ("pip", "setuptools", "wheel", "packaging")

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from torchrig import paths
 from torchrig.files import read_user_text
 from torchrig.locks import header
+from torchrig.recipes.schema import Recipe
 from torchrig.target import Target
-
-if TYPE_CHECKING:
-    from torchrig.recipes.schema import Recipe
 
 ORDINARY = "requirements.txt"
 COMPONENTS = "components.txt"

@@ -8,15 +8,12 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from packaging.specifiers import SpecifierSet
 
 from torchrig.errors import InputError
+from torchrig.recipes.schema import Recipe
 from torchrig.target import Target
-
-if TYPE_CHECKING:
-    from torchrig.recipes.schema import Recipe
 
 LOCK_FORMAT = 1
 _PYTHON_MINORS = range(9, 16)

@@ -4,17 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from torchrig import pins
 from torchrig.locks import find, header, universal
 from torchrig.locks.resolver import Resolver
+from torchrig.recipes.schema import Recipe
 from torchrig.sources.uv import Uv
 from torchrig.store.receipt import Package
 from torchrig.target import Target
-
-if TYPE_CHECKING:
-    from torchrig.recipes.schema import Recipe
 
 
 def resolve_ordinary(

@@ -11,11 +11,11 @@ from torchrig.components.stack import Catalogue
 from torchrig.files import write_atomic
 from torchrig.locks import components, conda, find, header, make
 from torchrig.locks.resolver import Resolver
+from torchrig.recipes.schema import Recipe
 from torchrig.sources.uv import Uv
 
 if TYPE_CHECKING:
     from torchrig.components.manifest import Manifest
-    from torchrig.recipes.schema import Recipe
 
 
 def stale(recipe: Recipe, recipe_file: Path | None) -> dict[str, str]:

@@ -13,18 +13,15 @@ import zipfile
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from packaging.requirements import Requirement
 
 from torchrig import console, layers, pins, process
 from torchrig.locks.header import public_versions
+from torchrig.recipes.schema import Recipe
 from torchrig.sources.uv import Uv, failure
 from torchrig.store.receipt import Package
 from torchrig.target import PLATFORMS, Target
-
-if TYPE_CHECKING:
-    from torchrig.recipes.schema import Recipe
 
 # What releases have needed so far: the best guess for a build whose metadata is not at hand.
 _USUAL_NEEDS = {

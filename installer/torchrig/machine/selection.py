@@ -23,15 +23,15 @@ class Needs:
     archs: Sequence[str] = ()
     min_driver: Mapping[Any, str] = field(default_factory=dict)  # By OS.
     adopted: bool = False  # Its kernels are not known, and its container may make an old driver do.
-    proven_on: Mapping[str, Any] | None = None  # A GPU on which it has trained, whatever the rest says.
+    proven_on: Gpu | None = None  # A GPU on which it has trained, whatever the rest says.
 
     def has_kernels(self, gpu: Gpu) -> bool:
         return gpu.vendor == VENDOR_OF_BACKEND.get(self.backend) and (
-            self.adopted or serves(self.archs, gpu.arch) or bool(self.proven_on and self.proven_on["arch"] == gpu.arch)
+            self.adopted or serves(self.archs, gpu.arch) or bool(self.proven_on and self.proven_on.arch == gpu.arch)
         )
 
     def driver_too_old(self, machine: Machine, gpu: Gpu) -> bool:
-        worked = self.proven_on and gpu.driver and self.proven_on.get("driver") == gpu.driver
+        worked = self.proven_on and gpu.driver and self.proven_on.driver == gpu.driver
         if worked or (self.adopted and not machine.login_node):
             return False
         return older(gpu.driver or machine.driver, limit(self.min_driver, machine))

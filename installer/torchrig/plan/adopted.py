@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from packaging.version import Version
+from dataclasses import replace
+from typing import Any, cast
 
 from torchrig import layers
 from torchrig.errors import Finding, InputError, RigError
@@ -13,7 +14,7 @@ from torchrig.plan import fit
 from torchrig.plan.choice import Choice
 from torchrig.process import tool_command
 from torchrig.recipes import load
-from torchrig.recipes.schema import Recipe
+from torchrig.recipes.schema import Recipe, Vendor
 
 NAME = "adopted"
 
@@ -49,20 +50,19 @@ def choose_for(installation: Installation, machine: Machine, named: Recipe | Non
     serving = (each for each in load.shipped_for(machine.platform) if gpu and fit.has_kernels(each, gpu))
     usual = max(serving, key=lambda each: each.hardware.priority, default=None)
     model = named.on(machine.platform) if named else usual
-    kept = model.model_dump(include={"env", "job_env", "known_faults", "hardware"}) if model else {}
-    kept["hardware"] = kept.get("hardware", {}) | {"min_driver": min_driver}
-    recipe = Recipe.model_validate(
-        {
-            **kept,
-            "name": named.name if named else NAME,
-            "backend": backend,
-            "platforms": [installation.target.platform],
-            "python": installation.python_version,
-            "vendor": {"index": str(build.folder.parent), "packages": {"torch": str(Version(build.version))}},
-            "packages": _packages(installation, named),
-            "requirements": named.requirements if named else (),
-        }
+    recipe = Recipe(
+        name=named.name if named else NAME,
+        backend=cast(Any, backend),
+        platforms=(cast(Any, installation.target.platform),),
+        python=installation.python_version,
+        vendor=Vendor(index=str(build.folder.parent), packages={"torch": build.version}),
+        packages=_packages(installation, named),
+        requirements=named.requirements if named else (),
     )
+    if model:
+        recipe = replace(recipe, env=model.env, job_env=model.job_env, known_faults=model.known_faults)
+    hardware = replace(model.hardware if model else recipe.hardware, min_driver=cast(Any, min_driver))
+    recipe = load.validated(replace(recipe, hardware=hardware))
     reason = f"torch {build.version} is adopted from {installation.python}"
     return Choice(
         recipe, reason, installation.target.platform, gpu.arch if gpu else None, gpu, findings=tuple(findings)

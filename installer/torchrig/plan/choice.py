@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from torchrig.errors import Finding
 from torchrig.machine.model import Gpu
-
-if TYPE_CHECKING:
-    from torchrig.recipes.schema import Recipe
+from torchrig.recipes.schema import Recipe
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from torchrig.errors import Finding, InputError, RigError
 from torchrig.machine import problems, selection
@@ -12,10 +11,8 @@ from torchrig.machine.selection import fault_of, limit
 from torchrig.plan import devices, fit
 from torchrig.plan.choice import Choice
 from torchrig.process import tool_command
+from torchrig.recipes.schema import Recipe
 from torchrig_runtime.archs import belongs
-
-if TYPE_CHECKING:
-    from torchrig.recipes.schema import Recipe
 
 
 def choose(machine: Machine, named: Recipe | None, *, force: bool = False) -> Choice:

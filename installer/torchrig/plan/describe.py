@@ -11,6 +11,7 @@ from torchrig.install.job import Job
 from torchrig.locks import find
 from torchrig.plan.plan import Plan
 from torchrig.prove.smoke import planned_policy
+from torchrig.records import to_json
 from torchrig.requirements.lines import Line, parse_stored
 from torchrig.requirements.triage import Ours
 from torchrig.result import Result
@@ -87,7 +88,7 @@ def dry_run(job: Job, plan: Plan) -> Result:
         "python_version": python.version,
         "packages": packages,
         "components": stack.planned(plan.components),
-        "policy": planned_policy(receipt, job.settings),
+        "policy": to_json(planned_policy(receipt, job.settings)),
         "machine": plan.machine.to_json(),
         "findings": [finding.to_json() for finding in job.findings],
     }

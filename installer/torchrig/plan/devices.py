@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from torchrig.errors import Finding
 from torchrig.machine.model import Gpu, Machine
 from torchrig.plan import fit
-
-if TYPE_CHECKING:
-    from torchrig.recipes.schema import Recipe
+from torchrig.recipes.schema import Recipe
 
 
 def usable_beside(recipe: Recipe, machine: Machine, gpu: Gpu) -> list[Gpu]:

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from torchrig.errors import Finding
 from torchrig.machine.model import Gpu, Machine, version_numbers
 from torchrig.machine.selection import Needs, limit, older
-
-if TYPE_CHECKING:
-    from torchrig.recipes.schema import Recipe
+from torchrig.recipes.schema import Recipe
 
 
 def needs(recipe: Recipe) -> Needs:

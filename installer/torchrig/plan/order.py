@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from torchrig.store.receipt import Receipt
+from torchrig.store.receipt import LastingOptions, Receipt
 
 if TYPE_CHECKING:
     from torchrig.requirements.lines import Line
@@ -28,22 +28,18 @@ class Order:
     source_named: bool = False  # The index or channel is from the command line, not from a site's settings.
     earlier_choice: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # The prefix's --with and --without so far.
 
-    def lasting(self) -> dict[str, Any]:
+    def lasting(self) -> LastingOptions:
         """The options that a prefix remembers."""
-        sources = {"recipe": self.recipe, "adopt": self.adopt, "vendor_index": self.vendor_index}
-        return {**sources, "channel": self.channel, "with": list(self.with_), "without": list(self.without)}
+        return LastingOptions(self.recipe, self.adopt, self.vendor_index, self.channel, self.with_, self.without)
 
     def continuing(self, earlier: Receipt) -> Order:
         """Fill in what was asked before. A plain `install` on a login node must not turn a GPU prefix into `cpu`."""
         asked, order = earlier.asked, replace(self, shared=self.shared or earlier.shared)
         if not (self.recipe or self.adopt):
-            order = replace(order, recipe=asked.get("recipe"), adopt=asked.get("adopt"))
-        if (order.recipe, order.adopt) != (
-            asked.get("recipe"),
-            asked.get("adopt"),
-        ) and order.recipe != earlier.recipe_name:
+            order = replace(order, recipe=asked.recipe, adopt=asked.adopt)
+        if (order.recipe, order.adopt) != (asked.recipe, asked.adopt) and order.recipe != earlier.recipe_name:
             return order
-        order = replace(order, earlier_choice=(tuple(asked.get("with", ())), tuple(asked.get("without", ()))))
-        if self.channel not in (None, asked.get("channel")):
+        order = replace(order, earlier_choice=(asked.with_, asked.without))
+        if self.channel not in (None, asked.channel):
             return order  # The old mirror was the old channel's.
-        return replace(order, vendor_index=self.vendor_index or asked.get("vendor_index"), channel=asked.get("channel"))
+        return replace(order, vendor_index=self.vendor_index or asked.vendor_index, channel=asked.channel)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from torchrig import paths
 from torchrig.activate.site import check_prefix_path, site_settings
@@ -20,9 +20,10 @@ from torchrig.plan.choose import choose
 from torchrig.plan.order import Order
 from torchrig.recipes import checks, load
 from torchrig.recipes.schema import Recipe
+from torchrig.records import to_json
 from torchrig.settings import Settings, is_recipe_file
 from torchrig.store.prefix import Prefix, default_prefix
-from torchrig.store.receipt import Receipt
+from torchrig.store.receipt import Receipt, Site
 
 if TYPE_CHECKING:
     from torchrig.components.manifest import Manifest
@@ -38,7 +39,7 @@ class Plan:
     recipe_file: Path | None
     components: list[Manifest]
     adoption: Installation | None
-    site: dict[str, Any]
+    site: Site
 
     @property
     def recipe(self) -> Recipe:
@@ -47,13 +48,13 @@ class Plan:
     def blank_receipt(self, python: pythons.Python) -> Receipt:
         """Everything that is known before a package is."""
         return Receipt(
-            self.recipe.model_dump(mode="json"),
+            self.recipe,
             self.choice.platform,
             python.version,
             python.executable,
             torch=self.recipe.torch,
             arch=self.choice.arch,
-            gpu=asdict(self.choice.gpu) if self.choice.gpu else None,
+            gpu=self.choice.gpu,
             adopted=self.adoption.for_receipt() if self.adoption else None,
             asked=self.order.lasting(),
             device_env=self.choice.device_env,
@@ -103,8 +104,8 @@ def on_channel(recipe: Recipe, order: Order) -> Recipe:
         )
     if order.channel == "nightly" and not recipe.vendor.nightly_index:
         raise InputError("no-nightly", f"`{recipe.name}` has no nightly channel", "leave out --channel")
-    return recipe.model_copy(update={"vendor": recipe.vendor.model_copy(update={"channel": order.channel})})
+    return replace(recipe, vendor=replace(recipe.vendor, channel="nightly" if order.channel == "nightly" else "stable"))
 
 
 def digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(to_json(parts), sort_keys=True, default=str).encode()).hexdigest()

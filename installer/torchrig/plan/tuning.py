@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from torchrig.recipes import load
 from torchrig.recipes.schema import Recipe
 from torchrig_runtime.variables import ALLOCATOR_NAMES, EXPANDABLE, segments_can_expand
@@ -13,4 +15,4 @@ def known_good(recipe: Recipe, *, wsl: bool) -> Recipe:
     if not names or segments_can_expand(recipe.torch, recipe.backend, wsl=wsl):
         return recipe
     ours = {name for name in names for shipped in load.shipped() if shipped.env.get(name) == recipe.env[name]}
-    return recipe.model_copy(update={"env": {name: each for name, each in recipe.env.items() if name not in ours}})
+    return replace(recipe, env={name: each for name, each in recipe.env.items() if name not in ours})

@@ -38,7 +38,7 @@ class Answer:
 
 def memory_budget(receipt: Receipt, settings: Settings) -> float | None:
     """Today's config file, then the one at install time, then TORCHRIG_GPU_MEM_GB."""
-    return site_settings(settings).get("gpu_mem_gb") or receipt.site.get("gpu_mem_gb") or settings.gpu_mem_gb
+    return site_settings(settings).gpu_mem_gb or receipt.site.gpu_mem_gb or settings.gpu_mem_gb
 
 
 def ask(generation: Generation, receipt: Receipt, settings: Settings, module: str, arguments: list[str]) -> Answer:

@@ -30,8 +30,8 @@ def described(names: Sequence[str]) -> str:
 
 def with_workarounds(receipt: Receipt, names: Sequence[str]) -> Receipt:
     dropped = ALLOCATOR_NAMES if PLAIN_ALLOCATOR in names else ()
-    env = {name: variable for name, variable in receipt.recipe["env"].items() if name not in dropped}
-    return replace(receipt, recipe=receipt.recipe | {"env": env}, workarounds=list(names))
+    env = {name: variable for name, variable in receipt.recipe.env.items() if name not in dropped}
+    return replace(receipt, recipe=replace(receipt.recipe, env=env), workarounds=list(names))
 
 
 def find(generation: Generation, receipt: Receipt, settings: Settings, failed: Proof) -> tuple[list[str], Proof] | None:
@@ -50,12 +50,12 @@ def find(generation: Generation, receipt: Receipt, settings: Settings, failed: P
 
 
 def _suspects(receipt: Receipt, failed: Proof) -> list[str]:
-    check = next(check for check in failed.smoke["checks"] if check["status"] == "fail")
-    if receipt.backend not in ("cuda", "rocm") or check["name"] == "build":
+    check = next(check for check in failed.smoke.checks if check.status == "fail")
+    if receipt.backend not in ("cuda", "rocm") or check.name == "build":
         return []
-    if not (check["name"] in _WITH_ATTENTION or _GPU_FAILURE.search(check["detail"])):
+    if not (check.name in _WITH_ATTENTION or _GPU_FAILURE.search(check.detail)):
         return []
-    return [PLAIN_ALLOCATOR] if check["name"] == "device" else [PLAIN_ALLOCATOR, MATH_ATTENTION]
+    return [PLAIN_ALLOCATOR] if check.name == "device" else [PLAIN_ALLOCATOR, MATH_ATTENTION]
 
 
 def warning(name: str, evidence: str = "") -> Finding:

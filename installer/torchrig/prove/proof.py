@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 from torchrig import console
 from torchrig.errors import Finding, RigError
+from torchrig.records import to_json
+from torchrig.store.receipt import SmokeReport
+from torchrig_runtime.policy import Policy
 
 
 @dataclass(frozen=True)
 class Proof:
-    smoke: dict[str, Any]  # "device", "losses" and "checks", among others.
-    policy: dict[str, Any]  # For the recipe's device: as found there, or as planned if the checks ran on the CPU.
+    smoke: SmokeReport
+    policy: Policy  # For the recipe's device: as found there, or as planned if the checks ran on the CPU.
     findings: tuple[Finding, ...] = ()  # A warning for each known fault that showed.
     failure: Finding | None = None
     imported: tuple[str, ...] = ()  # The files of the modules that the run loaded.
@@ -26,8 +28,8 @@ class Proof:
             raise ValueError("a proof that passed has no error")
         failure = self.failure
         return RigError(
-            failure.code, failure.message, failure.hint, evidence=failure.evidence, data={"smoke": self.smoke}
+            failure.code, failure.message, failure.hint, evidence=failure.evidence, data={"smoke": to_json(self.smoke)}
         )
 
     def table(self) -> str:
-        return console.table([[check["status"], check["name"], check["detail"]] for check in self.smoke["checks"]])
+        return console.table([[check.status, check.name, check.detail] for check in self.smoke.checks])

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import os
 from dataclasses import replace
-from typing import Any
 
 from torchrig.errors import Finding, RigError
+from torchrig.machine.model import Gpu
 from torchrig.store import lock
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix
+from torchrig.store.receipt import SmokeReport
+from torchrig_runtime.policy import Policy
 
 
 def record_proof(
     prefix: Prefix,
     generation: Generation,
     *,
-    smoke: dict[str, Any],
-    policy: dict[str, Any],
-    gpu: dict[str, Any] | None,
+    smoke: SmokeReport,
+    policy: Policy | None,
+    gpu: Gpu,
     command: str = "smoke",
 ) -> Finding | None:
     """Mark a generation as proven on `gpu`. If it cannot be written, the proof still stands: return a note on why."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.version import InvalidVersion, Version
@@ -12,12 +11,12 @@ from torchrig import distributions, layers
 from torchrig.distributions import Distribution
 from torchrig.install import needs
 from torchrig.store.generation import Generation
-from torchrig.store.receipt import Receipt
+from torchrig.store.receipt import Receipt, SmokeCheck
 
 _SHOWN = 5
 
 
-def check(generation: Generation, receipt: Receipt) -> dict[str, Any]:
+def check(generation: Generation, receipt: Receipt) -> SmokeCheck:
     installed = distributions.installed(generation.site_folders(receipt))
     if receipt.adopted:  # A source build may have no metadata but our placeholder's.
         installed = {dist.name: dist for dist in distributions.scan([generation.site_packages])} | installed
@@ -51,7 +50,7 @@ def check(generation: Generation, receipt: Receipt) -> dict[str, Any]:
     detail = _listed(faults) or f"the requirements of {len(receipt.packages)} packages are met"
     if told:
         detail += f"; installed by hand, and not counted: {_listed(told)}"
-    return {"name": "requirements", "status": "fail" if faults else "pass", "detail": detail}
+    return SmokeCheck("requirements", "fail" if faults else "pass", detail)
 
 
 def _listed(problems: dict[str, None]) -> str:
@@ -62,7 +61,7 @@ def _listed(problems: dict[str, None]) -> str:
 def _asked_extras(receipt: Receipt) -> Iterator[tuple[str, str]]:
     """AMD's kernels arrive through an extra, as do parts of what the user added."""
     if not receipt.adopted:
-        for name, extras in receipt.recipe.get("vendor", {}).get("extras", {}).items():
+        for name, extras in receipt.recipe.vendor.extras.items():
             yield from ((layers.normalize(name), extra.replace("{arch}", receipt.arch or "")) for extra in extras)
     for line in receipt.added:
         if (need := _parse(line)) and (need.marker is None or need.marker.evaluate(receipt.target.markers())):

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import re
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from dataclasses import replace
 
 from torchrig import distributions, process
 from torchrig.errors import Finding
+from torchrig.machine.model import Gpu
 from torchrig.prove import child
 from torchrig.prove.proof import Proof
+from torchrig.records import from_json, to_json
 from torchrig.settings import Settings
 from torchrig.store.generation import Generation
-from torchrig.store.receipt import Receipt
-from torchrig_runtime.policy import planned
+from torchrig.store.receipt import Receipt, SmokeCheck, SmokeReport
+from torchrig_runtime.policy import Policy, planned
 from torchrig_runtime.smoke import CHECK_NAMES, NEVER_EXCUSED, OPTIONAL_PACKAGES
-
-Check = dict[str, Any]
 
 
 def prove(generation: Generation, receipt: Receipt, settings: Settings, *, on_gpu: bool) -> Proof:
@@ -26,7 +26,7 @@ def prove(generation: Generation, receipt: Receipt, settings: Settings, *, on_gp
     arguments = [f"--backend={receipt.backend}", *([f"--torch={receipt.torch}"] if receipt.torch else [])]
     if on_cpu:
         arguments.append("--device=cpu")
-    elif arch := (receipt.gpu or {}).get("arch") or receipt.arch:
+    elif arch := (receipt.gpu and receipt.gpu.arch) or receipt.arch:
         arguments.append(f"--arch={arch}")
     if dtype := "float32" if stand_in else settings.dtype:
         arguments.append(f"--dtype={dtype}")
@@ -36,81 +36,77 @@ def prove(generation: Generation, receipt: Receipt, settings: Settings, *, on_gp
     with ThreadPoolExecutor(1) as beside:
         requirements = beside.submit(_check_requirements, generation, receipt)
         answer = child.ask(generation, receipt, settings, "smoke", arguments)
-    smoke = {
-        "torch": None,
-        "device": None,
-        "policy": None,
-        "losses": [],
-        "checks": [],
-        **answer.latest.get("report", {}),
-    }
-    unreached = _complete(smoke["checks"], answer)
-    smoke["checks"].insert(2, requirements.result())
+    nothing = SmokeReport(None, None, None, (), (), passed=False)
+    smoke = from_json(SmokeReport, to_json(nothing) | answer.latest.get("report", {}))
+    checks = list(smoke.checks)
+    unreached = _complete(checks, answer)
+    checks.insert(2, requirements.result())
 
     warnings, failures = [], []
-    for check in smoke["checks"]:
-        text = f"{answer.noise}\n{check.pop('traceback', '')}".strip()
-        if check["status"] == "fail":
+    for check in checks:
+        text = f"{answer.noise}\n{check.traceback}".strip()
+        if check.status == "fail":
             excuse = None if unreached else _known_fault(check, text, receipt)
             warnings += [excuse] if excuse else []
             failures += [] if excuse else [(check, text)]
-    failure = _explain(*failures[0], [check["name"] for check, _ in failures[1:]], answer) if failures else None
-    policy = smoke["policy"] if smoke["policy"] and not stand_in else planned_policy(receipt, settings)
-    smoke["passed"] = failure is None
+    failure = _explain(*failures[0], [check.name for check, _ in failures[1:]], answer) if failures else None
+    policy = smoke.policy if smoke.policy and not stand_in else planned_policy(receipt, settings)
+    smoke = replace(smoke, checks=tuple(replace(check, traceback="") for check in checks), passed=failure is None)
     return Proof(smoke, policy, tuple(warnings), failure, tuple(answer.latest.get("imported", ())))
 
 
-def planned_policy(receipt: Receipt, settings: Settings) -> dict[str, Any]:
-    gpu = receipt.gpu or {}
-    return planned(
+def planned_policy(receipt: Receipt, settings: Settings) -> Policy:
+    gpu = receipt.gpu or Gpu("", None, "")
+    policy = planned(
         receipt.backend,
-        gpu.get("arch") or receipt.arch,
-        gpu.get("memory_mib"),
-        gpu.get("unified", False),
+        gpu.arch or receipt.arch,
+        gpu.memory_mib,
+        gpu.unified,
         receipt.target.os,
-        name=gpu.get("name", ""),
-        shared_mib=gpu.get("shared_mib"),
+        name=gpu.name,
+        shared_mib=gpu.shared_mib,
         gpu_mem_gb=child.memory_budget(receipt, settings),
-        dtype=settings.dtype or receipt.site.get("dtype"),
+        dtype=settings.dtype or receipt.site.dtype,
         flash_attention="flash-attn" in receipt.versions(),
     )
+    return Policy(**policy)
 
 
-def _check_requirements(generation: Generation, receipt: Receipt) -> Check:
+def _check_requirements(generation: Generation, receipt: Receipt) -> SmokeCheck:
     from torchrig.prove import requirements
 
     return requirements.check(generation, receipt)
 
 
-def _complete(checks: list[Check], answer: child.Answer) -> bool:
+def _complete(checks: list[SmokeCheck], answer: child.Answer) -> bool:
     """Fail the check in which the child ended, skip those after it, and say whether there were any."""
     if "imported" in answer.latest:  # Its last event. An older generation's runtime may know fewer checks.
         return False
-    missing = [name for name in CHECK_NAMES if all(check["name"] != name for check in checks)]
+    missing = [name for name in CHECK_NAMES if all(check.name != name for check in checks)]
     if missing:
         where = f"in the `{missing[0]}` step" if "step" in answer.latest else "before its first step"
-        checks.append({"name": missing[0], "status": "fail", "detail": f"the run {answer.ending()} {where}"})
-        checks += [{"name": name, "status": "skip", "detail": "the run did not get this far"} for name in missing[1:]]
+        checks.append(SmokeCheck(missing[0], "fail", f"the run {answer.ending()} {where}"))
+        checks += [SmokeCheck(name, "skip", "the run did not get this far") for name in missing[1:]]
     return len(missing) > 1
 
 
-def _known_fault(check: Check, text: str, receipt: Receipt) -> Finding | None:
-    fault = receipt.recipe.get("known_faults", {}).get(check["name"])
-    if not fault or check["name"] in NEVER_EXCUSED or not re.search(fault["signature"], f"{check['detail']}\n{text}"):
+def _known_fault(check: SmokeCheck, text: str, receipt: Receipt) -> Finding | None:
+    fault = receipt.recipe.known_faults.get(check.name)
+    if not fault or check.name in NEVER_EXCUSED or not re.search(fault.signature, f"{check.detail}\n{text}"):
         return None
-    message = f"the `{check['name']}` check failed on a known fault of this build. Still works: {fault['still_works']}"
-    return Finding("known-fault", "warning", message, fault["workaround"], check["detail"])
+    message = f"the `{check.name}` check failed on a known fault of this build. Still works: {fault.still_works}"
+    return Finding("known-fault", "warning", message, fault.workaround, check.detail)
 
 
-def _explain(check: Check, text: str, others: list[str], answer: child.Answer) -> Finding:
-    message = f"the `{check['name']}` check failed: {check['detail']}"
+def _explain(check: SmokeCheck, text: str, others: list[str], answer: child.Answer) -> Finding:
+    message = f"the `{check.name}` check failed: {check.detail}"
     if others:
         message += f" (also failed: {', '.join(others)})"
-    if check["name"] == "requirements":
+    if check.name == "requirements":
         hint = f"choose versions that agree; for an installed environment, run `{process.tool_command('repair')}`"
         return Finding("smoke-failed", "error", message, hint)
     hint = f"`{process.tool_command('doctor')}` looks for the cause in the driver, the variables and the packages"
-    if cause := child.known_cause(f"{text}\n{check['detail']}"):
+    if cause := child.known_cause(f"{text}\n{check.detail}"):
         message, hint = f"{message}\ncause: {cause.message}", cause.hint or hint
     elif answer.finished.timed_out:
         hint += "; if the disk is only slow, raise TORCHRIG_SMOKE_TIMEOUT (seconds)"

@@ -9,11 +9,11 @@ from torchrig.store.receipt import Receipt
 
 
 def select_for(receipt: Receipt, machine: Machine) -> selection.Selection:
-    hardware = receipt.recipe["hardware"]
-    archs = [*hardware["archs"], *filter(None, [receipt.arch])]
+    hardware = receipt.recipe.hardware
+    archs = [*hardware.archs, *filter(None, [receipt.arch])]
     proven_on = receipt.gpu if receipt.status == "proven" else None
     needs = selection.Needs(
-        receipt.recipe_name, receipt.backend, archs, hardware["min_driver"], bool(receipt.adopted), proven_on
+        receipt.recipe_name, receipt.backend, archs, hardware.min_driver, bool(receipt.adopted), proven_on
     )
     return selection.select(machine, needs)
 

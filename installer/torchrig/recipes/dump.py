@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import yaml
 
 from torchrig.recipes.load import shared_pins
 from torchrig.recipes.schema import Recipe
+from torchrig.records import to_json
 from torchrig.redact import redact_values
 
 
 def to_yaml(recipe: Recipe) -> str:
-    data = {"format": 1, **recipe.model_dump(mode="json", exclude_defaults=True, exclude={"format", "extends"})}
+    data = {"format": 1, **to_json(replace(recipe, extends=None), defaults=False)}
     data["python"] = _as_written(recipe.python)
     # The shared pins come back on loading, unless the file removes them.
     data["packages"] = dict.fromkeys(shared_pins()) | {name: _as_written(pin) for name, pin in recipe.packages.items()}

@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from typing import Any
 
+from torchrig import yamlfile
 from torchrig.recipes.schema import Recipe
 
 
 def json_schema() -> dict[str, Any]:
-    strict = Recipe.model_json_schema()
+    strict = yamlfile.adapter(Recipe).json_schema()
     definitions = {name: _loosened(node) for name, node in strict.pop("$defs").items()}
     header = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "torchrig recipe"}
     schema: dict[str, Any] = header | _loosened(strict) | {"$defs": definitions}

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from torchrig import layers, paths, yamlfile
 from torchrig.errors import InputError, suggestion
 from torchrig.machine import builds
 from torchrig.recipes import checks
 from torchrig.recipes.schema import Recipe
+from torchrig.records import to_json
 from torchrig.settings import is_recipe_file
 
 MAX_EXTENDS = 16
@@ -59,6 +60,11 @@ def load(reference: str) -> Recipe:
     recipe = yamlfile.validate(Recipe, document, "bad-recipe")
     checks.refuse_contradictions(recipe, document, shared_pins())
     return recipe
+
+
+def validated(recipe: Recipe) -> Recipe:
+    """A recipe that was put together in code, checked and spelt as a loaded one is."""
+    return cast(Recipe, yamlfile.adapter(Recipe).validate_python(to_json(recipe)))
 
 
 def _fill_in_hardware(data: dict[str, Any], torches: list[str]) -> None:

@@ -1,16 +1,36 @@
-"""The recipe format. recipes/recipe.schema.json is made from these models."""
+"""The recipe format. recipes/recipe.schema.json is made from these classes.
 
-from __future__ import annotations
+Every receipt holds a recipe, so this module is quick to import: pydantic and packaging wait for a validation.
+"""
+# ruff: noqa: RUF009  (`_described` returns a field)
 
 import re
-from typing import Annotated, Literal
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, ClassVar, Literal
 
-from packaging.specifiers import SpecifierSet
-from packaging.version import InvalidVersion, Version
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
+
+class _Rule:
+    """What pydantic does with an annotated value: `before`, then its own constraints, then `after`."""
+
+    def __init__(self, after: Any = None, before: Any = None, **constraints: object) -> None:
+        self.after, self.before, self.constraints = after, before, constraints
+
+    def __get_pydantic_core_schema__(self, source: object, handler: Any) -> Any:
+        from pydantic_core import core_schema
+
+        schema = handler(source) | self.constraints
+        schema = core_schema.no_info_before_validator_function(self.before, schema) if self.before else schema
+        return core_schema.no_info_after_validator_function(self.after, schema) if self.after else schema
+
+
+def _described(description: str, default: object) -> Any:
+    given: dict[str, Any] = {"default_factory": dict} if default == {} else {"default": default}
+    return field(**given, metadata={"description": description})
 
 
 def _version(text: str) -> str:
+    from packaging.version import InvalidVersion, Version
+
     try:
         return str(Version(text.strip().removeprefix("==")))
     except InvalidVersion:
@@ -19,6 +39,8 @@ def _version(text: str) -> str:
 
 def _specifier(text: str) -> str:
     """A bare version is an exact pin, and `*` admits any."""
+    from packaging.specifiers import SpecifierSet
+
     text = text.strip()
     return "" if text == "*" else str(SpecifierSet(f"=={text}" if text[:1].isdigit() else text))
 
@@ -49,96 +71,93 @@ def _requirement(line: str) -> str:
 
 Platform = Literal["linux-x86_64", "linux-aarch64", "windows-x86_64", "macos-aarch64"]
 OsName = Literal["linux", "windows", "macos"]
-PackageName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", to_lower=True)]
-VariableName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
-Line = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\r\n]*$")]
-Arch = Annotated[str, AfterValidator(_arch)]
-Dotted = Annotated[str, AfterValidator(_dotted)]
-Pin = Annotated[str, AfterValidator(_version)]
-Specifier = Annotated[str, AfterValidator(_specifier)]
+PackageName = Annotated[str, _Rule(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", to_lower=True)]
+VariableName = Annotated[str, _Rule(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+Line = Annotated[str, _Rule(strip_whitespace=True, min_length=1, pattern=r"^[^\r\n]*$")]
+Arch = Annotated[str, _Rule(_arch)]
+Dotted = Annotated[str, _Rule(_dotted)]
+Pin = Annotated[str, _Rule(_version)]
+Specifier = Annotated[str, _Rule(_specifier)]
 
 
-class _Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+class _Section:
+    __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
 
 
+@dataclass(frozen=True, kw_only=True)
 class Hardware(_Section):
-    archs: tuple[Arch, ...] = Field(default=(), description="GPU architectures that the build has kernels for")
-    platform_archs: dict[Platform, tuple[Arch, ...]] = Field(
-        default={}, description="In place of `archs`, where a platform's wheels are built for others"
+    archs: tuple[Arch, ...] = _described("GPU architectures that the build has kernels for", ())
+    platform_archs: dict[Platform, tuple[Arch, ...]] = _described(
+        "In place of `archs`, where a platform's wheels are built for others", {}
     )
-    min_driver: dict[OsName, Dotted] = Field(default={}, description="The build does not run on an older driver")
-    known_good_driver: dict[OsName, Dotted] = Field(default={}, description="An older driver earns a warning")
-    newest_driver: dict[OsName, Dotted] = Field(
-        default={}, description="A later series earns a warning, and another recipe is preferred"
+    min_driver: dict[OsName, Dotted] = _described("The build does not run on an older driver", {})
+    known_good_driver: dict[OsName, Dotted] = _described("An older driver earns a warning", {})
+    newest_driver: dict[OsName, Dotted] = _described(
+        "A later series earns a warning, and another recipe is preferred", {}
     )
-    known_good_kernel: Dotted | None = Field(default=None, description="An older Linux kernel earns a warning")
-    priority: int = Field(
-        default=0, description="Of the recipes that serve a GPU the highest is chosen; 0 is by name only"
-    )
+    known_good_kernel: Dotted | None = _described("An older Linux kernel earns a warning", None)
+    priority: int = _described("Of the recipes that serve a GPU the highest is chosen; 0 is by name only", 0)
 
 
+@dataclass(frozen=True, kw_only=True)
 class Vendor(_Section):
-    index: Line = Field(description="The only source of the vendor layer: an index URL or a folder")
-    packages: dict[PackageName, Pin] = Field(description="torch and its companions, with their local versions")
-    companions: dict[PackageName, Pin] = Field(default={}, description="Fetched only when an addition needs one")
-    extras: dict[PackageName, tuple[Line, ...]] = Field(
-        default={}, description="`{arch}` stands for the GPU's architecture"
+    index: Line = field(metadata={"description": "The only source of the vendor layer: an index URL or a folder"})
+    packages: dict[PackageName, Pin] = field(
+        metadata={"description": "torch and its companions, with their local versions"}
     )
-    build_env: dict[VariableName, str] = Field(
-        default={}, description="For source-only vendor packages; takes `{arch}`"
-    )
+    companions: dict[PackageName, Pin] = _described("Fetched only when an addition needs one", {})
+    extras: dict[PackageName, tuple[Line, ...]] = _described("`{arch}` stands for the GPU's architecture", {})
+    build_env: dict[VariableName, str] = _described("For source-only vendor packages; takes `{arch}`", {})
     channel: Literal["stable", "nightly"] = "stable"
     nightly_index: Line | None = None
-    pypi_fallback: bool = Field(
-        default=False, description="Take the default index's torch, and say so, if this one fails"
-    )
+    pypi_fallback: bool = _described("Take the default index's torch, and say so, if this one fails", False)
 
 
+@dataclass(frozen=True, kw_only=True)
 class Variable(_Section):
-    value: Annotated[str, StringConstraints(pattern=r"^[^\x00-\x1f]*$")]
+    value: Annotated[str, _Rule(pattern=r"^[^\x00-\x1f]*$")]
     reason: Line
-    os: OsName | None = Field(default=None, description="Set it on this OS only")
+    os: OsName | None = _described("Set it on this OS only", None)
 
 
+@dataclass(frozen=True, kw_only=True)
 class KnownFault(_Section):
     """A smoke check that may fail without costing the environment."""
 
-    signature: Line = Field(description="A regular expression that the failure's text must match")
+    signature: Line = field(metadata={"description": "A regular expression that the failure's text must match"})
     still_works: Line
     workaround: Line
 
 
+@dataclass(frozen=True, kw_only=True)
 class Recipe(_Section):
     format: Literal["1"] = "1"
-    name: Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")]
-    extends: Line | None = Field(default=None, description="A shipped recipe's name, or a file relative to this one")
+    name: Annotated[str, _Rule(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")]
+    extends: Line | None = _described("A shipped recipe's name, or a file relative to this one", None)
     description: str = ""
-    tested: str | None = Field(default=None, description="The real hardware that it has run on; not inherited")
+    tested: str | None = _described("The real hardware that it has run on; not inherited", None)
     backend: Literal["cpu", "cuda", "rocm", "mps"]
-    platforms: tuple[Platform, ...] = Field(min_length=1)
-    python: Annotated[str, BeforeValidator(_any_release), AfterValidator(_specifier)]
-    hardware: Hardware = Hardware()
+    platforms: Annotated[tuple[Platform, ...], _Rule(min_length=1)]
+    python: Annotated[str, _Rule(_specifier, before=_any_release)]
+    hardware: Hardware = field(default_factory=Hardware)
     vendor: Vendor
-    packages: dict[PackageName, Specifier] = Field(default={}, description="The ordinary layer's direct requirements")
-    requirements: tuple[Annotated[Line, AfterValidator(_requirement)], ...] = Field(
-        default=(), description="Further requirement lines, such as `name @ URL`; installed as by `add`"
+    packages: dict[PackageName, Specifier] = _described("The ordinary layer's direct requirements", {})
+    requirements: tuple[Annotated[Line, _Rule(_requirement)], ...] = _described(
+        "Further requirement lines, such as `name @ URL`; installed as by `add`", ()
     )
-    reasons: dict[PackageName, Line] = Field(default={}, description="Why a package departs from its shared pin")
-    components: tuple[Line, ...] = Field(
-        default=(), description="Manifests under vendor/ that are installed by default"
-    )
-    env: dict[VariableName, Variable] = Field(default={}, description="Set wherever the environment is activated")
-    job_env: dict[VariableName, Variable] = Field(default={}, description="Set in Slurm jobs only")
-    known_faults: dict[str, KnownFault] = Field(default={}, description="By the name of the smoke check")
+    reasons: dict[PackageName, Line] = _described("Why a package departs from its shared pin", {})
+    components: tuple[Line, ...] = _described("Manifests under vendor/ that are installed by default", ())
+    env: dict[VariableName, Variable] = _described("Set wherever the environment is activated", {})
+    job_env: dict[VariableName, Variable] = _described("Set in Slurm jobs only", {})
+    known_faults: dict[str, KnownFault] = _described("By the name of the smoke check", {})
 
     @property
     def torch(self) -> str:
         return self.vendor.packages["torch"]
 
-    def on(self, platform: str) -> Recipe:
+    def on(self, platform: str) -> "Recipe":
         """The recipe with `hardware.archs` as they are on one platform."""
         archs = next((archs for name, archs in self.hardware.platform_archs.items() if name == platform), None)
         if archs is None:
             return self
-        return self.model_copy(update={"hardware": self.hardware.model_copy(update={"archs": archs})})
+        return replace(self, hardware=replace(self.hardware, archs=archs))

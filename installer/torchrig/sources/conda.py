@@ -7,19 +7,17 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from torchrig import console, extras, process
 from torchrig.errors import RigError
 from torchrig.files import remove_tree, write_atomic
 from torchrig.locks import conda as lock
 from torchrig.locks.conda import CondaPackage
+from torchrig.recipes.schema import Recipe
 from torchrig.sources import archive, conda_config, user_config
 from torchrig.sources.web import Web
 from torchrig.target import PLATFORMS
-
-if TYPE_CHECKING:
-    from torchrig.recipes.schema import Recipe
 
 # Written last, so its presence means a whole Python. It is the lock of what was installed.
 MARKER = "torchrig-python.json"

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 from torchrig.errors import Finding, InputError, RigError
 from torchrig.layers import normalize
+from torchrig.recipes.schema import Vendor
 from torchrig.redact import redact
 from torchrig.sources.user_config import UserSources, local_path
 from torchrig.store.receipt import Package
 from torchrig.target import Target
 
 if TYPE_CHECKING:
-    from torchrig.recipes.schema import Vendor
     from torchrig.sources.links import Link
     from torchrig.sources.uv import Uv
     from torchrig.sources.wheel_store import WheelStore

@@ -6,7 +6,6 @@ import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
@@ -15,6 +14,7 @@ from packaging.version import Version
 from torchrig import console
 from torchrig.errors import Finding, RigError
 from torchrig.layers import normalize
+from torchrig.recipes.schema import Vendor
 from torchrig.redact import redact
 from torchrig.sources import missing, nightly
 from torchrig.sources.index import Index, RemoteIndex, open_index
@@ -25,9 +25,6 @@ from torchrig.sources.vendor_graph import Graph, Walker, default_index, requirem
 from torchrig.sources.wheel_store import WheelStore, stamp
 from torchrig.store.receipt import Package
 from torchrig.target import Target
-
-if TYPE_CHECKING:
-    from torchrig.recipes.schema import Vendor
 
 # A wrong hash or a full disk is not among these: that stops the install.
 _CANNOT_BE_HAD = (*missing.CODES, "index-unreachable", "index-login", "index-forbidden", "certificate")

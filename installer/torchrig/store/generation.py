@@ -89,4 +89,4 @@ class Generation:
 
     def site_folders(self, receipt: Receipt) -> list[Path]:
         """Where its Python finds distributions, in import order."""
-        return [self.site_packages, *map(Path, (receipt.adopted or {}).get("site_folders", ()))]
+        return [self.site_packages, *map(Path, receipt.adopted.site_folders if receipt.adopted else ())]

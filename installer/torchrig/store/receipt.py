@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import json
 import os
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from torchrig.errors import RigError
 from torchrig.files import write_atomic
+from torchrig.machine.model import Gpu
+from torchrig.recipes.schema import Recipe
+from torchrig.records import Sparse, from_json, to_json
 from torchrig.redact import redact_values
+from torchrig.settings import SlurmSettings
 from torchrig.target import Target
+from torchrig_runtime.policy import Policy
 
 RECEIPT_FORMAT = 1
 Layer = Literal["vendor", "component", "ordinary"]
@@ -31,31 +36,118 @@ class Package:
     requirement: str = ""  # How to install it, where `name==version` is not enough: `name @ URL` or `-e PATH`.
 
 
+@dataclass(frozen=True)
+class LastingOptions:
+    """The options that a plain `install` here goes on using."""
+
+    recipe: str | None = None
+    adopt: str | None = None
+    vendor_index: str | None = None
+    channel: str | None = None
+    with_: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    vendor: str = ""  # A digest of what decides the vendor layer.
+    layers: str = ""  # The same for both layers.
+
+
+@dataclass(frozen=True)
+class VendorFingerprint:
+    """A digest of the vendor layer's files, before and after the change that made this generation."""
+
+    before: str | None = None
+    after: str | None = None
+
+
+@dataclass(frozen=True)
+class AdoptedPython:
+    python: str
+    site_folders: tuple[str, ...] = ()
+    untouchable: tuple[str, ...] = ()
+    torch_folder: str = ""
+
+
+@dataclass(frozen=True)
+class Site(Sparse):
+    """The settings that shape the env files. Only those that were given are stored."""
+
+    profile: str | None = None
+    modules: tuple[str, ...] = ()
+    env: dict[str, str] = field(default_factory=dict)
+    slurm: SlurmSettings = field(default_factory=SlurmSettings)
+    gpu_mem_gb: float | None = None
+    dtype: str | None = None
+
+
+@dataclass(frozen=True)
+class ComponentCheck(Sparse):
+    name: str
+    device: str
+    script: str
+    status: str  # "pass", "skip" or "fail".
+    detail: str
+    evidence: str = ""
+
+
+@dataclass(frozen=True)
+class ComponentState(Sparse):
+    status: str  # "installed", "pending" or "failed"; "planned" in a dry run.
+    name: str
+    version: str
+    source: str
+    digest: str
+    brought: tuple[str, ...] | None = None  # The locked packages that came with it.
+    check: ComponentCheck | None = None
+    reason: str = ""  # Why it is not installed.
+    command: str = ""  # What finishes it.
+    kept: str = ""  # The earlier version that stays meanwhile.
+
+
+@dataclass(frozen=True)
+class SmokeCheck(Sparse):
+    name: str
+    status: str  # "pass", "skip" or "fail".
+    detail: str
+    traceback: str = ""
+    seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class SmokeReport(Sparse):
+    torch: str | None
+    device: str | None
+    policy: Policy | None
+    losses: tuple[float, ...]
+    checks: tuple[SmokeCheck, ...]
+    passed: bool
+    nodes: int | None = None  # This and `gpus` come from `check-cluster`.
+    gpus: int | None = None
+
+
 @dataclass
 class Receipt:
-    recipe: dict[str, Any]  # The whole recipe, so that nothing later needs its file.
+    recipe: Recipe  # The whole recipe, so that nothing later needs its file.
     platform: str
     python_version: str
     base_python: str
     torch: str = ""  # With its full local version, which the metadata may lack.
     arch: str | None = None
-    gpu: dict[str, Any] | None = None  # The GPU that the proof was planned for.
+    gpu: Gpu | None = None  # The GPU that the proof was planned for.
     vendor_index: str = ""
     packages: list[Package] = field(default_factory=list)
     added: list[str] = field(default_factory=list)  # Requirement lines that the user asked for.
     added_sources: list[str] = field(default_factory=list)  # Index and find-links options that came with them.
-    asked: dict[str, Any] = field(default_factory=dict)  # The options that a plain `install` here goes on using.
-    vendor_fingerprint: dict[str, str | None] = field(default_factory=dict)  # "before" and "after" this change.
-    adopted: dict[str, Any] | None = None  # "python" and "site_folders" of the adopted installation.
-    components: dict[str, dict[str, Any]] = field(default_factory=dict)  # Each has a "status".
+    asked: LastingOptions = field(default_factory=LastingOptions)
+    vendor_fingerprint: VendorFingerprint = field(default_factory=VendorFingerprint)
+    adopted: AdoptedPython | None = None
+    components: dict[str, ComponentState] = field(default_factory=dict)  # By package.
     waived: dict[str, list[str]] = field(default_factory=dict)  # By package: requirements that may go unmet.
     device_env: dict[str, str] = field(default_factory=dict)
     workarounds: list[str] = field(default_factory=list)  # The runtime's switches without which the GPU failed.
-    site: dict[str, Any] = field(default_factory=dict)  # The settings that shape the env files.
+    site: Site = field(default_factory=Site)
     shared: bool = False
     status: Literal["proven", "unproven"] = "unproven"
-    policy: dict[str, Any] = field(default_factory=dict)
-    smoke: dict[str, Any] | None = None
+    policy: Policy | None = None
+    smoke: SmokeReport | None = None
     command: str = "install"
     request: str = ""  # A digest of what was asked for; the same request has nothing to do.
     created: str = ""
@@ -64,11 +156,11 @@ class Receipt:
 
     @property
     def recipe_name(self) -> str:
-        return str(self.recipe["name"])
+        return self.recipe.name
 
     @property
     def backend(self) -> str:
-        return str(self.recipe["backend"])
+        return self.recipe.backend
 
     @property
     def target(self) -> Target:
@@ -83,24 +175,18 @@ class Receipt:
 
     def moved(self, old: Path, new: Path) -> Receipt:
         """With each path into the prefix `old`, such as its own Python's or a bundle's, leading into `new`."""
-        text = json.dumps(asdict(self))
+        text = json.dumps(to_json(self))
         for before, after in ((f"{old}{os.sep}", f"{new}{os.sep}"), (f"{old.as_uri()}/", f"{new.as_uri()}/")):
             start = '"' if before.startswith(str(old)) else ""
             text = text.replace(start + json.dumps(before)[1:-1], start + json.dumps(after)[1:-1])
-        return self._from_json(json.loads(text))
+        return from_json(Receipt, json.loads(text))
 
     def versions(self) -> dict[str, str]:
         return {package.name: package.version for package in self.packages} | {"torch": self.torch}
 
     def write(self, path: Path) -> None:
-        content = {"format": RECEIPT_FORMAT, **asdict(self)}
+        content = {"format": RECEIPT_FORMAT, **to_json(self)}
         write_atomic(path, json.dumps(redact_values(content), indent=1) + "\n")
-
-    @classmethod
-    def _from_json(cls, content: dict[str, Any]) -> Receipt:
-        packages = [Package(**{**item, "hashes": tuple(item["hashes"])}) for item in content["packages"]]
-        known = {item.name: content[item.name] for item in fields(cls) if item.name in content}
-        return cls(**{**known, "packages": packages})
 
     @classmethod
     def read(cls, path: Path) -> Receipt:
@@ -108,7 +194,7 @@ class Receipt:
             content = json.loads(path.read_text(encoding="utf-8"))
             if content["format"] > RECEIPT_FORMAT:
                 raise RigError("newer-format", f"{path} was written by a newer torchrig", "upgrade torchrig")
-            return cls._from_json(content)
+            return from_json(cls, {**content, "packages": content["packages"]})  # Lost packages are not "none".
         except (ValueError, KeyError, TypeError, FileNotFoundError) as error:
             raise RigError(
                 "receipt-damaged",

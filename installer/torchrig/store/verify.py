@@ -64,7 +64,7 @@ class _Inspector:
         self.protected_folders: set[str] = set()
         prefix = generation.path.parents[1]
         self.repair = f"run `{tool_command('repair', '--prefix', prefix)}`"
-        adopted_python = (receipt.adopted or {}).get("python", "")
+        adopted_python = receipt.adopted.python if receipt.adopted else ""
         self.readopt = (
             "torchrig never writes there; restore it, or prove it as it is now: "
             f"`{tool_command('install', '--adopt', adopted_python, '--prefix', prefix)}`"
@@ -154,7 +154,7 @@ class _Inspector:
         receipt = self.receipt
         ours = (package.name for package in receipt.packages if package.source != BY_HAND)
         installed = self.adopted | {dist.name: dist for dist in self.own}
-        return name in needs.closure([*receipt.recipe["packages"], *receipt.added, *ours], installed, receipt.target)
+        return name in needs.closure([*receipt.recipe.packages, *receipt.added, *ours], installed, receipt.target)
 
     def check_adopted(self, package: Package, copies: list[Distribution]) -> None:
         label = f"the adopted {package.name} {package.version}"

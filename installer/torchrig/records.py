@@ -1,0 +1,54 @@
+"""Dataclasses to JSON values and back, without pydantic, which would slow the start of every command.
+
+A field's key is its name without a trailing underscore, so `with_` is stored as `with`.
+"""
+
+from __future__ import annotations
+
+from dataclasses import MISSING, Field, fields, is_dataclass
+from functools import cache
+from types import UnionType
+from typing import Any, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+
+_Record = TypeVar("_Record")
+_field_types = cache(get_type_hints)
+
+
+class Sparse:
+    """The base of a dataclass whose JSON has no key for a field that is at its default."""
+
+
+def to_json(value: object, *, defaults: bool = True) -> Any:
+    """With `defaults=False`, every dataclass is written as a `Sparse` one is."""
+    if is_dataclass(value):
+        whole = defaults and not isinstance(value, Sparse)
+        kept = (each.name for each in fields(value) if whole or getattr(value, each.name) != _default(each))
+        value = {name.removesuffix("_"): getattr(value, name) for name in kept}
+    if isinstance(value, dict):
+        return {key: to_json(item, defaults=defaults) for key, item in value.items()}
+    return [to_json(item, defaults=defaults) for item in value] if isinstance(value, (list, tuple)) else value
+
+
+def _default(field: Field[Any]) -> object:
+    return field.default if field.default_factory is MISSING else field.default_factory()
+
+
+def from_json(cls: type[_Record], data: object) -> _Record:
+    """Unknown keys are ignored. A wrong shape, or no key for a field without a default, raises TypeError."""
+    return cast(_Record, _read(cls, data))
+
+
+def _read(kind: Any, data: Any) -> Any:
+    origin, inner = get_origin(kind), get_args(kind)
+    if origin in (Union, UnionType):  # Always `X | None`.
+        return None if data is None else _read(inner[0], data)
+    if origin in (list, tuple) and isinstance(data, list):
+        return origin(data if inner[0] is str else (_read(inner[0], item) for item in data))
+    if origin is dict and isinstance(data, dict):
+        return {key: _read(inner[1], item) for key, item in data.items()}
+    if isinstance(kind, type) and is_dataclass(kind) and isinstance(data, dict):
+        keys = {each.name: key for each in fields(kind) if (key := each.name.removesuffix("_")) in data}
+        return kind(**{name: _read(_field_types(kind)[name], data[key]) for name, key in keys.items()})
+    if origin in (list, tuple, dict) or is_dataclass(kind):
+        raise TypeError(f"{data!r} is not a {kind.__name__}")
+    return data
