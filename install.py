@@ -78,7 +78,7 @@ def without_login(text: str) -> str:
 
 
 def home() -> str:
-    """torchrig.paths.home(), which needs platformdirs."""
+    """torchrig.base.paths.home(), which needs platformdirs."""
     if os.environ.get("TORCHRIG_HOME"):
         return os.path.abspath(os.path.expanduser(os.environ["TORCHRIG_HOME"]))
     if WINDOWS:
@@ -307,7 +307,7 @@ def download_uv(entry: str, pages: "list[str]", pip: "dict[str, str]", tried: "l
     import hashlib
     from http.client import HTTPException
 
-    from torchrig.redact import escape_login
+    from torchrig.base.redact import escape_login
 
     version, *hashes = entry.replace("--hash=sha256:", "").split()
     for page in map(escape_login, pages):
@@ -538,12 +538,13 @@ def install_dependencies(lock: str, private: "list[str]") -> None:
         sys.path_importer_cache.pop(folder, None)
     from pathlib import Path
 
-    from torchrig import errors, extras, files
+    from torchrig.base import errors, files
+    from torchrig.sources import tool_packages
 
     try:
         if os.path.isdir(private[0]) and not dependencies_import(private):
             files.remove_tree(Path(private[0]))
-        extras.install(lock, Path(private[0]), "torchrig's own dependencies")
+        tool_packages.install(lock, Path(private[0]), "torchrig's own dependencies")
     except errors.RigError as error:
         found = error.finding
         raise StartError(found.code, found.message, found.hint, found.evidence, error.exit_code) from error

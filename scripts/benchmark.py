@@ -19,8 +19,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from torchrig import console
-from torchrig.files import link_or_copy, remove_tree
+from torchrig.base import console
+from torchrig.base.files import link_or_copy, remove_tree
 from torchrig.sources import user_config
 from torchrig.sources.uv import find_binary
 

@@ -90,7 +90,7 @@ def main() -> int:
 
     install.prepare_imports()
     sys.path.append(str(ROOT))
-    from torchrig.errors import RigError
+    from torchrig.base.errors import RigError
 
     try:
         if args.set_up_rigs:

@@ -8,9 +8,9 @@ from __future__ import annotations
 import sys
 from pathlib import Path
 
+from torchrig.base.settings import Settings
 from torchrig.install.bytecode import HOT_MODULES
 from torchrig.prove.smoke import prove
-from torchrig.settings import Settings
 from torchrig.store import prefix
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 
 from support.tool import Tool
-from torchrig import hints
+from torchrig.base import hints
 
 # A background job starts with Ctrl-C ignored, and would hand that down to the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -20,7 +20,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1] / "installer"))
 
 from support.world import TORCH, World
-from torchrig.files import remove_tree
+from torchrig.base.files import remove_tree
 from torchrig.store.verify import inspect
 
 BULK = {f"torch/bulk/part{number // 50}/module{number}.py": f"VALUE = {number}\n" * 40 for number in range(1500)}

@@ -12,10 +12,11 @@ import signal
 import sys
 from typing import Any, NoReturn
 
-from torchrig import __version__, console, hints, paths, settings
-from torchrig.errors import Finding, InputError, RigError, suggestion
-from torchrig.redact import redact, redact_values
-from torchrig.result import JSON_SCHEMA_VERSION, Result
+from torchrig import __version__
+from torchrig.base import console, hints, paths, settings
+from torchrig.base.errors import Finding, InputError, RigError, suggestion
+from torchrig.base.redact import redact, redact_values
+from torchrig.base.result import JSON_SCHEMA_VERSION, Result
 
 # Only the module of the command that runs is imported, which keeps start-up short.
 COMMANDS = {

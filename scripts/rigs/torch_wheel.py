@@ -8,13 +8,13 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from torchrig import console
-from torchrig.files import link_or_copy
+from torchrig.base import console
+from torchrig.base.files import link_or_copy
+from torchrig.dist.target import Target, host_platform
 from torchrig.recipes import load
 from torchrig.sources import user_config, vendor
 from torchrig.sources.uv import Uv
 from torchrig.sources.wheel_store import WheelStore
-from torchrig.target import Target, host_platform
 
 _HERE = Target(host_platform(), platform.python_version())
 

@@ -14,11 +14,12 @@ import sys
 from pathlib import Path
 
 from scripts.rigs import _apt
-from torchrig import paths, pins
+from torchrig.base import paths
+from torchrig.dist import pins
+from torchrig.dist.target import Target
 from torchrig.locks import find
+from torchrig.pythons import conda
 from torchrig.recipes import load
-from torchrig.sources import conda
-from torchrig.target import Target
 
 _PLATFORM = "windows-x86_64"
 

@@ -12,7 +12,7 @@ import pytest
 from support.activation import SNAPSHOT, Shell, add_generation, posix_only
 from torchrig import cli
 from torchrig.activate import entry, files, launch
-from torchrig.errors import RigError
+from torchrig.base.errors import RigError
 from torchrig.store.prefix import Prefix
 
 pytestmark = posix_only

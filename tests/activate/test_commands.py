@@ -12,9 +12,9 @@ from support.activation import add_generation, posix_only
 from torchrig import cli
 from torchrig.activate import files, variables
 from torchrig.activate.site import check_prefix_path, site_settings
-from torchrig.errors import InputError
-from torchrig.records import to_json
-from torchrig.settings import Settings, SlurmSettings
+from torchrig.base.errors import InputError
+from torchrig.base.records import to_json
+from torchrig.base.settings import Settings, SlurmSettings
 from torchrig.store.prefix import Prefix
 
 PRINT_VARIABLES = "import json, os; print(json.dumps(dict(os.environ)))"

@@ -12,8 +12,8 @@ from support.activation import SNAPSHOT, Shell, add_generation, posix_only
 from support.needs import program
 from torchrig.activate import block, profiles, render
 from torchrig.activate.model import MASKS
+from torchrig.base.records import from_json
 from torchrig.recipes.load import load
-from torchrig.records import from_json
 from torchrig.store.receipt import Site
 
 pytestmark = posix_only

@@ -5,19 +5,19 @@ import sys
 import pytest
 from packaging.specifiers import SpecifierSet
 
-from torchrig.bundle import aim
+from torchrig.base.errors import InputError
 from torchrig.bundle.wheels import glibc_needed
-from torchrig.errors import InputError
+from torchrig.dist.target import host_platform
 from torchrig.locks.header import python_versions
 from torchrig.machine.model import Machine
-from torchrig.plan.order import Order
-from torchrig.target import host_platform
+from torchrig.plan import bundle_target
+from torchrig.plan.request import Request
 
 LINUX = Machine("linux")
 
 
 def take(recipe, machine=LINUX, platform=None, python=None, arch=None, **order):
-    return aim.take(Order(recipe, **order), machine, platform=platform, python=python, arch=arch)
+    return bundle_target.take(Request(recipe, **order), machine, platform=platform, python=python, arch=arch)
 
 
 def minors(taken):

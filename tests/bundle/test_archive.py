@@ -14,12 +14,12 @@ from hypothesis import strategies as st
 
 from support.bundles import flip_a_byte, manifest_of, rewrite
 from support.world import run, snapshot
-from torchrig import paths
+from torchrig.base import paths
+from torchrig.base.errors import InputError, RigError
 from torchrig.bundle import reader, start, writer
 from torchrig.bundle.reader import Bundle, Refusal
 from torchrig.bundle.writer import Entry
-from torchrig.errors import InputError, RigError
-from torchrig.target import host_platform
+from torchrig.dist.target import host_platform
 
 FACTS = {"recipe": "site", "platform": host_platform(), "glibc": 0, "python": "{}.{}".format(*sys.version_info)}
 WHEEL = "wheels/torch-2.5.1+cu121-py3-none-any.whl"

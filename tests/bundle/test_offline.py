@@ -14,7 +14,7 @@ from support.needs import ROOT
 from support.stack import Site, commit, statuses
 from support.wheels import make_sdist, make_wheel, real_torch_wheel
 from support.world import TORCH, World, snapshot
-from torchrig.files import remove_tree
+from torchrig.base.files import remove_tree
 
 pytestmark = [pytest.mark.heavy, pytest.mark.skipif(sys.platform != "linux", reason="needs a network namespace")]
 BACKEND = """\

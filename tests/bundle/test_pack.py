@@ -9,8 +9,8 @@ from support.bundles import manifest_of, pack, tool_wheels
 from support.vendor_index import stand_in_night, stand_in_wheels
 from support.wheels import make_sdist
 from support.world import TORCH
-from torchrig.files import sha256_of
-from torchrig.target import Target
+from torchrig.base.files import sha256_of
+from torchrig.dist.target import Target
 
 pytestmark = pytest.mark.heavy
 WINDOWS = Target("windows-x86_64", "3.12.0")

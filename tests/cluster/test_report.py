@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from support.activation import add_generation, posix_only
 from support.cluster_results import HARDWARE, healthy, write_results
 from torchrig import cli
+from torchrig.base.records import to_json
 from torchrig.cluster import hostlist, slurm
-from torchrig.records import to_json
 from torchrig_runtime.cluster import blame, results
 from torchrig_runtime.cluster.results import Plan
 

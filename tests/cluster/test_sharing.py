@@ -12,10 +12,10 @@ import pytest
 from support.activation import posix_only
 from support.needs import RIGS, ROOT, program
 from support.world import World, open_folder, run
-from torchrig import extras
-from torchrig.cluster.sharing import check_shareable, open_up
-from torchrig.errors import InputError
+from torchrig.base.errors import InputError
+from torchrig.sources import tool_packages
 from torchrig.store.prefix import Prefix
+from torchrig.store.sharing import check_shareable, open_up
 
 pytestmark = posix_only
 
@@ -71,7 +71,7 @@ def test_a_second_user_works_in_it_with_no_network_and_no_way_into_the_admins_ho
         pytest.skip("becoming another user needs Linux and root")
     tmp_path.chmod(0o700)
     monkeypatch.setenv("TORCHRIG_HOME", str(RIGS / "extras"))
-    rattler = Path(extras.require("rattler").__file__).parents[1]  # The world's index does not have it.
+    rattler = Path(tool_packages.require("rattler").__file__).parents[1]  # The world's index does not have it.
     with World(tmp_path) as world:
         world.tool.env["PYTHONPATH"] = f"{ROOT / 'installer'}:{rattler}"
         world.prefix = Prefix(public / "site software" / "env")

@@ -10,7 +10,7 @@ import pytest
 from support import slurm
 from support.activation import add_generation
 from support.needs import program
-from torchrig.install import guard
+from torchrig.install.guard import own_files
 
 pytestmark = pytest.mark.heavy
 # The GPUs that HIP would offer: ROCr filters first, and then HIP's mask or else CUDA's (ROCm/clr, rocdevice.cpp).
@@ -28,7 +28,7 @@ def cluster():
     with slurm.cluster() as rig:
         rig.prefix = rig.folder / "shared env"
         generation = add_generation(rig.prefix, "mi300", real_torch=True)
-        guard.write_hook(generation.site_packages, [], [])
+        own_files.write_hook(generation.site_packages, [], [])
         yield rig
 
 

@@ -15,9 +15,9 @@ from support.needs import program
 from support.proving import receipt_for
 from support.stack import Site, commit, git
 from support.vendor_index import VendorIndex
+from torchrig.base.errors import RigError
 from torchrig.components import fetch, manifest, overrides, toolchain
 from torchrig.components.build import Build
-from torchrig.errors import RigError
 from torchrig.sources.user_config import UserSources
 from torchrig.sources.uv import Uv
 from torchrig.store.generation import Generation

@@ -12,8 +12,8 @@ from support.needs import program
 from support.stack import Site, statuses
 from support.vendor_index import VendorIndex
 from support.wheels import make_wheel
-from torchrig.files import remove_tree
-from torchrig.records import to_json
+from torchrig.base.files import remove_tree
+from torchrig.base.records import to_json
 from torchrig.store.prefix import Prefix
 
 pytestmark = pytest.mark.heavy

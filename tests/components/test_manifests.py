@@ -7,12 +7,12 @@ from packaging.requirements import Requirement
 
 from support.needs import ROOT
 from support.stack import Site
-from torchrig import pins
+from torchrig.base.errors import InputError
 from torchrig.components import manifest, stack
-from torchrig.errors import InputError
-from torchrig.locks import components as lock
+from torchrig.components import stack_lock as lock
+from torchrig.dist import pins
+from torchrig.dist.target import Target
 from torchrig.recipes import load
-from torchrig.target import Target
 
 MI300 = Target("linux-x86_64", "3.10.11")
 DEFAULTS = ["deepspeed", "bitsandbytes", "flash-attention", "axolotl"]

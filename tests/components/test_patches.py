@@ -16,7 +16,7 @@ from support.proving import receipt_for
 from support.stack import git
 from torchrig.components import manifest
 from torchrig.components.build import Build
-from torchrig.doctor.logs import explain
+from torchrig.explain.logs import explain
 from torchrig.sources import user_config
 from torchrig.sources.uv import Uv
 from torchrig.store.generation import Generation

@@ -11,7 +11,7 @@ from support import machines
 from support.needs import RIGS
 from support.stack import statuses
 from support.wheels import relabel
-from torchrig.target import host_platform
+from torchrig.dist.target import host_platform
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(host_platform() != "linux-x86_64", reason="torch 2.5 for Linux")]
 

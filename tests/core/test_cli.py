@@ -3,8 +3,9 @@ import json
 
 import pytest
 
-from torchrig import cli, settings
-from torchrig.errors import InputError
+from torchrig import cli
+from torchrig.base import settings
+from torchrig.base.errors import InputError
 
 
 @pytest.mark.parametrize("command", cli.COMMANDS)

@@ -8,8 +8,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from support.world import snapshot
+from torchrig.base.redact import escape_login, redact
 from torchrig.recipes.load import load
-from torchrig.redact import escape_login, redact
 from torchrig.store.receipt import Receipt
 
 SIGNS = "abcXYZ019@:!$&*+=~-_/#?[]\\'\""

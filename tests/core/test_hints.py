@@ -10,9 +10,10 @@ import pytest
 
 from support.needs import ROOT
 from support.world import run
-from torchrig import cli, hints
-from torchrig.errors import Finding
-from torchrig.process import pasteable, tool_command
+from torchrig import cli
+from torchrig.base import hints
+from torchrig.base.errors import Finding
+from torchrig.base.hints import pasteable, tool_command
 from torchrig.store.prefix import Prefix
 
 PYTHON = Path(sys.executable)

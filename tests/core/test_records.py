@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from support.proving import receipt_for
-from torchrig.errors import RigError
-from torchrig.records import to_json
+from torchrig.base.errors import RigError
+from torchrig.base.records import to_json
 from torchrig.store.receipt import Receipt
 
 STORED = {

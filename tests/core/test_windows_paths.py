@@ -3,8 +3,8 @@
 import pytest
 import yaml
 
-from torchrig import settings, yamlfile
-from torchrig.errors import InputError
+from torchrig.base import settings, yamlfile
+from torchrig.base.errors import InputError
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from support.patient import A100, GTX_1060, MI300X, RAPHAEL, RX_6600, RX_7900, STRIX_HALO, codes, machine, plant
-from torchrig import torch_build
+from torchrig.dist import torch_build
 from torchrig.doctor.examine import examine
 
 CU130 = {"version": "2.14.0+cu130", "cuda": "13.0", "archs": "sm_75 sm_80 sm_90 sm_120"}

@@ -13,8 +13,8 @@ from support.patient import Patient, plant
 from torchrig import cli
 from torchrig.doctor import environment
 from torchrig.doctor.examine import CHECKS, summary
-from torchrig.doctor.privacy import Anonymiser
-from torchrig.doctor.signatures import signatures
+from torchrig.explain.privacy import Anonymiser
+from torchrig.explain.signatures import signatures
 from torchrig.store.prefix import Prefix
 
 UUID = "GPU-5c8f1a2b-0000-1111-2222-333344445555"

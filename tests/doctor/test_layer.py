@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from support.patient import codes, plant
-from torchrig.distributions import PLACEHOLDER
+from torchrig.dist.distributions import PLACEHOLDER
 
 ROCM = {"version": "2.5.0+rocm6.2", "hip": "6.2.41133"}
 

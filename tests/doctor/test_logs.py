@@ -9,10 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.needs import shared
-from torchrig.doctor import log_scan
-from torchrig.doctor.logs import explain, explain_stream
-from torchrig.doctor.signatures import signatures
-from torchrig.process import Finished
+from torchrig.base.process import Finished
+from torchrig.explain import log_scan
+from torchrig.explain.logs import explain, explain_stream
+from torchrig.explain.signatures import signatures
 from torchrig.sources import uv
 
 OUT_OF_MEMORY = "torch.OutOfMemoryError: HIP out of memory. Tried to allocate 2.00 GiB"

@@ -13,7 +13,7 @@ from support import needs
 from support.patient import codes, plant
 from support.wheels import make_wheel
 from support.world import snapshot
-from torchrig.doctor.logs import explain
+from torchrig.explain.logs import explain
 
 pytestmark = pytest.mark.heavy
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's loader and tools")

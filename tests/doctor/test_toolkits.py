@@ -3,7 +3,7 @@
 import pytest
 
 from support.patient import A100, MI300X, machine
-from torchrig.doctor.logs import explain
+from torchrig.explain.logs import explain
 
 MISSING = "CUDA_HOME does not exist, unable to compile CUDA op(s)"
 

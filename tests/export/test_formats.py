@@ -11,7 +11,8 @@ import yaml
 from support.activation import HOSTILE, add_generation, posix_only
 from support.proving import installed_component
 from torchrig import cli
-from torchrig.errors import InputError
+from torchrig.base.errors import InputError
+from torchrig.dist.package import ADDED, ADOPTED, LOCK, Package
 from torchrig.export import containers, frozen_recipe, lock_formats, pip_formats, uv_project
 from torchrig.export.snapshot import Snapshot
 from torchrig.recipes import load
@@ -19,7 +20,7 @@ from torchrig.recipes.schema import Variable
 from torchrig.sources.user_config import UserSources
 from torchrig.sources.uv import Uv
 from torchrig.sources.wheel_store import WheelStore
-from torchrig.store.receipt import ADDED, ADOPTED, LOCK, AdoptedPython, Package, Receipt, Site
+from torchrig.store.receipt import AdoptedPython, Receipt, Site
 
 INDEX = "https://vendor.invalid/whl/"
 COMMIT = "c" * 40

@@ -18,7 +18,7 @@ from support import machines, needs
 from support.tool import Tool
 from support.vendor_index import VendorIndex, stand_in_wheels
 from support.wheels import make_wheel
-from torchrig import distributions
+from torchrig.dist import distributions
 
 pytestmark = [
     pytest.mark.heavy,

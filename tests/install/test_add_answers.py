@@ -9,8 +9,8 @@ import pytest
 
 from support.wheels import make_sdist, make_wheel
 from support.world import TORCH
-from torchrig.errors import RigError
-from torchrig.install.uv_progress import Watcher
+from torchrig.base.errors import RigError
+from torchrig.install.additions.uv_progress import Watcher
 
 pytestmark = pytest.mark.heavy
 

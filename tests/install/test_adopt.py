@@ -12,11 +12,11 @@ import pytest
 from support import fake_torch, machines
 from support.wheels import real_torch_wheel
 from support.world import TORCH, World, run, snapshot
-from torchrig import distributions
-from torchrig.files import link_or_copy, remove_tree
+from torchrig.base.files import link_or_copy, remove_tree
+from torchrig.dist import distributions
+from torchrig.dist.target import host_platform
 from torchrig.sources.uv import find_binary
 from torchrig.store.generation import Generation
-from torchrig.target import host_platform
 
 pytestmark = pytest.mark.heavy
 
@@ -100,8 +100,8 @@ def digests(folder):
 
 def fill_with_real_torch(site):
     """This interpreter's torch and transformers, linked in; that spares the test a gigabyte of unpacking."""
-    from torchrig.install import needs
-    from torchrig.target import Target
+    from torchrig.dist import needs
+    from torchrig.dist.target import Target
 
     real_torch_wheel()
     own = Path(sysconfig.get_path("purelib"))
@@ -118,8 +118,8 @@ def fill_with_real_torch(site):
 
 
 def make_conda_environment(folder):
+    from torchrig.pythons import conda
     from torchrig.recipes import load
-    from torchrig.sources import conda
 
     recipe = replace(load.load("cpu"), python="=={}.{}.*".format(*sys.version_info))
     python = conda.install_python(recipe, None, host_platform(), folder)

@@ -10,7 +10,7 @@ import pytest
 
 from support.wheels import make_sdist
 from support.world import TORCH, World, make_writable, run, vendor_files
-from torchrig import distributions
+from torchrig.dist import distributions
 from torchrig.sources.uv import find_binary
 from torchrig.store import fingerprint
 from torchrig.store.generation import Generation

@@ -7,8 +7,8 @@ import pytest
 from support import fake_torch, machines, proving
 from support.wheels import make_wheel
 from support.world import World
-from torchrig import torch_build
-from torchrig.errors import RigError
+from torchrig.base.errors import RigError
+from torchrig.dist import torch_build
 from torchrig.install.adopt import Installation
 from torchrig.machine.detect import detect
 from torchrig.plan import adopted

@@ -155,7 +155,7 @@ def test_no_credential_reaches_a_log_a_receipt_or_the_screen(world):
 def test_too_little_space_is_found_before_the_download(tmp_path):
     import shutil
 
-    from torchrig.errors import RigError
+    from torchrig.base.errors import RigError
     from torchrig.install.vendor_layer import check_space
 
     check_space(tmp_path / "new", 1)

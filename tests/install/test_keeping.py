@@ -5,7 +5,7 @@ import pytest
 from support.vendor_index import VendorIndex
 from support.wheels import make_sdist, make_wheel
 from support.world import World, run, snapshot
-from torchrig.files import sha256_of
+from torchrig.base.files import sha256_of
 
 pytestmark = pytest.mark.heavy
 

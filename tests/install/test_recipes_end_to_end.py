@@ -11,7 +11,7 @@ from support.tool import Tool
 from support.vendor_index import VendorIndex, stand_in_wheels
 from support.wheels import real_torch_wheel
 from support.world import run
-from torchrig.target import host_platform
+from torchrig.dist.target import host_platform
 
 pytestmark = [
     pytest.mark.heavy,

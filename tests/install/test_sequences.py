@@ -9,7 +9,7 @@ from contextlib import ExitStack
 import pytest
 
 from support.world import TORCH, World, make_writable, run
-from torchrig.files import remove_tree
+from torchrig.base.files import remove_tree
 
 pytestmark = pytest.mark.heavy
 PLACES = ("nltk_data/{}", "etc/jupyter/{}", "{bin}/{}", "{site}/{}", "{site}/sympy/{}", "{site}/torch/{}")

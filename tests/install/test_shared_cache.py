@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from support.wheels import make_wheel
-from torchrig import distributions
+from torchrig.dist import distributions
 from torchrig.install import populate
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from support.wheels import make_wheel
 from support.world import World, run
-from torchrig.install.guard import write_hook
+from torchrig.install.guard.own_files import write_hook
 from torchrig.sources.uv import find_binary
 from torchrig.store.prefix import Prefix
 

@@ -9,7 +9,7 @@ import pytest
 
 from support.needs import ROOT
 from support.world import TORCH, World, make_writable, run
-from torchrig.files import remove_tree
+from torchrig.base.files import remove_tree
 from torchrig.sources.uv import find_binary
 from torchrig.store.prefix import Prefix
 

@@ -10,8 +10,8 @@ import pytest
 from support import fake_torch
 from support.wheels import AMD, PYTORCH, make_wheel
 from support.world import TORCH
-from torchrig import distributions
-from torchrig.files import sha256_of
+from torchrig.base.files import sha256_of
+from torchrig.dist import distributions
 from torchrig.store import fingerprint
 
 FILE = "torch/lib/libtorch_global_deps.so"

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from support.world import TORCH, make_writable, vendor_files
-from torchrig.files import remove_tree
+from torchrig.base.files import remove_tree
 
 pytestmark = pytest.mark.heavy
 

@@ -10,12 +10,12 @@ import pytest
 from support import machines, proving
 from support.tool import ROOT
 from support.world import TORCH, World, run
+from torchrig.base.settings import Settings
 from torchrig.machine.detect import detect
-from torchrig.plan import plan
-from torchrig.plan.order import Order
+from torchrig.plan import setup
+from torchrig.plan.request import Request
 from torchrig.prove import fallback
 from torchrig.prove.smoke import prove
-from torchrig.settings import Settings
 from torchrig_runtime import variables
 from torchrig_runtime.workarounds import MATH_ATTENTION, PLAIN_ALLOCATOR
 
@@ -48,7 +48,7 @@ def test_segments_expand_only_where_that_is_known_to_work(version, backend, fact
 def test_a_shipped_recipes_tuning_stays_out_of_a_plan_that_it_would_break(tmp_path, more, wsl, expected):
     (tmp_path / "site.yaml").write_text(f"extends: strix-halo-linux\n{more}", encoding="utf-8")
     machine = detect(machines.named(tmp_path, "linux-strix-halo", wsl=wsl))
-    made = plan.make(Order(str(tmp_path / "site.yaml")), Settings(prefix=str(tmp_path / "env")), machine)
+    made = setup.make(Request(str(tmp_path / "site.yaml")), Settings(prefix=str(tmp_path / "env")), machine)
     assert ("PYTORCH_ALLOC_CONF" in made.recipe.env) is expected
 
 

@@ -15,12 +15,12 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from support.needs import RIGS, program
-from torchrig.errors import InputError, RigError
+from torchrig.base.errors import InputError, RigError
+from torchrig.dist.target import host_platform
 from torchrig.locks import conda as lock
+from torchrig.pythons import conda, conda_config
 from torchrig.recipes import load
-from torchrig.sources import conda, conda_config
 from torchrig.sources.user_config import UserSources
-from torchrig.target import host_platform
 
 LINUX = "linux-x86_64"
 
@@ -28,11 +28,11 @@ LINUX = "linux-x86_64"
 @pytest.fixture
 def rattler(monkeypatch):
     """py-rattler is fetched once, for all tests."""
-    from torchrig import extras
+    from torchrig.sources import tool_packages
 
     with monkeypatch.context() as patch:
         patch.setenv("TORCHRIG_HOME", str(RIGS / "extras"))
-        extras.require("rattler")
+        tool_packages.require("rattler")
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from torchrig.sources import conda_link
+from torchrig.pythons import conda_link
 
 CRASHES_AT_EXIT = """\
 import atexit, os

@@ -11,14 +11,15 @@ from support.needs import ROOT
 from support.stack import Site
 from support.vendor_index import VendorIndex
 from support.wheels import make_sdist, make_wheel
-from torchrig import layers, pins
-from torchrig.errors import InputError, RigError
-from torchrig.locks import find, header, make, remake, universal
+from torchrig import relock
+from torchrig.base.errors import InputError, RigError
+from torchrig.dist import layers, pins
+from torchrig.dist.package import Package
+from torchrig.dist.target import PLATFORMS, Target
+from torchrig.locks import find, header, make, universal
 from torchrig.recipes import load
 from torchrig.sources.user_config import UserSources
 from torchrig.sources.uv import Uv
-from torchrig.store.receipt import Package
-from torchrig.target import PLATFORMS, Target
 
 LINUX = Target("linux-x86_64", "3.11.0")
 EVERY_TARGET = [Target(platform, f"3.{minor}.0") for platform in PLATFORMS for minor in (9, 10, 11, 12)]
@@ -49,7 +50,7 @@ def resolve(site, **options):
 @pytest.mark.parametrize("name", load.shipped_names())
 def test_a_shipped_lock_is_fresh_hashed_and_free_of_hosts_and_vendor_packages(name):
     recipe = load.load(name)
-    assert remake.stale(recipe, None) == {}, f"run `torchrig lock {name}`"
+    assert relock.stale(recipe, None) == {}, f"run `torchrig lock {name}`"
     for path in find.own_folder(recipe, None).iterdir():
         assert not re.search(r"://|\.org|[ \"]/", path.read_text(encoding="utf-8")), path
     text = find.ordinary_lock(recipe, None)
@@ -100,7 +101,7 @@ def test_a_site_lock_saved_on_windows_fits_and_one_of_another_format_is_refused(
 def test_check_names_each_stale_lock(tool, tmp_path):
     shutil.copytree(ROOT / "envs/mi300", tmp_path / "envs/site")
     recipe, file = site_recipe(tmp_path, "extends: mi300")
-    assert remake.stale(recipe, file) == {}
+    assert relock.stale(recipe, file) == {}
     shutil.copytree(ROOT / "vendor/deepspeed", tmp_path / "vendor/deepspeed")
     manifest = tmp_path / "vendor/deepspeed/manifest.yaml"
     manifest.write_text(manifest.read_text(encoding="utf-8").replace("hjson", "hjson<3"), encoding="utf-8")
@@ -185,7 +186,7 @@ def test_lock_keeps_versions_until_told_to_upgrade_and_install_then_uses_its_fil
 
     recipe = load.load(str(site.recipe_file))
     uv = Uv(tmp_path / "uv", UserSources(find_links=(str(site.wheels),), no_index=True))
-    assert remake.remake(recipe, site.recipe_file, uv, upgrade=False) == []
+    assert relock.remake(recipe, site.recipe_file, uv, upgrade=False) == []
     make_wheel(site.wheels, "numpy", "3.0")
     assert versions(resolve(site, target=LINUX))["numpy"] == "2.0"
     assert versions(resolve(site, target=LINUX, upgrade=True))["numpy"] == "3.0"

@@ -9,7 +9,7 @@ import pytest
 
 from support import machines, needs
 from support.machines import kfd, nvidia, pci, registry
-from torchrig.errors import RigError
+from torchrig.base.errors import RigError
 from torchrig.machine.detect import detect
 from torchrig.plan.choose import choose
 

@@ -2,7 +2,7 @@ import pytest
 
 from support import machines
 from support.machines import GTX1060, H100, MI300X, RADEON_8060S, RAPHAEL, RTX5090, RX7900, kfd, nvidia, pci, registry
-from torchrig.errors import InputError, RigError
+from torchrig.base.errors import InputError, RigError
 from torchrig.machine.detect import detect
 from torchrig.machine.model import Gpu, Machine
 from torchrig.machine.selection import best_gpu

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from support import machines
 from support.machines import GIB, GTX1060, H100, MI300X, RADEON_8060S, device_nodes, kfd, nvidia, pci, registry
-from torchrig.errors import InputError
+from torchrig.base.errors import InputError
 from torchrig.machine import ids
 from torchrig.machine import recording as names
 from torchrig.machine.describe import describe_gpus

@@ -5,12 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from torchrig.bundle import aim
-from torchrig.errors import InputError
+from torchrig.base.errors import InputError
 from torchrig.machine import builds, ids
 from torchrig.machine.model import Machine
-from torchrig.plan import fit
-from torchrig.plan.order import Order
+from torchrig.plan import bundle_target, fit
+from torchrig.plan.request import Request
 from torchrig.recipes import load
 from torchrig_runtime import archs
 
@@ -96,7 +95,9 @@ def test_the_pci_ids_and_the_runtime_agree_on_which_radeons_are_apus():
 
 def test_a_bundle_is_judged_by_the_architectures_of_its_own_platform():
     def take(arch):
-        return aim.take(Order("cuda"), Machine("linux"), platform="linux-aarch64", python="3.12", arch=arch).arch
+        return bundle_target.take(
+            Request("cuda"), Machine("linux"), platform="linux-aarch64", python="3.12", arch=arch
+        ).arch
 
     assert (take("sm_110"), take(None)) == ("sm_110", "sm_80")
     with pytest.raises(InputError, match="does not serve `sm_75`"):

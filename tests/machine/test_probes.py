@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from support import machines
-from torchrig.errors import InputError
+from torchrig.base.errors import InputError
 from torchrig.machine import probes, recording
 from torchrig.machine.detect import detect, interpret
 

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from torchrig.errors import InputError
+from torchrig.base.errors import InputError
 from torchrig.recipes import checks, load
 from torchrig.recipes.dump import to_yaml
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from torchrig.errors import InputError
+from torchrig.base.errors import InputError
 from torchrig.requirements import pip_file, poetry
 from torchrig.requirements.read import gather
 

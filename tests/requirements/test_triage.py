@@ -2,16 +2,16 @@
 
 import pytest
 
+from torchrig.dist.target import Target
 from torchrig.requirements import triage
 from torchrig.requirements.read import gather
-from torchrig.target import Target
 
 BUILDS = {"cuda": "2.13.0+cu130", "rocm": "2.13.0+rocm7.2", "cpu": "2.13.0+cpu"}
 WHEEL = "https://host.example/addon-1.0%2B{}-cp311-cp311-linux_x86_64.whl"
 
 
 def ours(backend="cuda", platform="linux-x86_64"):
-    return triage.Ours(Target(platform, "3.11.7"), backend, {"torch": BUILDS[backend]}, {})
+    return triage.Protected(Target(platform, "3.11.7"), backend, {"torch": BUILDS[backend]}, {})
 
 
 @pytest.fixture

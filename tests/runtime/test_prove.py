@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 from support import proving
+from torchrig.base.records import to_json
+from torchrig.base.settings import Settings
+from torchrig.dist.package import Package
 from torchrig.prove.smoke import prove
-from torchrig.records import to_json
-from torchrig.settings import Settings
-from torchrig.store.receipt import Package
 
 MIOPEN = "miopenStatusUnknownError"
 

@@ -1,9 +1,9 @@
 import pytest
 
 from support.proving import add_distribution, receipt_for
+from torchrig.dist.package import Package
 from torchrig.prove import requirements
 from torchrig.store.generation import Generation
-from torchrig.store.receipt import Package
 
 TORCH = ("torch", "2.12.0a0+rocm7.13")
 

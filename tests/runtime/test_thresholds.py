@@ -3,9 +3,9 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from torchrig import paths
-from torchrig.errors import InputError
-from torchrig.settings import Settings
+from torchrig.base import paths
+from torchrig.base.errors import InputError
+from torchrig.base.settings import Settings
 from torchrig.thresholds import store
 from torchrig.thresholds.judge import judge
 

@@ -9,7 +9,7 @@ import pytest
 
 from support.vendor_index import VendorIndex
 from support.wheels import make_wheel
-from torchrig.errors import RigError
+from torchrig.base.errors import RigError
 from torchrig.sources.user_config import UserSources
 from torchrig.sources.uv import Uv
 

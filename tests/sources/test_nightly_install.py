@@ -9,9 +9,9 @@ import pytest
 from support import fake_torch
 from support.vendor_index import stand_in_night
 from support.wheels import make_wheel
-from torchrig.files import remove_tree
+from torchrig.base.files import remove_tree
+from torchrig.dist.target import host_platform
 from torchrig.store.generation import Generation
-from torchrig.target import host_platform
 
 pytestmark = pytest.mark.heavy
 RECIPE = """\

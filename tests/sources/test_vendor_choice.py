@@ -9,9 +9,10 @@ import pytest
 
 from support.vendor_index import VendorIndex, stand_in_night, stand_in_wheels
 from support.wheels import make_wheel
-from torchrig import console
-from torchrig.errors import RigError
-from torchrig.files import remove_tree, sha256_of
+from torchrig.base import console
+from torchrig.base.errors import RigError
+from torchrig.base.files import remove_tree, sha256_of
+from torchrig.dist.target import Target
 from torchrig.install import path_length
 from torchrig.recipes import load
 from torchrig.recipes.schema import Vendor
@@ -19,7 +20,6 @@ from torchrig.sources import vendor, web
 from torchrig.sources.user_config import UserSources
 from torchrig.sources.uv import Uv
 from torchrig.sources.wheel_store import WheelStore
-from torchrig.target import Target
 
 WINDOWS = Target("windows-x86_64", "3.12.4")
 LINUX = Target("linux-x86_64", "3.11.7")

@@ -13,15 +13,15 @@ import pytest
 from support.needs import ROOT
 from support.vendor_index import VendorIndex, self_signed, stand_in_night, stand_in_wheels
 from support.wheels import make_sdist, make_wheel
-from torchrig.errors import InputError, RigError
-from torchrig.files import remove_tree, sha256_of
+from torchrig.base.errors import InputError, RigError
+from torchrig.base.files import remove_tree, sha256_of
+from torchrig.dist.target import Target
 from torchrig.recipes import load
 from torchrig.recipes.schema import Vendor
 from torchrig.sources import transfer, vendor, web
 from torchrig.sources.user_config import UserSources
 from torchrig.sources.uv import Uv
 from torchrig.sources.wheel_store import WheelStore
-from torchrig.target import Target
 
 LINUX = Target("linux-x86_64", "3.11.7")
 WINDOWS = Target("windows-x86_64", "3.12.4")

@@ -25,11 +25,13 @@ from support.needs import RIGS, ROOT, program
 from support.tool import Run
 from support.vendor_index import VendorIndex, self_signed
 from support.wheels import make_wheel
-from torchrig import __version__, paths, pins
-from torchrig.files import sha256_of
+from torchrig import __version__
+from torchrig.base import paths
+from torchrig.base.files import sha256_of
+from torchrig.dist import pins
+from torchrig.dist.target import Target, host_platform
 from torchrig.sources import user_config
 from torchrig.sources.uv import find_binary
-from torchrig.target import Target, host_platform
 
 SCRIPT = ROOT / "install.py"
 LOCK = (ROOT / "envs/tool/requirements.txt").read_text(encoding="utf-8")

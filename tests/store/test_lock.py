@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from torchrig.errors import RigError
+from torchrig.base.errors import RigError
 from torchrig.store import lock
 from torchrig.store.prefix import Prefix
 

@@ -14,11 +14,11 @@ import pytest
 
 from support.needs import RIGS, ROOT, program, rig_missing
 from torchrig.activate import files, quoting
+from torchrig.base.records import from_json
+from torchrig.dist.target import host_platform
 from torchrig.recipes.load import load
-from torchrig.records import from_json
 from torchrig.store.prefix import Prefix
 from torchrig.store.receipt import Receipt, Site
-from torchrig.target import host_platform
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX shell")
 HOSTILE = "a b'c\"d$HOME`id`$(id);&|<>*?[x]{y}!z\\n#é\u2019%PATH%"

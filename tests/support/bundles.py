@@ -14,12 +14,13 @@ from pathlib import Path
 
 from support.needs import RIGS, rig_missing
 from support.world import run
-from torchrig import paths, pins
+from torchrig.base import paths
 from torchrig.bundle.wheels import Fetcher
+from torchrig.dist import pins
+from torchrig.dist.target import Target, host_platform
 from torchrig.sources import user_config
 from torchrig.sources.uv import Uv
 from torchrig.sources.wheel_store import WheelStore
-from torchrig.target import Target, host_platform
 
 HERE = Target(host_platform(), "{}.{}.{}".format(*sys.version_info))
 # Read at import: tests go on to change pip's settings.

@@ -9,11 +9,12 @@ import venv
 from importlib import metadata
 
 from support import fake_torch
-from torchrig import paths
+from torchrig.base import paths
+from torchrig.dist.package import Package
+from torchrig.dist.target import host_platform
 from torchrig.recipes.load import load
 from torchrig.store.prefix import Prefix
-from torchrig.store.receipt import AdoptedPython, ComponentCheck, ComponentState, Package, Receipt
-from torchrig.target import host_platform
+from torchrig.store.receipt import AdoptedPython, ComponentCheck, ComponentState, Receipt
 
 
 def add_distribution(site_folder, name, version, *requires):
@@ -63,7 +64,7 @@ def with_stand_in(folder, recipe="cpu"):
 
 def with_real_torch(folder):
     """The same with the torch, numpy and transformers of the Python that runs the tests."""
-    from torchrig import torch_build
+    from torchrig.dist import torch_build
 
     prefix, generation = _empty(folder)
     sites = site.getsitepackages()

@@ -8,8 +8,8 @@ from pathlib import Path
 from support import fake_torch
 from support.needs import program
 from support.wheels import make_sdist, make_wheel
-from torchrig.files import sha256_of
-from torchrig.target import host_platform
+from torchrig.base.files import sha256_of
+from torchrig.dist.target import host_platform
 
 TORCH = "2.5.0+rocm6.2"
 IMPORTS = "import sys, {module}\nprint('imported on', sys.argv[1])\n"

@@ -13,10 +13,10 @@ from urllib.parse import quote, unquote, urlsplit
 
 from support.needs import program
 from support.wheels import AMD, BY_THE_BOOK, PYTORCH, make_sdist, make_wheel, real_torch_wheel, relabel
-from torchrig.files import sha256_of
-from torchrig.layers import normalize
+from torchrig.base.files import sha256_of
+from torchrig.dist.layers import normalize
+from torchrig.dist.target import host_platform
 from torchrig.recipes import load
-from torchrig.target import host_platform
 
 
 @dataclass(frozen=True)

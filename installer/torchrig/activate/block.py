@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from torchrig.activate import profiles, variables
 from torchrig.activate.model import Placeholder, Section, Setting, Value, as_text, with_placeholders
-from torchrig.errors import Finding
+from torchrig.base.errors import Finding
 from torchrig.recipes.schema import Recipe
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Site

@@ -6,8 +6,8 @@ import os
 import re
 import sys
 
-from torchrig.errors import RigError
-from torchrig.hints import tool_command
+from torchrig.base.errors import RigError
+from torchrig.base.hints import tool_command
 from torchrig.store import start_files
 from torchrig.store.generation import Generation
 

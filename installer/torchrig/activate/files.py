@@ -17,8 +17,8 @@ from pathlib import Path
 
 from torchrig.activate import block, quoting, render, variables
 from torchrig.activate.site import check_prefix_path
-from torchrig.files import write_atomic
-from torchrig.hints import tool_command
+from torchrig.base.files import write_atomic
+from torchrig.base.hints import tool_command
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix
 from torchrig.store.receipt import Receipt
@@ -32,7 +32,7 @@ def write(prefix: Prefix, generation: Generation, receipt: Receipt) -> None:
 
 
 def compose(prefix: Prefix, generation: Generation, receipt: Receipt) -> dict[Path, str]:
-    from torchrig.cluster import sbatch
+    from torchrig.activate import sbatch
 
     check_prefix_path(prefix.path)
     os_name = receipt.target.os

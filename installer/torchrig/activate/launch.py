@@ -11,7 +11,7 @@ import sys
 from typing import NoReturn
 
 from torchrig.activate import block, entry, files, render, variables
-from torchrig.errors import InputError, RigError
+from torchrig.base.errors import InputError, RigError
 from torchrig.store import in_use
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Receipt

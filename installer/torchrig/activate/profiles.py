@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from torchrig.activate.model import Setting, with_placeholders
-from torchrig.errors import InputError, suggestion
+from torchrig.base.errors import InputError, suggestion
 
 DEFAULT = "default"
 _FOLDER = Path(__file__).with_name("profiles")
@@ -43,7 +43,7 @@ def every_job(backend: str) -> dict[str, Setting]:
 
 @cache
 def _load(name: str, backend: str) -> Profile:
-    from torchrig import yamlfile
+    from torchrig.base import yamlfile
 
     data = yamlfile.load(_FOLDER / f"{name}.yaml", "profile").data
     fixed = data.get("fixed") == "true"

@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 
 from torchrig.activate import profiles, record
 from torchrig.activate.model import GUARDS, MASKS, is_search_path
-from torchrig.errors import InputError
-from torchrig.records import from_json, to_json
-from torchrig.redact import redact
-from torchrig.settings import Settings, SlurmSettings
+from torchrig.base.errors import InputError
+from torchrig.base.records import from_json, to_json
+from torchrig.base.redact import redact
+from torchrig.base.settings import Settings, SlurmSettings
 from torchrig.store.receipt import Site
 
 _Value = TypeVar("_Value", float, str)

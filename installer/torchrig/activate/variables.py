@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from torchrig.activate import record
 from torchrig.activate.model import GUARDS, MASKS, Section, Setting, is_search_path, with_placeholders
 from torchrig.activate.site import site_settings
-from torchrig.errors import InputError
+from torchrig.base.errors import InputError
 from torchrig.recipes.schema import Recipe, Variable
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Receipt, Site

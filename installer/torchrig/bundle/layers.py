@@ -10,25 +10,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from torchrig import console, layers, pins
-from torchrig.bundle import unpacked
-from torchrig.bundle.aim import Aim
+from torchrig.base import console
+from torchrig.base.errors import Finding, RigError
 from torchrig.bundle.wheels import Fetcher, Wheel
+from torchrig.components import stack_lock
 from torchrig.components.manifest import Manifest
-from torchrig.errors import Finding, RigError
-from torchrig.install import needs, vendor_layer
-from torchrig.locks import components as stack_lock
+from torchrig.components.stack_lock import StackPins
+from torchrig.dist import layers, needs, pins
+from torchrig.dist.package import Package
+from torchrig.install import vendor_layer
 from torchrig.locks import find, header
-from torchrig.locks.components import StackPins
 from torchrig.locks.resolver import Resolver
-from torchrig.plan.order import Order
+from torchrig.plan.bundle_target import Aim
+from torchrig.plan.request import Request
 from torchrig.recipes.schema import Recipe
 from torchrig.requirements import cuda_only, triage
 from torchrig.requirements.lines import Line, parse_stored
-from torchrig.sources import vendor
+from torchrig.sources import unpacked_bundle, vendor
 from torchrig.sources.uv import Uv
 from torchrig.sources.vendor import VendorLayer
-from torchrig.store.receipt import Package
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ def _asks(line: Line) -> bool:
 @dataclass
 class Settler:
     aim: Aim
-    order: Order
+    request: Request
     manifests: Sequence[Manifest]
     fetcher: Fetcher
     findings: list[Finding] = field(default_factory=list)
@@ -83,7 +83,7 @@ class Settler:
 
     def _on_target(self, line: Line, wheel: Wheel) -> str:
         """The user's own build goes by its path there too, since its name may be one that is refused from an index."""
-        source = f" @ {unpacked.WHEELS}/{wheel.filename}" if line.name in self._own else f"=={wheel.version}"
+        source = f" @ {unpacked_bundle.WHEELS}/{wheel.filename}" if line.name in self._own else f"=={wheel.version}"
         return line.name + line.extras + source
 
     def _tell(self, findings: Sequence[Finding]) -> None:
@@ -98,9 +98,9 @@ class Settler:
         own = (parse_stored(text, place, folder) for text in recipe.requirements)
         builds = recipe.vendor.companions | recipe.vendor.packages
         builds |= {manifest.package: manifest.spec.version for manifest in self.manifests}
-        ours = triage.Ours(self.fetcher.target, recipe.backend, builds, recipe.packages)
-        judged = triage.judge([*own, *self.order.lines], ours)
-        self._tell(triage.settle(judged, keep_ours=self.order.keep_ours))
+        protected = triage.Protected(self.fetcher.target, recipe.backend, builds, recipe.packages)
+        judged = triage.judge([*own, *self.request.lines], protected)
+        self._tell(triage.settle(judged, keep_ours=self.request.keep_ours))
         self.fetcher.options = [line.for_uv() for line in judged.wanted if line.kind == "option"]
         lines = (line for line in judged.wanted if line.kind != "option")
         return [self._as_pin(line) if line.url else line for line in lines]
@@ -122,7 +122,7 @@ class Settler:
             replace(recipe.vendor, packages=wanted),
             fetcher.target,
             self.aim.arch,
-            index=self.order.vendor_index,
+            index=self.request.vendor_index,
             uv=fetcher.uv,
             store=fetcher.store,
             python=Path(sys.executable),

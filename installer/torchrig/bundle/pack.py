@@ -12,26 +12,28 @@ from typing import Any
 
 from packaging.specifiers import SpecifierSet
 
-from torchrig import paths, pins
-from torchrig.bundle import components, python, unpacked, writer
-from torchrig.bundle.aim import Aim
-from torchrig.bundle.components import Packed
+from torchrig.base import paths
+from torchrig.base.errors import Finding, RigError
+from torchrig.base.files import remove_tree
+from torchrig.bundle import packed_components, python, writer
 from torchrig.bundle.layers import Layers, Settler
+from torchrig.bundle.packed_components import Packed
 from torchrig.bundle.wheels import Fetcher, Wheel, glibc_needed
 from torchrig.bundle.writer import Entry
 from torchrig.components import stack
-from torchrig.errors import Finding, RigError
-from torchrig.files import remove_tree
+from torchrig.dist import pins
+from torchrig.dist.package import Package
+from torchrig.dist.target import Target
 from torchrig.locks import find, header, universal
 from torchrig.plan import fit
-from torchrig.plan.order import Order
+from torchrig.plan.bundle_target import Aim
+from torchrig.plan.request import Request
+from torchrig.pythons import conda
 from torchrig.recipes.dump import to_yaml
-from torchrig.sources import conda, user_config
+from torchrig.sources import unpacked_bundle, user_config
 from torchrig.sources.uv import Uv
 from torchrig.sources.wheel_store import WheelStore
 from torchrig.store import prefix as prefixes
-from torchrig.store.receipt import Package
-from torchrig.target import Target
 
 _DATA = "torchrig/_data"
 _DATA_PARTS = ("recipes", "envs", "vendor")
@@ -43,18 +45,20 @@ class Made:
     findings: list[Finding]
 
 
-def pack(aim: Aim, order: Order, output: Path, *, with_python: bool) -> Made:
-    manifests = stack.select(aim.recipe, order.with_, order.without, aim.recipe_file)
-    components.check_platform(manifests, aim.platform)
+def pack(aim: Aim, request: Request, output: Path, *, with_python: bool) -> Made:
+    manifests = stack.select(aim.recipe, request.with_, request.without, aim.recipe_file)
+    packed_components.check_platform(manifests, aim.platform)
     cache = paths.home() / "cache"
     uv = Uv(cache / "uv", user_config.read())
     with _scratch(cache) as scratch:
         archives = python.download(aim, cache) if with_python else None
         target = Target(aim.platform, python.version(archives, aim.platform) if archives else _likely_python(aim))
         fetcher = Fetcher(target, uv, WheelStore(cache / "wheels"), scratch)
-        settler = Settler(aim, order, manifests, fetcher)
+        settler = Settler(aim, request, manifests, fetcher)
         layers = settler.settle()
-        packed = [components.pack(each, layers.recipe.torch, target, aim.arch, _caches(), uv) for each in manifests]
+        packed = [
+            packed_components.pack(each, layers.recipe.torch, target, aim.arch, _caches(), uv) for each in manifests
+        ]
         tool_wheels = fetcher.wheels(_tool_pins("requirements.txt", target), "torchrig's own dependencies")
         wheels = [*layers.vendor, *layers.ordinary, *layers.added, *layers.for_components]
         if archives:
@@ -63,7 +67,7 @@ def pack(aim: Aim, order: Order, output: Path, *, with_python: bool) -> Made:
         one_arch = fit.installs_one_arch(aim.recipe) or any(each.built_here for each in packed)
         arch = aim.arch if one_arch else None
         entries = _tool() | _frozen_recipe(layers, packed, target, arch)
-        entries |= _wheels(unpacked.WHEELS, wheels) | _wheels(f"{_DATA}/tool-wheels", tool_wheels)
+        entries |= _wheels(unpacked_bundle.WHEELS, wheels) | _wheels(f"{_DATA}/tool-wheels", tool_wheels)
         if archives:
             entries |= python.entries(archives, aim.platform, scratch)
             entries[f"envs/{aim.recipe.name}/{find.CONDA}"] = Entry(archives / conda.MARKER)
@@ -138,7 +142,9 @@ def _frozen_recipe(layers: Layers, packed: Sequence[Packed], target: Target, arc
     recipe = layers.recipe
     recipe = replace(
         recipe,
-        vendor=replace(recipe.vendor, index=unpacked.WHEELS, channel="stable", nightly_index=None, pypi_fallback=False),
+        vendor=replace(
+            recipe.vendor, index=unpacked_bundle.WHEELS, channel="stable", nightly_index=None, pypi_fallback=False
+        ),
         hardware=replace(recipe.hardware, archs=(arch,)) if arch else recipe.hardware,
         components=tuple(f"vendor/{each.manifest.name}" for each in packed),
     )
@@ -147,7 +153,7 @@ def _frozen_recipe(layers: Layers, packed: Sequence[Packed], target: Target, arc
         resolved = {target: [wheel.pin() for wheel in wheels]}
         return Entry(universal.render(header.ordinary_digest(recipe), resolved, notes).encode())
 
-    entries = {unpacked.RECIPE: Entry(to_yaml(recipe).encode())}
+    entries = {unpacked_bundle.RECIPE: Entry(to_yaml(recipe).encode())}
     entries[f"envs/{recipe.name}/{find.ORDINARY}"] = lock(layers.ordinary, {})
     if layers.stack:
         notes = layers.stack.notes_for((each.original, each.manifest) for each in packed)

@@ -11,14 +11,15 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from torchrig import console, extras
-from torchrig.bundle import reader, unpacked
-from torchrig.bundle.aim import Aim
+from torchrig.base import console
+from torchrig.base.errors import RigError
+from torchrig.bundle import reader
 from torchrig.bundle.writer import Entry
-from torchrig.errors import RigError
 from torchrig.locks import conda as lock
 from torchrig.locks.header import digest_of
-from torchrig.sources import conda
+from torchrig.plan.bundle_target import Aim
+from torchrig.pythons import conda
+from torchrig.sources import tool_packages, unpacked_bundle
 
 # Python's shared library repeats what the program has linked in.
 _UNUSED_PACKAGES = re.compile(r"tk|tzdata|ncurses|readline|icu|libstdcxx.*|libgomp|vcomp\d+|ld_impl.*|libpython")
@@ -43,20 +44,20 @@ def version(archives: Path, platform: str) -> str:
 
 def entries(archives: Path, platform: str, scratch: Path) -> dict[str, Entry]:
     packages = lock.read(archives / conda.MARKER)[platform]
-    found = {f"{unpacked.CONDA}/{conda.MARKER}": Entry(archives / conda.MARKER)}
+    found = {f"{unpacked_bundle.CONDA}/{conda.MARKER}": Entry(archives / conda.MARKER)}
     for each in packages:
-        found[f"{unpacked.CONDA}/{each.filename}"] = Entry(archives / each.filename, sha256=each.sha256)
+        found[f"{unpacked_bundle.CONDA}/{each.filename}"] = Entry(archives / each.filename, sha256=each.sha256)
     with console.step("Preparing the Python that starts the bundle"):
         for package in (package for package in packages if not _UNUSED_PACKAGES.fullmatch(package.name)):
             folder = _extract(archives / package.filename, scratch / package.name)
             for name, path in _files_that_run(folder, windows=platform.startswith("windows")):
                 found[reader.STARTER + name] = Entry(path, executable=name == "bin/python3")
     note = b"This Python runs torchrig, and lacks much else. Environments are made from a whole one.\n"
-    return found | {reader.STARTER + unpacked.TOOL_ONLY: Entry(note)}
+    return found | {reader.STARTER + unpacked_bundle.TOOL_ONLY: Entry(note)}
 
 
 def _extract(archive: Path, folder: Path) -> Path:
-    extras.require("rattler")
+    tool_packages.require("rattler")
     from rattler import package_streaming as streaming
 
     try:

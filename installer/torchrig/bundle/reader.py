@@ -49,7 +49,7 @@ def is_plain_name(name: str) -> bool:
 
 
 def this_platform() -> str:
-    """torchrig.target.host_platform(), which needs a newer Python."""
+    """torchrig.dist.target.host_platform(), which needs a newer Python."""
     cpu = platform.machine().lower()
     system = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
     return system + "-" + {"amd64": "x86_64", "arm64": "aarch64"}.get(cpu, cpu)

@@ -16,19 +16,20 @@ from urllib.parse import unquote
 
 from packaging.version import Version
 
-from torchrig import console, distributions
-from torchrig.distributions import Distribution
-from torchrig.errors import RigError
-from torchrig.files import sha256_of
-from torchrig.layers import normalize
+from torchrig.base import console
+from torchrig.base.errors import RigError
+from torchrig.base.files import sha256_of
+from torchrig.dist import distributions
+from torchrig.dist.distributions import Distribution
+from torchrig.dist.layers import normalize
+from torchrig.dist.links import Link, installable
+from torchrig.dist.package import Package
+from torchrig.dist.target import PLATFORMS, Target
 from torchrig.sources import archive, vendor
 from torchrig.sources.index import link_at
-from torchrig.sources.links import Link, installable
 from torchrig.sources.uv import Uv
 from torchrig.sources.vendor_files import VendorFiles
 from torchrig.sources.wheel_store import WheelStore
-from torchrig.store.receipt import Package
-from torchrig.target import PLATFORMS, Target
 
 if sys.version_info >= (3, 11):
     import tomllib

@@ -13,10 +13,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
-from torchrig import __version__, console
+from torchrig import __version__
+from torchrig.base import console
+from torchrig.base.errors import InputError, RigError
+from torchrig.base.files import any_length, retry_while_busy
 from torchrig.bundle import reader
-from torchrig.errors import InputError, RigError
-from torchrig.files import any_length, retry_while_busy
 
 # Python reads a bundle that has lost its end as source, and shows the line at which it gives up.
 _PREAMBLE = b"#!/usr/bin/env python3\n'This torchrig bundle is cut short or damaged: copy it again.\n"

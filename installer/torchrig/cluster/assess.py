@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from torchrig.records import from_json
+from torchrig.base.records import from_json
 from torchrig.store.receipt import SmokeReport
 from torchrig.thresholds.judge import Verdict, figure, judge
 from torchrig.thresholds.record import Record

@@ -9,16 +9,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from torchrig import console, paths, process
 from torchrig.activate import block, render
+from torchrig.base import console, hints, paths, process
+from torchrig.base.errors import Finding, InputError, RigError
+from torchrig.base.files import write_atomic
+from torchrig.base.result import Result
 from torchrig.cluster import assess, hostlist, report
 from torchrig.components import checks
-from torchrig.errors import Finding, InputError, RigError
-from torchrig.files import write_atomic
 from torchrig.machine.model import Gpu
 from torchrig.prove import child
 from torchrig.prove.record import record_proof
-from torchrig.result import Result
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix
 from torchrig.store.receipt import Receipt, Site
@@ -103,7 +103,7 @@ def answer(result: assess.Assessment, folder: Path) -> Result:
 def _component_failure(result: assess.Assessment) -> Finding:
     outcome, prefix = result.failed_components[0], Path(result.plan.generation).parents[1]
     finding = checks.error(outcome["detail"], child.evidence(outcome["output"])).finding
-    without = process.tool_command("install", "--prefix", prefix, "--without", outcome["name"])
+    without = hints.tool_command("install", "--prefix", prefix, "--without", outcome["name"])
     message, hint = f"{outcome['name']}: {finding.message}", f"{finding.hint}; to go on without it, run `{without}`"
     return replace(finding, code="cluster-failed", message=message, hint=hint)
 

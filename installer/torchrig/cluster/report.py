@@ -6,7 +6,7 @@ import statistics
 from collections import Counter
 from typing import Any
 
-from torchrig import console, records
+from torchrig.base import console, records
 from torchrig.cluster import hostlist
 from torchrig.cluster.assess import Assessment, Node
 from torchrig.store.receipt import SmokeCheck

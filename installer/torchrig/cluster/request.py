@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 
-from torchrig import console
-from torchrig.cluster import hostlist, sbatch, slurm
-from torchrig.errors import Finding, InputError, suggestion
-from torchrig.settings import SlurmSettings
+from torchrig.activate import sbatch
+from torchrig.base import console
+from torchrig.base.errors import Finding, InputError, suggestion
+from torchrig.base.settings import SlurmSettings
+from torchrig.cluster import hostlist, slurm
 from torchrig_runtime.cluster.job import GRACE_SECONDS
 from torchrig_runtime.cluster.results import STEPS, Plan
 

@@ -7,8 +7,8 @@ import shutil
 import time
 from dataclasses import dataclass, replace
 
-from torchrig import console, process
-from torchrig.errors import InputError, RigError, suggestion
+from torchrig.base import console, hints, process
+from torchrig.base.errors import InputError, RigError, suggestion
 
 _PATIENCE_SECONDS = 120
 _LONGEST_POLL_SECONDS = 10
@@ -38,7 +38,7 @@ class Node:
 
 def require(program: str) -> None:
     if not shutil.which(program):
-        hint = f"run this on a cluster's login node; `{process.tool_command('smoke')}` proves a single machine"
+        hint = f"run this on a cluster's login node; `{hints.tool_command('smoke')}` proves a single machine"
         raise InputError("no-slurm", f"Slurm's `{program}` is not on PATH", hint)
 
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import argparse
 
+from torchrig.base.errors import InputError
+from torchrig.base.result import Result
+from torchrig.base.settings import Settings
 from torchrig.commands import changing, options
-from torchrig.errors import InputError
-from torchrig.result import Result
-from torchrig.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,13 +23,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, settings: Settings) -> Result:
     from torchrig.install import adding
-    from torchrig.install.summary import summarize
+    from torchrig.render.summary import summarize
 
     if not (args.specs or args.editable or args.requirement):
         raise InputError("usage", "there is nothing to add", "name a package, or a file with -r")
     lines = options.requirement_lines(args, args.specs, args.editable)
     if args.dry_run:
-        return adding.preview(changing.new_job(settings), lines, keep_ours=args.keep_ours, upgrade=args.upgrade)
-    with changing.locked_job("add", args, settings) as job:
-        changed = adding.add(job, lines, keep_ours=args.keep_ours, upgrade=args.upgrade)
-        return summarize(job, job.prefix.active().receipt(), changed=changed)
+        return adding.preview(changing.new_context(settings), lines, keep_ours=args.keep_ours, upgrade=args.upgrade)
+    with changing.locked_context("add", args, settings) as context:
+        changed = adding.add(context, lines, keep_ours=args.keep_ours, upgrade=args.upgrade)
+        return summarize(context, context.prefix.active().receipt(), changed=changed)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import argparse
 
-from torchrig import console, process
+from torchrig.base import console, hints
+from torchrig.base.errors import Finding
+from torchrig.base.result import Result
+from torchrig.base.settings import Settings
 from torchrig.commands.options import add_prefix
-from torchrig.errors import Finding
 from torchrig.prove import bench
-from torchrig.result import Result
-from torchrig.settings import Settings
 from torchrig.store.prefix import find
 from torchrig_runtime.policy import Policy
 
@@ -39,7 +39,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     lines += [f"References: recorded {when}" for when in sorted({v.recorded for v in verdicts if v.recorded})]
     statuses = {verdict.status for verdict in verdicts}
     if "not measured" in statuses:
-        calibrate = process.tool_command("calibrate")
+        calibrate = hints.tool_command("calibrate")
         lines.append(f"`not measured` has no record for this hardware and workload; `{calibrate}` makes one.")
     status = next((status for status in ("fail", "pass") if status in statuses), "not measured")
     data = {**report, "status": status, "measurements": [verdict.to_json() for verdict in verdicts]}

@@ -6,11 +6,11 @@ import argparse
 import shlex
 import subprocess
 
-from torchrig import console, paths
+from torchrig.base import console, paths
+from torchrig.base.result import Result
+from torchrig.base.settings import Settings
 from torchrig.commands import options
-from torchrig.result import Result
-from torchrig.settings import Settings
-from torchrig.target import PLATFORMS
+from torchrig.dist.target import PLATFORMS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,17 +32,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, settings: Settings) -> Result:
-    from torchrig.bundle import aim as aims
+    from torchrig.base.files import sha256_of
     from torchrig.bundle import pack, writer
-    from torchrig.commands.install import order_from
-    from torchrig.files import sha256_of
+    from torchrig.commands.install import request_from
     from torchrig.machine.detect import detect
+    from torchrig.plan import bundle_target as aims
 
-    order, output = order_from(args, settings), args.output
-    aim = aims.take(order, detect(args.machine), platform=args.platform, python=args.python, arch=args.arch)
+    request, output = request_from(args, settings), args.output
+    aim = aims.take(request, detect(args.machine), platform=args.platform, python=args.python, arch=args.arch)
     writer.check_destination(output)
     console.start_log(paths.home() / "logs", "bundle")
-    made = pack.pack(aim, order, output, with_python=not args.no_python)
+    made = pack.pack(aim, request, output, with_python=not args.no_python)
     with console.step("Hashing it"):
         size, sha256 = output.stat().st_size, sha256_of(output)
 

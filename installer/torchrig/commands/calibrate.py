@@ -5,12 +5,12 @@ from __future__ import annotations
 import argparse
 import os
 
-from torchrig import console, paths
+from torchrig.base import console, paths
+from torchrig.base.errors import InputError
+from torchrig.base.result import Result
+from torchrig.base.settings import Settings
 from torchrig.commands.options import add_prefix
-from torchrig.errors import InputError
 from torchrig.prove import bench
-from torchrig.result import Result
-from torchrig.settings import Settings
 from torchrig.store.prefix import find
 
 

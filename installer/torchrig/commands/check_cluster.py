@@ -8,14 +8,14 @@ import os
 from dataclasses import replace
 from pathlib import Path
 
-from torchrig import console, paths, process
 from torchrig.activate import block, entry, profiles, site
+from torchrig.base import console, hints, paths
+from torchrig.base.errors import InputError
+from torchrig.base.files import write_atomic
+from torchrig.base.result import Result
+from torchrig.base.settings import Settings
 from torchrig.cluster import assess, check, request, slurm
 from torchrig.commands.options import add_prefix
-from torchrig.errors import InputError
-from torchrig.files import write_atomic
-from torchrig.result import Result
-from torchrig.settings import Settings
 from torchrig.store import prefix as prefixes
 from torchrig.store.receipt import Site
 from torchrig.thresholds import store as thresholds
@@ -98,7 +98,7 @@ def _run_job(args: argparse.Namespace, settings: Settings) -> Path | Result:
     selection = request.Selection(args.nodes, args.nodelist, args.exclude, tuple(args.sbatch))
     options = [] if in_job else request.options(plan, chosen.slurm, selection)
     if args.dry_run:
-        text = "would run in this allocation" if in_job else process.pasteable(["sbatch", *options, check.SCRIPT])
+        text = "would run in this allocation" if in_job else hints.pasteable(["sbatch", *options, check.SCRIPT])
         return Result({"recipe": plan.recipe, "status": "planned", "sbatch": options}, text)
 
     folder = check.new_folder(args.results)
@@ -110,7 +110,7 @@ def _run_job(args: argparse.Namespace, settings: Settings) -> Path | Result:
     places = [f"--chdir={folder}", f"--output={check.LOG}", str(folder / check.SCRIPT)]
     job = slurm.submit(["sbatch", "--parsable", *options, *places])
     if args.no_wait:
-        later = process.tool_command("check-cluster", "--report", folder)
+        later = hints.tool_command("check-cluster", "--report", folder)
         return Result({"job": job, "results": str(folder)}, f"Submitted job {job}. When it has ended: {later}")
     slurm.wait_for(job)
     return folder

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import argparse
 
+from torchrig.base.result import Result
+from torchrig.base.settings import Settings
 from torchrig.export import completion
-from torchrig.result import Result
-from torchrig.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

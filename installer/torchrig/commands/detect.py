@@ -5,15 +5,15 @@ from __future__ import annotations
 import argparse
 from dataclasses import replace
 
-from torchrig import console, paths
+from torchrig.base import console, paths
+from torchrig.base.errors import RigError
+from torchrig.base.result import Result
+from torchrig.base.settings import Settings
 from torchrig.commands import options
-from torchrig.errors import RigError
 from torchrig.machine import recording
 from torchrig.machine.describe import describe_gpus, describe_system
 from torchrig.machine.detect import gather, interpret
 from torchrig.plan.choose import choose
-from torchrig.result import Result
-from torchrig.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,15 +8,15 @@ import os
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
-from torchrig import console, hints, paths, process
+from torchrig.base import console, hints, paths
+from torchrig.base.errors import Finding, InputError
+from torchrig.base.result import Result
+from torchrig.base.settings import Settings
 from torchrig.commands import options
 from torchrig.doctor.case import DEFAULT_TIMEOUT, Case
-from torchrig.errors import Finding, InputError
-from torchrig.result import Result
-from torchrig.settings import Settings
 
 if TYPE_CHECKING:
-    from torchrig.doctor.logs import Explanation
+    from torchrig.explain.logs import Explanation
     from torchrig.machine.recording import Recording
 
 _ARCHIVES = {
@@ -103,14 +103,14 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
 
 
 def _explain(name: str) -> Explanation:
-    from torchrig.doctor import logs
+    from torchrig.explain import logs
 
     try:
         with open(0 if name == "-" else paths.absolute(name), "rb", closefd=name != "-") as stream:
             start = stream.peek(8)
             for magic, unpack in _ARCHIVES.items():
                 if start.startswith(magic):
-                    hint = f"`{unpack} FILE | {process.tool_command('doctor', '--log', '-')}`"
+                    hint = f"`{unpack} FILE | {hints.tool_command('doctor', '--log', '-')}`"
                     raise InputError("log-compressed", f"the log {name} is compressed", hint)
             return logs.explain_stream(stream)
     except OSError as error:
@@ -124,7 +124,7 @@ def _log_verdict(explanation: Explanation) -> list[str]:
     lines = [f"No known cause of failure in this log ({explanation.lines} line(s) read)."]
     if explanation.unknown_error:
         lines += ["Its first exception is one that torchrig knows nothing about:", f"  | {explanation.unknown_error}"]
-    return ["\n".join([*lines, f"`{process.tool_command('doctor')}`, run where the job ran, examines the set-up."])]
+    return ["\n".join([*lines, f"`{hints.tool_command('doctor')}`, run where the job ran, examines the set-up."])]
 
 
 def _recording(args: argparse.Namespace) -> Recording:

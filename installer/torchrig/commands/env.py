@@ -6,16 +6,16 @@ import argparse
 import sys
 from typing import Any
 
-from torchrig import console
 from torchrig.activate import block, entry, profiles, render, site, variables
 from torchrig.activate.model import Setting, as_text
+from torchrig.base import console
+from torchrig.base.errors import InputError
+from torchrig.base.result import Result
+from torchrig.base.settings import Settings
 from torchrig.commands.options import add_prefix
-from torchrig.errors import InputError
-from torchrig.result import Result
-from torchrig.settings import Settings
+from torchrig.dist.target import host_platform
 from torchrig.store import prefix as prefixes
 from torchrig.store.generation import Generation
-from torchrig.target import host_platform
 
 _SHELL_ALIASES = {"sh": "bash", "zsh": "bash", "tcsh": "csh", "pwsh": "powershell"}
 

@@ -6,12 +6,12 @@ import argparse
 import importlib
 from pathlib import Path
 
-from torchrig import console, paths
+from torchrig.base import console, paths
+from torchrig.base.errors import InputError
+from torchrig.base.files import write_atomic
+from torchrig.base.result import Result
+from torchrig.base.settings import Settings
 from torchrig.commands.options import add_prefix, ends_like_a_folder
-from torchrig.errors import InputError
-from torchrig.files import write_atomic
-from torchrig.result import Result
-from torchrig.settings import Settings
 from torchrig.store import prefix as prefixes
 
 # format: (module, function, the file name that its tool expects)
@@ -42,7 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, settings: Settings) -> Result:
     from torchrig.export.snapshot import Snapshot
-    from torchrig.install.job import Job
+    from torchrig.install.context import Context
     from torchrig.machine.model import Machine
 
     module, function, filename = FORMATS[args.kind]
@@ -51,11 +51,11 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
         _check_replaceable(output, args.kind, args.force)
     prefix = prefixes.find(settings.prefix)
     receipt = prefix.active().receipt()
-    job = Job(prefix, settings, Machine(receipt.target.os), "export")
+    context = Context(prefix, settings, Machine(receipt.target.os), "export")
     # Only the flag: a site's mirror in the config file is no use to someone elsewhere.
-    snapshot = Snapshot(receipt, job.uv, job.store, args.vendor_index and settings.vendor_index)
+    snapshot = Snapshot(receipt, context.uv, context.store, args.vendor_index and settings.vendor_index)
     text: str = getattr(importlib.import_module(f"torchrig.export.{module}"), function)(snapshot)
-    job.tell(*snapshot.findings)
+    context.tell(*snapshot.findings)
     if output:
         write_atomic(output, text)
         console.say(f"wrote {output}")

@@ -5,13 +5,13 @@ from __future__ import annotations
 import argparse
 import time
 
-from torchrig.bundle import unpacked
+from torchrig.base.errors import InputError
+from torchrig.base.files import remove_tree
+from torchrig.base.result import Result
+from torchrig.base.settings import Settings
 from torchrig.commands import changing
 from torchrig.components import leftovers
-from torchrig.errors import InputError
-from torchrig.files import remove_tree
-from torchrig.result import Result
-from torchrig.settings import Settings
+from torchrig.sources import unpacked_bundle
 from torchrig.store import cleanup, user_files
 
 
@@ -27,8 +27,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, settings: Settings) -> Result:
     if not args.job_days >= 0:  # Written so that `nan` is refused too.
         raise InputError("usage", f"--job-days cannot be {args.job_days:g}", "give a number of days, 0 or more")
-    with changing.locked_job("gc", args, settings) as job:
-        prefix = job.prefix
+    with changing.locked_context("gc", args, settings) as context:
+        prefix = context.prefix
         job_days = 0 if args.all else args.job_days
         kept = cleanup.reasons_to_keep(prefix, now=time.time(), job_days=job_days, keep_previous=not args.all)
         doomed = [generation for generation in prefix.generations() if generation.number not in kept]
@@ -38,9 +38,11 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
             for generation in doomed:
                 cleanup.delete(prefix, generation, spared[generation])
             remove_tree(prefix.own_files / "trash")
-            unpacked.delete_unused(prefix)
+            unpacked_bundle.delete_unused(prefix)
         # Not shortened by --all: the cache serves other prefixes too, and a queued job needs its tree.
-        trees = leftovers.sweep(job.cache, untouched_since=time.time() - args.job_days * 86_400, dry_run=args.dry_run)
+        trees = leftovers.sweep(
+            context.cache, untouched_since=time.time() - args.job_days * 86_400, dry_run=args.dry_run
+        )
     lines = [f"Keeping generation {number}: {why}." for number, why in kept.items()]
     lines += [f"{'Would delete' if args.dry_run else 'Deleted'} generation {each.number}." for each in doomed]
     lines += [f"Your own files stay in {each.path}: {summary}" for each, summary in names.items()]

@@ -7,13 +7,13 @@ import os
 from contextlib import suppress
 from dataclasses import replace
 
-from torchrig import console, hints, paths
+from torchrig.base import console, hints, paths
+from torchrig.base.errors import InputError, RigError
+from torchrig.base.result import Result
+from torchrig.base.settings import Settings, is_recipe_file
 from torchrig.commands import options
-from torchrig.errors import InputError, RigError
 from torchrig.machine.model import Machine
-from torchrig.plan.order import Order
-from torchrig.result import Result
-from torchrig.settings import Settings, is_recipe_file
+from torchrig.plan.request import Request
 from torchrig.store.prefix import Prefix
 
 
@@ -37,29 +37,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, settings: Settings) -> Result:
-    from torchrig.install import shortcut
-    from torchrig.install.job import Job
-    from torchrig.install.summary import summarize
+    from torchrig.install import repeated
+    from torchrig.install.context import Context
     from torchrig.machine.detect import detect
+    from torchrig.render.summary import summarize
 
     if args.bundle:
         from torchrig.bundle.install import install_from
 
         return install_from(args, settings)
-    order, machine = order_from(args, settings), detect(args.machine)
-    if not args.dry_run and (known := shortcut.recall(order, settings, machine)):
+    request, machine = request_from(args, settings), detect(args.machine)
+    if not args.dry_run and (known := repeated.recall(request, settings, machine)):
         prefix, receipt = known
         prefix.remember()
         hints.about(prefix.path)
-        return summarize(Job(prefix, settings, machine, "install"), receipt, changed=False)
-    return carry_out(order, settings, machine, dry_run=args.dry_run, wait=args.wait)
+        return summarize(Context(prefix, settings, machine, "install"), receipt, changed=False)
+    return carry_out(request, settings, machine, dry_run=args.dry_run, wait=args.wait)
 
 
-def order_from(args: argparse.Namespace, settings: Settings) -> Order:
+def request_from(args: argparse.Namespace, settings: Settings) -> Request:
     recipe, index = settings.recipe, settings.vendor_index
     if "" in (recipe, index, settings.prefix, args.adopt):
         raise InputError("usage", "an option was given an empty value", "check the variable that it came from")
-    return Order(
+    return Request(
         str(paths.absolute(recipe)) if recipe and is_recipe_file(recipe) else recipe and recipe.lower(),
         args.adopt,
         str(paths.absolute(index)) if index and "://" not in index else index,
@@ -76,48 +76,51 @@ def order_from(args: argparse.Namespace, settings: Settings) -> Order:
     )
 
 
-def carry_out(order: Order, settings: Settings, machine: Machine, *, dry_run: bool, wait: bool) -> Result:
+def carry_out(request: Request, settings: Settings, machine: Machine, *, dry_run: bool, wait: bool) -> Result:
     from torchrig.doctor import reported
-    from torchrig.install.job import Job
-    from torchrig.plan import describe, existing_torch
-    from torchrig.plan.plan import make
+    from torchrig.install.context import Context
+    from torchrig.plan import existing_torch
+    from torchrig.plan.setup import make
+    from torchrig.render import planned
 
-    asked = order
+    asked = request
     if settings.prefix:
-        order = _continuing(order, Prefix(paths.absolute(settings.prefix)))
-    plan = make(order, settings, machine)
-    if not settings.prefix and (order := _continuing(order, plan.prefix)) != asked:
-        plan = make(order, replace(settings, prefix=str(plan.prefix.path)), machine)
+        request = _continuing(request, Prefix(paths.absolute(settings.prefix)))
+    plan = make(request, settings, machine)
+    if not settings.prefix and (request := _continuing(request, plan.prefix)) != asked:
+        plan = make(request, replace(settings, prefix=str(plan.prefix.path)), machine)
     if not (plan.adoption or machine.recorded or plan.prefix.active_or_none()):
         found = existing_torch.notice(plan.recipe.backend)
         plan = replace(plan, choice=replace(plan.choice, findings=(*plan.choice.findings, *found)))
     findings = (*plan.choice.findings, *reported.faults(plan.recipe.torch, [plan.choice.arch]))
-    job = Job(plan.prefix, settings, machine, options.command_line(), installing=order.recipe or plan.recipe.name)
+    context = Context(
+        plan.prefix, settings, machine, options.command_line(), installing=request.recipe or plan.recipe.name
+    )
     hints.about(plan.prefix.path)
-    job.sealed = not (order.lines or order.vendor_index or plan.order.with_)
+    context.sealed = not (request.lines or request.vendor_index or plan.request.with_)
     if dry_run:
-        job.tell(*findings)
+        context.tell(*findings)
         plan.prefix.check_usable(writing=False)
-        return describe.dry_run(job, plan)
+        return planned.dry_run(context, plan)
 
-    from torchrig.install import pipeline, shortcut
-    from torchrig.install.summary import summarize
+    from torchrig.install import pipeline, repeated
+    from torchrig.render.summary import summarize
 
     console.start_log(paths.home() / "logs", "install")
-    console.say(console.table(describe.heading(plan)))
-    job.tell(*findings)
-    changed = pipeline.install(job, plan, wait=wait)
+    console.say(console.table(planned.heading(plan)))
+    context.tell(*findings)
+    changed = pipeline.install(context, plan, wait=wait)
     receipt = plan.prefix.active().receipt()
     if machine.slurm and changed and not receipt.shared:
-        from torchrig.cluster.sharing import private_note
+        from torchrig.store.sharing import private_note
 
-        job.tell(private_note(plan.prefix, plan.order.recipe or plan.recipe.name))
-    shortcut.remember(asked, settings, machine, plan.prefix, receipt)
-    return summarize(job, receipt, changed=changed)
+        context.tell(private_note(plan.prefix, plan.request.recipe or plan.recipe.name))
+    repeated.remember(asked, settings, machine, plan.prefix, receipt)
+    return summarize(context, receipt, changed=changed)
 
 
-def _continuing(order: Order, prefix: Prefix) -> Order:
+def _continuing(request: Request, prefix: Prefix) -> Request:
     with suppress(RigError):  # A damaged receipt, which the install will say more about.
         if generation := prefix.last_active():
-            return order.continuing(generation.receipt())
-    return order
+            return request.continuing(generation.receipt())
+    return request

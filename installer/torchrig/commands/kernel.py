@@ -5,13 +5,14 @@ from __future__ import annotations
 import argparse
 import re
 
-from torchrig import console, distributions, paths
+from torchrig.base import console, paths
+from torchrig.base.errors import Finding, InputError
+from torchrig.base.hints import tool_command
+from torchrig.base.result import Result
+from torchrig.base.settings import Settings
 from torchrig.commands.options import add_prefix
-from torchrig.errors import Finding, InputError
+from torchrig.dist import distributions
 from torchrig.export import kernel
-from torchrig.process import tool_command
-from torchrig.result import Result
-from torchrig.settings import Settings
 from torchrig.store import prefix as prefixes
 
 

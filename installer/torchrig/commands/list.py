@@ -5,11 +5,11 @@ from __future__ import annotations
 import argparse
 from typing import Any
 
-from torchrig import console
+from torchrig.base import console
+from torchrig.base.errors import RigError
+from torchrig.base.result import Result
+from torchrig.base.settings import Settings
 from torchrig.commands import options
-from torchrig.errors import RigError
-from torchrig.result import Result
-from torchrig.settings import Settings
 from torchrig.store import prefix
 from torchrig.store.cleanup import is_ours
 from torchrig.store.generation import Generation

@@ -5,12 +5,13 @@ from __future__ import annotations
 import argparse
 from typing import Any
 
-from torchrig import console, paths, process
-from torchrig.errors import RigError
-from torchrig.locks import find, remake
+from torchrig import relock
+from torchrig.base import console, hints, paths
+from torchrig.base.errors import RigError
+from torchrig.base.result import Result
+from torchrig.base.settings import Settings, is_recipe_file
+from torchrig.locks import find
 from torchrig.recipes import load
-from torchrig.result import Result
-from torchrig.settings import Settings, is_recipe_file
 from torchrig.sources import user_config
 from torchrig.sources.uv import Uv
 
@@ -31,12 +32,12 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     uv = Uv(paths.home() / "cache" / "uv", user_config.read())
     reports: dict[str, dict[str, Any]] = {}
     for recipe, file in recipes:
-        changed = [] if args.check else remake.remake(recipe, file, uv, upgrade=args.upgrade)
+        changed = [] if args.check else relock.remake(recipe, file, uv, upgrade=args.upgrade)
         folder = str(find.own_folder(recipe, file))
-        reports[recipe.name] = {"folder": folder, "changed": changed, "stale": remake.stale(recipe, file)}
+        reports[recipe.name] = {"folder": folder, "changed": changed, "stale": relock.stale(recipe, file)}
     if faults := [f"{name}: {file} {why}" for name, each in reports.items() for file, why in each["stale"].items()]:
         anchored = (paths.absolute(each) if is_recipe_file(each) else each for each in named)
-        hint = f"run `{process.tool_command('lock', *anchored)}`"
+        hint = f"run `{hints.tool_command('lock', *anchored)}`"
         raise RigError("stale-lock", "a lock is stale", hint, evidence="\n".join(faults), data={"locks": reports})
     rows = [
         [name, each["folder"], f"changed {', '.join(each['changed'])}" if each["changed"] else "up to date"]

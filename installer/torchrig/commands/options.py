@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from torchrig import paths
-from torchrig.errors import InputError
-from torchrig.redact import escape_login, redact
+from torchrig.base import paths
+from torchrig.base.errors import InputError
+from torchrig.base.redact import escape_login, redact
 
 if TYPE_CHECKING:
     from torchrig.requirements.lines import Line
@@ -77,6 +77,6 @@ def requirement_lines(args: argparse.Namespace, specs: Sequence[str] = (), edita
 
 def command_line() -> str:
     """This run's arguments, for the receipt and for whoever waits on the lock."""
-    from torchrig.process import pasteable
+    from torchrig.base.hints import pasteable
 
     return pasteable([redact(escape_login(word)) for word in sys.argv[1:]]) or "install"

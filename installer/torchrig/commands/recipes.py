@@ -5,13 +5,13 @@ from __future__ import annotations
 import argparse
 import textwrap
 
-from torchrig import console
+from torchrig.base import console
+from torchrig.base.records import to_json
+from torchrig.base.result import Result
+from torchrig.base.settings import Settings
 from torchrig.recipes import catalogue, checks, load
 from torchrig.recipes.dump import to_yaml
 from torchrig.recipes.schema import Recipe
-from torchrig.records import to_json
-from torchrig.result import Result
-from torchrig.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

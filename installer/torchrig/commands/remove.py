@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import argparse
 
+from torchrig.base.result import Result
+from torchrig.base.settings import Settings
 from torchrig.commands import changing
-from torchrig.result import Result
-from torchrig.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,8 +16,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, settings: Settings) -> Result:
     from torchrig.install import changes
-    from torchrig.install.summary import summarize
+    from torchrig.render.summary import summarize
 
-    with changing.locked_job("remove", args, settings) as job:
-        changes.remove(job, args.names)
-        return summarize(job, job.prefix.active().receipt(), changed=True)
+    with changing.locked_context("remove", args, settings) as context:
+        changes.remove(context, args.names)
+        return summarize(context, context.prefix.active().receipt(), changed=True)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import argparse
 
+from torchrig.base.result import Result
+from torchrig.base.settings import Settings
 from torchrig.commands import changing
-from torchrig.result import Result
-from torchrig.settings import Settings
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,8 +18,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, settings: Settings) -> Result:
     from torchrig.install import changes
-    from torchrig.install.summary import summarize
+    from torchrig.render.summary import summarize
 
-    with changing.locked_job("repair", args, settings) as job:
-        changed = changes.repair(job)
-        return summarize(job, job.prefix.active().receipt(), changed=changed)
+    with changing.locked_context("repair", args, settings) as context:
+        changed = changes.repair(context)
+        return summarize(context, context.prefix.active().receipt(), changed=changed)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import argparse
 
-from torchrig import distributions
+from torchrig.base.errors import Finding, InputError, RigError
+from torchrig.base.result import Result
+from torchrig.base.settings import Settings
 from torchrig.commands import changing
-from torchrig.errors import Finding, InputError, RigError
-from torchrig.install.job import Job
-from torchrig.result import Result
-from torchrig.settings import Settings
+from torchrig.dist import distributions
+from torchrig.install.context import Context
 from torchrig.store import cleanup, user_files
 from torchrig.store.generation import Generation
 from torchrig.store.verify import inspect
@@ -25,8 +25,8 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     from torchrig.activate.files import next_line
     from torchrig.install.switch import activate
 
-    with changing.locked_job("rollback", args, settings) as job:
-        generation = cleanup.previous(job.prefix) if args.number is None else job.prefix.generation(args.number)
+    with changing.locked_context("rollback", args, settings) as context:
+        generation = cleanup.previous(context.prefix) if args.number is None else context.prefix.generation(args.number)
         if generation is None:
             raise RigError("no-generation", "there is no earlier generation", "`torchrig list` shows those there are")
         if not generation.complete:
@@ -40,23 +40,23 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
                 "`torchrig repair`",
                 evidence="\n".join(finding.message for finding in damage),
             )
-        _tell_what_stays_behind(job, generation)
-        activate(job, generation)
+        _tell_what_stays_behind(context, generation)
+        activate(context, generation)
     data = {
-        "prefix": str(job.prefix.path),
+        "prefix": str(context.prefix.path),
         "generation": generation.number,
         "recipe": receipt.recipe_name,
         "status": receipt.status,
         "python": str(generation.python),
         "packages": receipt.versions(),
-        "findings": [finding.to_json() for finding in job.findings],
+        "findings": [finding.to_json() for finding in context.findings],
     }
     verdict = f"Generation {generation.number} is active: torch {receipt.torch}, {receipt.status}."
-    return Result(data, f"{verdict}\n\nTo use it:\n  {next_line(job.prefix)}")
+    return Result(data, f"{verdict}\n\nTo use it:\n  {next_line(context.prefix)}")
 
 
-def _tell_what_stays_behind(job: Job, generation: Generation) -> None:
-    if (active := job.prefix.active_or_none()) is None:
+def _tell_what_stays_behind(context: Context, generation: Generation) -> None:
+    if (active := context.prefix.active_or_none()) is None:
         return
     now, then = (distributions.installed([each.site_packages]) for each in (active, generation))
     names = sorted(now.keys() - then.keys())
@@ -64,4 +64,6 @@ def _tell_what_stays_behind(job: Job, generation: Generation) -> None:
         names.append(user_files.summary(active, files))
     if names:
         hint = f"`torchrig rollback {active.number}` returns to them"
-        job.tell(Finding("dropped", "note", f"generation {generation.number} does not have: {', '.join(names)}", hint))
+        context.tell(
+            Finding("dropped", "note", f"generation {generation.number} does not have: {', '.join(names)}", hint)
+        )

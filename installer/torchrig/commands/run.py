@@ -7,10 +7,10 @@ import os
 from dataclasses import replace
 
 from torchrig.activate import entry, launch, site
+from torchrig.base.errors import InputError
+from torchrig.base.result import Result
+from torchrig.base.settings import Settings
 from torchrig.commands.options import add_prefix
-from torchrig.errors import InputError
-from torchrig.result import Result
-from torchrig.settings import Settings
 from torchrig.store import prefix as prefixes
 
 

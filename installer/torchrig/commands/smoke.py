@@ -6,13 +6,13 @@ import argparse
 from contextlib import suppress
 from dataclasses import replace
 
-from torchrig import console, paths, process
+from torchrig.base import console, hints, paths
+from torchrig.base.errors import RigError
+from torchrig.base.records import to_json
+from torchrig.base.result import Result
+from torchrig.base.settings import Settings
 from torchrig.commands.options import add_machine, add_prefix
-from torchrig.errors import RigError
 from torchrig.prove.proof import Proof
-from torchrig.records import to_json
-from torchrig.result import Result
-from torchrig.settings import Settings
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix, find
 from torchrig.store.receipt import Receipt, SmokeCheck
@@ -46,7 +46,7 @@ def _with_way_out(proof: Proof, generation: Generation, receipt: Receipt, settin
     found = proof.failure and fallback.find(generation, receipt, settings, proof)
     if not (proof.failure and found):
         return proof
-    install = process.tool_command("install", "--prefix", prefix.path)
+    install = hints.tool_command("install", "--prefix", prefix.path)
     hint = f"it trains with {fallback.described(found[0])}; run `{install}` on this machine to keep to that"
     return replace(proof, failure=replace(proof.failure, hint=hint))
 
@@ -63,7 +63,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     with suppress(OSError):  # A compute node may have the home folder read-only.
         console.start_log(paths.home() / "logs", "smoke")
     gpu, why_not = gpu_to_run_on(receipt, detect(args.machine))
-    again = process.tool_command("smoke", "--prefix", prefix.path, "--require-gpu")
+    again = hints.tool_command("smoke", "--prefix", prefix.path, "--require-gpu")
     if gpu is None and settings.require_gpu:
         hint = "install a GPU recipe" if receipt.backend == "cpu" else f"on a machine with the GPU, run `{again}`"
         raise RigError("no-gpu", f"a GPU is required, but {why_not}", hint)

@@ -5,10 +5,10 @@ from __future__ import annotations
 import argparse
 import os
 
+from torchrig.base.errors import Finding
+from torchrig.base.result import Result
+from torchrig.base.settings import Settings
 from torchrig.commands import options
-from torchrig.errors import Finding
-from torchrig.result import Result
-from torchrig.settings import Settings
 from torchrig.store import prefix
 from torchrig.store.verify import inspect
 

@@ -9,17 +9,17 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from torchrig import console, paths, process
 from torchrig.activate import quoting
-from torchrig.cluster.sbatch import site_options
+from torchrig.activate.sbatch import site_options
+from torchrig.base import console, hints, paths
+from torchrig.base.errors import RigError
+from torchrig.base.files import write_atomic
 from torchrig.components import checks, manifest
 from torchrig.components.build import Build
-from torchrig.errors import RigError
-from torchrig.files import write_atomic
+from torchrig.dist.package import Package
 from torchrig.sources import user_config
 from torchrig.sources.uv import Uv
 from torchrig.store.prefix import Prefix
-from torchrig.store.receipt import Package
 
 ORDER_FORMAT = 1
 _SHORT_BUILD_HOURS = 1
@@ -66,13 +66,13 @@ def write_job(prefix: Prefix, build: Build, requirements: Sequence[Package]) -> 
         order=quoting.sh(f"{stem}.json"),
     )
     write_atomic(Path(f"{stem}.sbatch"), script)
-    return process.pasteable(["sbatch", "--wait", f"{stem}.sbatch"])
+    return hints.pasteable(["sbatch", "--wait", f"{stem}.sbatch"])
 
 
 def carry_out(order_file: Path) -> None:
     order = json.loads(order_file.read_text(encoding="utf-8"))
     prefix, cache = Prefix(Path(order["prefix"])), Path(order["cache"])
-    finish = process.tool_command("install", "--prefix", prefix.path)
+    finish = hints.tool_command("install", "--prefix", prefix.path)
     if order["format"] != ORDER_FORMAT:
         raise RigError("newer-format", f"{order_file} is from another torchrig", f"`{finish}` writes it again")
     generation = prefix.active()

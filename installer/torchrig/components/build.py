@@ -21,15 +21,17 @@ from pathlib import Path
 from packaging.utils import parse_wheel_filename
 from packaging.version import Version
 
-from torchrig import console, pins, process, torch_build
+from torchrig.base import console, process
+from torchrig.base.errors import RigError
+from torchrig.base.files import link_or_copy, remove_tree, sha256_of, write_atomic
 from torchrig.components import fetch, overrides, toolchain, trial
 from torchrig.components.manifest import Manifest
-from torchrig.errors import RigError
-from torchrig.files import link_or_copy, remove_tree, sha256_of, write_atomic
+from torchrig.dist import pins, torch_build
+from torchrig.dist.package import Package
 from torchrig.locks.header import digest_of
 from torchrig.sources.uv import Uv
 from torchrig.store.generation import Generation
-from torchrig.store.receipt import Package, Receipt
+from torchrig.store.receipt import Receipt
 
 CACHE_FORMAT = 1
 _ERROR_LINE = re.compile(r"(?i)\berror\b|\werror:|\bKilled\b")

@@ -6,13 +6,13 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from torchrig import console, process
 from torchrig.activate.variables import child_environment
+from torchrig.base import console, process
+from torchrig.base.errors import RigError
+from torchrig.base.files import sha256_of
+from torchrig.base.settings import Settings
 from torchrig.components.manifest import Manifest
-from torchrig.errors import RigError
-from torchrig.files import sha256_of
 from torchrig.prove import child
-from torchrig.settings import Settings
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix
 from torchrig.store.receipt import ComponentCheck, Receipt

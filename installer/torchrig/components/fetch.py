@@ -10,9 +10,9 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from torchrig import process
+from torchrig.base import process
+from torchrig.base.errors import RigError
 from torchrig.components.manifest import Manifest
-from torchrig.errors import RigError
 from torchrig.sources import archive
 from torchrig.sources.user_config import local_path
 from torchrig.sources.uv import Uv

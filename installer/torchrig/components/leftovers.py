@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from pathlib import Path
 
-from torchrig.files import remove_tree
+from torchrig.base.files import remove_tree
 
 
 def sweep(cache: Path, *, untouched_since: float, dry_run: bool) -> list[Path]:

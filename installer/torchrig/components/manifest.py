@@ -10,12 +10,13 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
-from torchrig import layers, paths, yamlfile
-from torchrig.errors import InputError
-from torchrig.files import sha256_of
+from torchrig.base import paths, yamlfile
+from torchrig.base.errors import InputError
+from torchrig.base.files import sha256_of
+from torchrig.dist import layers
+from torchrig.dist.links import Link
 from torchrig.locks.header import digest_of
 from torchrig.recipes.schema import Line, PackageName, Pin, Platform, VariableName
-from torchrig.sources.links import Link
 
 FILENAME = "manifest.yaml"
 

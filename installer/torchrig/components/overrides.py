@@ -15,7 +15,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
-from torchrig.layers import normalize
+from torchrig.dist.layers import normalize
 
 _METADATA = re.compile(r"[^/]+\.dist-info/METADATA")
 _REQUIREMENT = re.compile(r"(?im)^Requires-Dist:(.*)\n?")

@@ -6,16 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from torchrig import console, distributions, pins
+from torchrig.base import console
+from torchrig.components import stack_lock as lock
 from torchrig.components.manifest import Manifest
-from torchrig.locks import components as lock
+from torchrig.components.stack_lock import StackPins
+from torchrig.dist import distributions, pins
+from torchrig.dist.package import Package
 from torchrig.locks import find, header
-from torchrig.locks.components import StackPins
 from torchrig.locks.resolver import Resolver
 from torchrig.recipes.schema import Recipe
 from torchrig.sources.uv import Uv
 from torchrig.store.generation import Generation
-from torchrig.store.receipt import Package, Receipt
+from torchrig.store.receipt import Receipt
 
 
 @dataclass

@@ -8,10 +8,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from torchrig import layers, paths
-from torchrig.errors import InputError, suggestion
+from torchrig.base import paths
+from torchrig.base.errors import InputError, suggestion
+from torchrig.base.records import to_json
+from torchrig.dist import layers
 from torchrig.recipes.schema import Recipe
-from torchrig.records import to_json
 from torchrig.store.receipt import ComponentState
 
 if TYPE_CHECKING:
@@ -138,8 +139,8 @@ class Catalogue:
         return [*defaults, *(each for each in others if each.package in packages and suits(each, self._recipe))]
 
     def find(self, word: str, anchors: Sequence[Path], defaults: Sequence[Manifest]) -> Manifest:
+        from torchrig.base.settings import is_recipe_file
         from torchrig.components.manifest import FILENAME
-        from torchrig.settings import is_recipe_file
 
         if is_recipe_file(word):
             places = [paths.absolute(anchor / Path(word).expanduser()) for anchor in anchors or [Path()]]

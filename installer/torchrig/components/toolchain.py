@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from torchrig import process
+from torchrig.base import process
 
 _GB = 10**9
 _PROBE_SECONDS = 30

@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
-from torchrig import console, process
+from torchrig.base import console, process
 from torchrig.components import toolchain
 
 _SECONDS = 300

@@ -10,18 +10,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from torchrig import process
-from torchrig.errors import RigError
+from torchrig.base import hints
+from torchrig.base.errors import RigError
 from torchrig.machine import builds
 from torchrig.machine.model import Gpu, Machine
 from torchrig.machine.selection import VENDOR_OF_BACKEND
 from torchrig.recipes.schema import Recipe
 
 if TYPE_CHECKING:
+    from torchrig.dist.torch_build import TorchBuild
     from torchrig.doctor.environment import Environment
     from torchrig.doctor.host import Host
     from torchrig.doctor.probe import Answer
-    from torchrig.torch_build import TorchBuild
 
 GPU_BACKENDS = ("cuda", "rocm")
 DEFAULT_TIMEOUT = 120.0
@@ -148,28 +148,28 @@ class Case:
         """A command that changes the examined environment."""
         python = self.environment.python
         if "pip" in self.environment.installed:
-            return process.pasteable([python, "-m", "pip", *arguments])
-        return process.pasteable(["uv", "pip", *(word for word in arguments if word != "-y"), "--python", python])
+            return hints.pasteable([python, "-m", "pip", *arguments])
+        return hints.pasteable(["uv", "pip", *(word for word in arguments if word != "-y"), "--python", python])
 
     def install_command(self, *specs: str) -> str:
         generation = self.environment.generation
         if generation:
-            return process.tool_command("add", *specs, "--prefix", generation.path.parents[1])
+            return hints.tool_command("add", *specs, "--prefix", generation.path.parents[1])
         return self.pip("install", *specs)
 
     def restore_hint(self, by_hand: str) -> str:
         generation = self.examined and self.examined.generation
-        return f"`{process.tool_command('repair', '--prefix', generation.path.parents[1])}`" if generation else by_hand
+        return f"`{hints.tool_command('repair', '--prefix', generation.path.parents[1])}`" if generation else by_hand
 
     def right_build_hint(self) -> str:
         recipe = self.fitting_recipe
         if recipe is None:
-            return f"`{process.tool_command('install', '--dry-run')}` says what this machine needs"
-        install = process.tool_command("install", "--recipe", recipe.name)
+            return f"`{hints.tool_command('install', '--dry-run')}` says what this machine needs"
+        install = hints.tool_command("install", "--recipe", recipe.name)
         return f"`{install}` makes a protected environment with torch {recipe.torch}, which fits this machine"
 
     def set_command(self, name: str, value: str) -> str:
-        return f'$env:{name} = "{value}"' if sys.platform == "win32" else f"export {name}={process.pasteable([value])}"
+        return f'$env:{name} = "{value}"' if sys.platform == "win32" else f"export {name}={hints.pasteable([value])}"
 
     def unset_command(self, name: str) -> str:
         return f"Remove-Item Env:{name}" if sys.platform == "win32" else f"unset {name}"

@@ -11,15 +11,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from torchrig import distributions, paths, torch_build
-from torchrig.distributions import Distribution
+from torchrig.base import paths
+from torchrig.base.errors import InputError, RigError
+from torchrig.dist import distributions, torch_build
+from torchrig.dist.distributions import Distribution
+from torchrig.dist.layers import normalize
+from torchrig.dist.torch_build import TorchBuild
 from torchrig.doctor import probe, probe_script
-from torchrig.errors import InputError, RigError
-from torchrig.layers import normalize
 from torchrig.store import prefix as prefixes
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Receipt
-from torchrig.torch_build import TorchBuild
 
 if TYPE_CHECKING:
     from packaging.requirements import Requirement

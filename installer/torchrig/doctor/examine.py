@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
+from torchrig.base.errors import Finding, InputError, suggestion
 from torchrig.doctor import reported
 from torchrig.doctor.case import Case, Skipped
 from torchrig.doctor.checks import fit, imports, layer, masks, shadowing, system, variables, versions, windows
-from torchrig.doctor.privacy import without_credentials
-from torchrig.errors import Finding, InputError, suggestion
+from torchrig.explain.privacy import without_credentials
 
 Check = Callable[[Case], Iterable[Finding]]
 

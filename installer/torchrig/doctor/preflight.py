@@ -7,10 +7,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from torchrig.base.errors import Finding
 from torchrig.doctor.case import Case, Skipped
 from torchrig.doctor.checks import masks, system, variables, windows
 from torchrig.doctor.host import Host
-from torchrig.errors import Finding
 from torchrig.machine.model import Machine
 from torchrig.plan.choice import Choice
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from torchrig import process
+from torchrig.base import process
 from torchrig.doctor import probe_script
 
 # Libraries create these as they are imported or first used, and the doctor leaves nothing behind.

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from torchrig import __version__
+from torchrig.base.errors import InputError
+from torchrig.base.files import read_user_text, write_atomic
+from torchrig.base.records import to_json
 from torchrig.doctor.case import Case
-from torchrig.doctor.privacy import Anonymiser, is_secret
-from torchrig.errors import InputError
-from torchrig.files import read_user_text, write_atomic
+from torchrig.explain.privacy import Anonymiser, is_secret
 from torchrig.machine.recording import Recording
-from torchrig.records import to_json
 
 REPORT_FORMAT = 1
 _KIND = "torchrig-doctor-report"

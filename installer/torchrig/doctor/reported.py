@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from pathlib import Path
 
-from torchrig.doctor import knowledge
+from torchrig.base import data_files
+from torchrig.base.errors import Finding
 from torchrig.doctor.case import Case
-from torchrig.errors import Finding
 
 
 def faults(torch: str, archs: Collection[str | None]) -> list[Finding]:
     found = []
-    for entry in knowledge.load("reported_faults")["faults"]:
+    for entry in data_files.load(Path(__file__).parent / "data/reported_faults.yaml")["faults"]:
         affected = [arch for arch in entry["archs"] if arch in archs]
         if affected and torch == entry["torch"]:
             message = f"a report on torch {torch} with {', '.join(affected)} says that {entry['fault']}"

@@ -6,7 +6,7 @@ import shlex
 from dataclasses import replace
 from pathlib import Path
 
-from torchrig.errors import InputError
+from torchrig.base.errors import InputError
 from torchrig.export.direct import Direct
 from torchrig.export.pip_formats import header, listing
 from torchrig.export.snapshot import Entry, Snapshot

@@ -5,15 +5,15 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import cast
 
-from torchrig import layers
+from torchrig.base.redact import redact
+from torchrig.dist import layers
+from torchrig.dist.package import ADOPTED, Package
 from torchrig.export.pip_formats import header
 from torchrig.export.snapshot import Snapshot
 from torchrig.recipes import load
 from torchrig.recipes.dump import to_yaml
 from torchrig.recipes.schema import Platform, Recipe, Vendor
-from torchrig.redact import redact
 from torchrig.sources.user_config import local_path
-from torchrig.store.receipt import ADOPTED, Package
 
 _SUFFIX = "-frozen"
 

@@ -9,11 +9,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from torchrig import paths
 from torchrig.activate import variables
 from torchrig.activate.model import Placeholder, Setting, is_search_path
-from torchrig.errors import InputError
-from torchrig.files import remove_tree, write_atomic
+from torchrig.base import paths
+from torchrig.base.errors import InputError
+from torchrig.base.files import remove_tree, write_atomic
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix
 from torchrig.store.receipt import Receipt

@@ -8,16 +8,16 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from torchrig import console
-from torchrig.errors import RigError
+from torchrig.base import console
+from torchrig.base.errors import RigError
+from torchrig.base.files import sha256_of
+from torchrig.base.redact import redact
+from torchrig.dist.links import Link, installable
+from torchrig.dist.target import PLATFORMS
 from torchrig.export.snapshot import Entry, Snapshot
-from torchrig.files import sha256_of
-from torchrig.redact import redact
 from torchrig.sources.index import link_at
-from torchrig.sources.links import Link, installable
 from torchrig.sources.user_config import local_path
 from torchrig.sources.uv import Uv
-from torchrig.target import PLATFORMS
 
 if sys.version_info >= (3, 11):
     import tomllib

@@ -10,15 +10,15 @@ from urllib.parse import unquote
 
 import yaml
 
-from torchrig import console
-from torchrig.errors import InputError
+from torchrig.base import console
+from torchrig.base.errors import InputError
+from torchrig.base.redact import redact
+from torchrig.dist.target import PLATFORMS
 from torchrig.export import locate, toml_text
 from torchrig.export.direct import Direct
 from torchrig.export.pip_formats import before_installing, header
 from torchrig.export.snapshot import Entry, Snapshot
 from torchrig.locks.conda import CHANNEL
-from torchrig.redact import redact
-from torchrig.target import PLATFORMS
 
 
 def pylock(snapshot: Snapshot) -> str:
@@ -59,7 +59,7 @@ def _package(snapshot: Snapshot, entry: Entry) -> dict[str, object]:
 
 
 def conda_lock(snapshot: Snapshot) -> str:
-    from torchrig.sources import conda
+    from torchrig.pythons import conda
 
     snapshot.refuse_if_adopted()
     platform = snapshot.receipt.platform

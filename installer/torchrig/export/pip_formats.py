@@ -5,9 +5,9 @@ from __future__ import annotations
 import yaml
 
 from torchrig.activate import quoting
+from torchrig.base.redact import redact
 from torchrig.export.snapshot import Entry, Snapshot
 from torchrig.locks.conda import CHANNEL
-from torchrig.redact import redact
 
 
 def requirement_lines(snapshot: Snapshot, entries: list[Entry]) -> list[list[str]]:

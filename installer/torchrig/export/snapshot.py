@@ -7,18 +7,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from torchrig import layers
 from torchrig.activate.variables import everyday_settings
-from torchrig.errors import Finding, InputError
+from torchrig.base.errors import Finding, InputError
+from torchrig.base.files import sha256_of
+from torchrig.base.redact import redact
+from torchrig.dist import layers
+from torchrig.dist.package import ADOPTED, Package
 from torchrig.export.direct import Direct
-from torchrig.files import sha256_of
-from torchrig.redact import redact
 from torchrig.sources import vendor
 from torchrig.sources.user_config import local_path
-from torchrig.store.receipt import ADOPTED, Package, Receipt, Site
+from torchrig.store.receipt import Receipt, Site
 
 if TYPE_CHECKING:
-    from torchrig.sources.links import Link
+    from torchrig.dist.links import Link
     from torchrig.sources.uv import Uv
     from torchrig.sources.wheel_store import WheelStore
 

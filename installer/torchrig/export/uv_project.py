@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from packaging.requirements import Requirement
 
-from torchrig import layers
+from torchrig.base.redact import redact
+from torchrig.dist import layers
 from torchrig.export import toml_text
 from torchrig.export.direct import Direct
 from torchrig.export.pip_formats import header
 from torchrig.export.snapshot import Entry, Snapshot
-from torchrig.redact import redact
 from torchrig.sources.user_config import local_path
 
 _INDEX = "vendor"

@@ -14,16 +14,18 @@ from pathlib import Path
 
 from packaging.version import InvalidVersion, Version
 
-from torchrig import distributions, layers, paths, process, torch_build
-from torchrig.distributions import Distribution
-from torchrig.errors import InputError
-from torchrig.install import needs, stand_ins
+from torchrig.base import paths, process
+from torchrig.base.errors import InputError
+from torchrig.dist import distributions, layers, needs, torch_build
+from torchrig.dist.distributions import Distribution
+from torchrig.dist.package import ADOPTED, Package
+from torchrig.dist.target import Target, host_platform
+from torchrig.dist.torch_build import TorchBuild
+from torchrig.install import stand_ins
 from torchrig.install.draft import Draft
 from torchrig.store import fingerprint
 from torchrig.store.fingerprint import Fingerprint
-from torchrig.store.receipt import ADOPTED, AdoptedPython, Package
-from torchrig.target import Target, host_platform
-from torchrig.torch_build import TorchBuild
+from torchrig.store.receipt import AdoptedPython
 
 _SCRIPTS = "torchrig-adopted-scripts"
 _ASK = """
@@ -136,7 +138,7 @@ def complete(draft: Draft) -> None:
     wheel = generation.own_files / f"{_SCRIPTS.replace('-', '_')}-0-py3-none-any.whl"
     stand_ins.write_wheel(wheel, metadata={"entry_points.txt": f"[console_scripts]\n{entries}"})
     arguments = ["pip", "install", "--no-cache", "--no-index", "--no-deps", "--python", str(generation.python)]
-    draft.job.uv.require("write launchers for the adopted packages", [*arguments, wheel.as_uri()])
+    draft.context.uv.require("write launchers for the adopted packages", [*arguments, wheel.as_uri()])
     wheel.unlink()
     shutil.rmtree(distributions.installed([generation.site_packages])[_SCRIPTS].folder)
 
@@ -159,8 +161,8 @@ def fingerprinted(draft: Draft) -> Iterator[None]:
         yield
         return
     installed = distributions.installed(draft.generation.site_folders(draft.receipt)[1:])
-    same = draft.donor and draft.donor.receipt.adopted == adopted
-    known = draft.donor.inspection.intact if draft.donor and same else {}
+    same = draft.previous and draft.previous.receipt.adopted == adopted
+    known = draft.previous.inspection.intact if draft.previous and same else {}
 
     def take(name: str) -> Fingerprint:
         return known.get(name) or _fingerprint(name, installed.get(name), Path(adopted.torch_folder))

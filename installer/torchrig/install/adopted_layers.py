@@ -6,43 +6,44 @@ import copy
 from collections.abc import Callable
 from dataclasses import replace
 
-from torchrig import layers
-from torchrig.errors import Finding, RigError
-from torchrig.install import build, needs, resolution
+from torchrig.base.errors import Finding, RigError
+from torchrig.dist import layers, needs
+from torchrig.install import build
+from torchrig.install.additions import resolution
 from torchrig.install.adopt import Installation
-from torchrig.install.job import Donor, Job
+from torchrig.install.context import Context, Previous
 from torchrig.requirements.lines import Line
 from torchrig.requirements.triage import meets
 from torchrig.store.receipt import Receipt
 
-MakeRequest = Callable[[Receipt], resolution.Request]
+MakeRequest = Callable[[Receipt], resolution.Additions]
 
 
 def build_on(
-    job: Job, installation: Installation, blank: Receipt, donor: Donor | None, make_request: MakeRequest
+    context: Context, installation: Installation, blank: Receipt, previous: Previous | None, make_request: MakeRequest
 ) -> None:
     from torchrig.plan.adopted import fitting_transformers
 
     present = installation.installed().get("transformers")
     reuse = present is not None and meets(present.version, blank.recipe.packages["transformers"])
     try:
-        _attempt(job, installation, copy.deepcopy(blank), donor, make_request, reuse_transformers=reuse)
+        _attempt(context, installation, copy.deepcopy(blank), previous, make_request, reuse_transformers=reuse)
     except RigError as error:
         failed = [check["name"] for check in error.data.get("smoke", {}).get("checks", ()) if check["status"] == "fail"]
         if present is None or not reuse or failed != ["transformers"]:
             raise
         version = fitting_transformers(installation)
         message = f"its transformers {present.version} does not work with its torch, so {version} goes on top of it"
-        job.tell(Finding("transformers-replaced", "warning", message, evidence=str(error)))
+        context.tell(Finding("transformers-replaced", "warning", message, evidence=str(error)))
         blank.recipe = replace(blank.recipe, packages=blank.recipe.packages | {"transformers": f"=={version}"})
-        _attempt(job, installation, blank, donor, make_request, reuse_transformers=False)
+        _attempt(context, installation, blank, previous, make_request, reuse_transformers=False)
 
 
 def _attempt(
-    job: Job,
+    context: Context,
     installation: Installation,
     receipt: Receipt,
-    donor: Donor | None,
+    previous: Previous | None,
     make_request: MakeRequest,
     *,
     reuse_transformers: bool,
@@ -52,11 +53,11 @@ def _attempt(
     wanted = receipt.recipe.packages
     receipt.torch = installation.build.version
     receipt.packages = installation.packages([name for name in wanted if reuse_transformers or name != "transformers"])
-    receipt.waived = _already_unmet(job, installation, receipt)
+    receipt.waived = _already_unmet(context, installation, receipt)
     if wanted["transformers"] != f"=={(shared := shared_pins()['transformers'])}":
         why = "is there already" if reuse_transformers else f"fits torch {receipt.torch}"
         message = f"using transformers {wanted['transformers'].lstrip('=')}, which {why}, not the shared pin {shared}"
-        job.tell(Finding("transformers-differs", "note", message))
+        context.tell(Finding("transformers-differs", "note", message))
 
     request = replace(make_request(receipt), reinstall=() if reuse_transformers else ("transformers",))
     versions = receipt.versions()
@@ -65,11 +66,11 @@ def _attempt(
         request = replace(request, lines=[*request.lines, pip])
     complete = all(name in versions and meets(versions[name], pin) for name, pin in wanted.items())
     build.build(
-        job, receipt, donor, build.Change(None if complete and not (request.lines or receipt.added) else request)
+        context, receipt, previous, build.Change(None if complete and not (request.lines or receipt.added) else request)
     )
 
 
-def _already_unmet(job: Job, installation: Installation, receipt: Receipt) -> dict[str, list[str]]:
+def _already_unmet(context: Context, installation: Installation, receipt: Receipt) -> dict[str, list[str]]:
     """Vendors' containers often disagree with their own metadata. Whether that matters is for the proof to show."""
     installed = installation.installed()
     unmet: dict[str, list[str]] = {}
@@ -83,5 +84,5 @@ def _already_unmet(job: Job, installation: Installation, receipt: Receipt) -> di
     if unmet:
         evidence = "\n".join(f"{name} needs {', '.join(names)}" for name, names in unmet.items())
         message = "the adopted installation does not meet some of its own requirements; they are left as they are"
-        job.tell(Finding("adopted-inconsistent", "warning", message, evidence=evidence))
+        context.tell(Finding("adopted-inconsistent", "warning", message, evidence=evidence))
     return unmet

@@ -6,15 +6,16 @@ import json
 import os
 from pathlib import Path
 
-from torchrig import distributions
-from torchrig.distributions import Distribution
-from torchrig.errors import Finding
-from torchrig.files import copy_file
+from torchrig.base.errors import Finding
+from torchrig.base.files import copy_file
+from torchrig.base.hints import tool_command
+from torchrig.dist import distributions
+from torchrig.dist.distributions import Distribution
+from torchrig.dist.package import BY_HAND, Package
 from torchrig.install import user_files
+from torchrig.install.context import Previous
 from torchrig.install.draft import Draft, link_files
-from torchrig.install.job import Donor
-from torchrig.process import tool_command
-from torchrig.store.receipt import BY_HAND, Package, Receipt
+from torchrig.store.receipt import Receipt
 
 
 def origin(distribution: Distribution) -> str:
@@ -30,12 +31,12 @@ def origin(distribution: Distribution) -> str:
     return f"-e {url}" if direct.get("dir_info", {}).get("editable") else f"{distribution.name} @ {url}"
 
 
-def take_over(receipt: Receipt, donor: Donor, *, restore_locked: bool, removed: set[str]) -> list[Finding]:
+def take_over(receipt: Receipt, previous: Previous, *, restore_locked: bool, removed: set[str]) -> list[Finding]:
     """Put the donor's hand-installed packages into a new receipt. The findings name those that stay behind."""
     packages = {package.name: package for package in receipt.packages if package.source != BY_HAND}
-    same_build = donor.receipt.same_build(receipt)
+    same_build = previous.receipt.same_build(receipt)
     findings = []
-    for name, dist in donor.inspection.by_hand.items():
+    for name, dist in previous.inspection.by_hand.items():
         if name in removed:
             continue
         ours = packages.get(name)
@@ -63,9 +64,9 @@ def _again(distribution: Distribution) -> str:
 
 
 def carry(draft: Draft) -> None:
-    if draft.donor is None:
+    if draft.previous is None:
         return
-    old, new = draft.donor.generation, draft.generation
+    old, new = draft.previous.generation, draft.generation
     present = distributions.installed([old.site_packages])
     for package in draft.receipt.packages:
         if package.source != BY_HAND:

@@ -8,8 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from torchrig import console, distributions, process
-from torchrig.files import link_or_copy
+from torchrig.base import console, process
+from torchrig.base.files import link_or_copy
+from torchrig.dist import distributions
 from torchrig.install import populate
 from torchrig.install.draft import Draft
 from torchrig.store.fingerprint import Fingerprint
@@ -53,13 +54,15 @@ def _cache_folders(draft: Draft, names: Iterable[str]) -> dict[str, Path]:
 @contextmanager
 def prepared(draft: Draft, *, reuse: bool = True) -> Iterator[None]:
     """Around the smoke run: the other cores compile from the end of its imports while it works from the start."""
-    site, donor = draft.generation.site_packages, draft.donor
+    site, previous = draft.generation.site_packages, draft.previous
     own = {name: taken for name, taken in draft.fingerprints.items() if not taken.root}
-    carried = {name for name, taken in own.items() if reuse and donor and donor.inspection.intact.get(name) is taken}
+    carried = {
+        name for name, taken in own.items() if reuse and previous and previous.inspection.intact.get(name) is taken
+    }
     caches = _cache_folders(draft, own.keys() - carried)
-    for name in carried if donor else ():
-        assert donor is not None
-        _link(_source_folders(own[name]), donor.generation.site_packages, site)
+    for name in carried if previous else ():
+        assert previous is not None
+        _link(_source_folders(own[name]), previous.generation.site_packages, site)
     cold = {name for name, cache in caches.items() if not (reuse and cache.is_dir())}
     for name in caches.keys() - cold:
         _link(_source_folders(own[name]), caches[name], site)
@@ -82,7 +85,7 @@ def prepared(draft: Draft, *, reuse: bool = True) -> Iterator[None]:
 def compile_everything(draft: Draft) -> None:
     """For a shared prefix, whose users cannot write bytecode. Some packages hold files that do not compile."""
     folders = [draft.generation.site_packages]
-    if (python := Path(draft.receipt.base_python)).is_relative_to(draft.job.prefix.path):
+    if (python := Path(draft.receipt.base_python)).is_relative_to(draft.context.prefix.path):
         folders += python.parents[1].glob("lib/python3*")
     with console.step("Compiling every module, for users who cannot write here"):
         jobs = str(min(_cores(), _MAX_WORKERS))

@@ -5,23 +5,25 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from torchrig import console, distributions, layers
-from torchrig.errors import InputError, RigError, suggestion
-from torchrig.install import build, needs, proving, switch
+from torchrig.base import console
+from torchrig.base.errors import InputError, RigError, suggestion
+from torchrig.dist import distributions, layers, needs
+from torchrig.dist.package import ADDED, BY_HAND
+from torchrig.install import build, proving, switch
 from torchrig.install.build import Change
-from torchrig.install.job import Donor, Job
+from torchrig.install.context import Context, Previous
 from torchrig.store import user_files
-from torchrig.store.receipt import ADDED, BY_HAND, Receipt
+from torchrig.store.receipt import Receipt
 
 
-def remove(job: Job, words: Sequence[str]) -> None:
-    donor = sound_donor(job)
-    receipt = proving.successor(job, donor)
+def remove(context: Context, words: Sequence[str]) -> None:
+    previous = sound_donor(context)
+    receipt = proving.successor(context, previous)
     names = {layers.normalize(word) for word in words}
-    removable = {*map(needs.name_of, receipt.added), *donor.inspection.by_hand}
+    removable = {*map(needs.name_of, receipt.added), *previous.inspection.by_hand}
     receipt.added = [line for line in receipt.added if needs.name_of(line) not in names]
-    installed = distributions.installed(donor.generation.site_folders(receipt))
-    staying = [name for name in donor.inspection.by_hand if name not in names]
+    installed = distributions.installed(previous.generation.site_folders(receipt))
+    staying = [name for name in previous.inspection.by_hand if name not in names]
     core = [package.name for package in receipt.packages if package.source not in (ADDED, BY_HAND)]
     needed = needs.closure([*receipt.added, *staying, *receipt.recipe.packages, *core], installed, receipt.target)
     for name in sorted(names):
@@ -30,7 +32,9 @@ def remove(job: Job, words: Sequence[str]) -> None:
             console.say(f"{name} is no longer asked for, but stays: {needed[name] or 'the recipe'} needs it")
     # Left in the receipt, a damaged one would be installed again first, from a source that may be gone.
     receipt.packages = [p for p in receipt.packages if p.source != ADDED or p.name not in names or p.name in needed]
-    build.build(job, receipt, donor, Change(removed={name for name in names if name not in needed or name in core}))
+    build.build(
+        context, receipt, previous, Change(removed={name for name in names if name not in needed or name in core})
+    )
 
 
 def _check_removable(name: str, receipt: Receipt, removable: set[str], needed: dict[str, str]) -> None:
@@ -49,32 +53,34 @@ def _check_removable(name: str, receipt: Receipt, removable: set[str], needed: d
     raise InputError("not-removable", f"{name} was not added by you: {asker or 'the recipe'} needs it", hint)
 
 
-def repair(job: Job) -> bool:
+def repair(context: Context) -> bool:
     """Returns whether there was anything to do."""
-    switch.restore_pointers(job)
+    switch.restore_pointers(context)
     with console.step("Hashing every file"):
-        donor = sound_donor(job, deep=True)
-    changed_by_hand = any(finding.code == "changed-by-hand" for finding in donor.inspection.findings)
-    if not (donor.inspection.damage or changed_by_hand):
+        previous = sound_donor(context, deep=True)
+    changed_by_hand = any(finding.code == "changed-by-hand" for finding in previous.inspection.findings)
+    if not (previous.inspection.damage or changed_by_hand):
         return False
     try:
-        build.build(job, proving.successor(job, donor), donor, Change(repairing=True))
+        build.build(context, proving.successor(context, previous), previous, Change(repairing=True))
     except RigError as error:
-        site = f"{user_files.site_path(donor.generation)}/"
-        if donor.inspection.wiped or not any(path.startswith(site) for path in user_files.find(donor.generation)):
+        site = f"{user_files.site_path(previous.generation)}/"
+        if previous.inspection.wiped or not any(path.startswith(site) for path in user_files.find(previous.generation)):
             raise
         console.say(f"That failed ({error}); trying again without your own files in site-packages")
-        build.build(job, proving.successor(job, donor), donor, Change(repairing=True, importable_files=False))
+        build.build(
+            context, proving.successor(context, previous), previous, Change(repairing=True, importable_files=False)
+        )
     return True
 
 
-def sound_donor(job: Job, *, deep: bool = False) -> Donor:
+def sound_donor(context: Context, *, deep: bool = False) -> Previous:
     """The active generation. Damage in it is mended on the way, except in what was adopted."""
-    donor = Donor.of(job.prefix.active(), deep=deep)
-    for finding in donor.inspection.damage:
+    previous = Previous.of(context.prefix.active(), deep=deep)
+    for finding in previous.inspection.damage:
         if finding.code == "adopted-changed" or (
-            finding.code in ("python-missing", "python-changed") and donor.receipt.adopted
+            finding.code in ("python-missing", "python-changed") and previous.receipt.adopted
         ):
             raise RigError(finding.code, finding.message, finding.hint, evidence=finding.evidence)
-    job.tell(*(replace(finding, severity="warning", hint="") for finding in donor.inspection.damage))
-    return donor
+    context.tell(*(replace(finding, severity="warning", hint="") for finding in previous.inspection.damage))
+    return previous

@@ -6,73 +6,80 @@ import copy
 from dataclasses import replace
 from functools import partial
 
-from torchrig import __version__, console, pins
+from torchrig import __version__
 from torchrig.activate.site import overlaid
-from torchrig.errors import Finding, RigError
-from torchrig.install import adopted_layers, build, pythons, resolution, screening, vendor_layer
+from torchrig.base import console
+from torchrig.base.errors import Finding, RigError
+from torchrig.base.redact import redact
+from torchrig.dist import pins
+from torchrig.dist.package import ADDED
+from torchrig.install import adopted_layers, base_python, build, vendor_layer
+from torchrig.install.additions import resolution
 from torchrig.install.build import Change
-from torchrig.install.job import Donor, Job
-from torchrig.install.shortcut import own_sources
+from torchrig.install.context import Context, Previous
+from torchrig.install.repeated import own_sources
 from torchrig.locks import find
-from torchrig.plan import describe
-from torchrig.plan.order import Order
-from torchrig.plan.plan import Plan, digest
-from torchrig.redact import redact
+from torchrig.plan import screening
+from torchrig.plan.request import Request
+from torchrig.plan.setup import Plan, digest
+from torchrig.render import planned
 from torchrig.requirements import triage
 from torchrig.requirements.lines import Line
 from torchrig.store import start_files
-from torchrig.store.receipt import ADDED, Receipt
+from torchrig.store.receipt import Receipt
 
 
-def _donor(job: Job) -> Donor | None:
-    active = job.prefix.active_or_none()
+def _donor(context: Context) -> Previous | None:
+    active = context.prefix.active_or_none()
     try:
-        return Donor.of(active) if active else None
+        return Previous.of(active) if active else None
     except RigError as error:
         if error.finding.code != "receipt-damaged":
             raise
         hint = "the old generation stays on disk; `pip freeze` there shows what had been added"
-        job.tell(Finding("dropped", "warning", f"{error}, so this install starts afresh", hint))
+        context.tell(Finding("dropped", "warning", f"{error}, so this install starts afresh", hint))
         return None
 
 
-def install(job: Job, plan: Plan) -> None:
+def install(context: Context, plan: Plan) -> None:
     """Bring the prefix to the plan, keeping as much of the active generation as still holds."""
-    donor = _donor(job)
-    receipt = _blank_receipt(job, plan, donor.receipt if donor else None)
+    previous = _donor(context)
+    receipt = _blank_receipt(context, plan, previous.receipt if previous else None)
     lock_text = None if plan.adoption else find.ordinary_lock(plan.recipe, plan.recipe_file, receipt.target)
     _stamp(receipt, lock_text)
-    lines = describe.requested_lines(plan)
+    lines = planned.requested_lines(plan)
     if lines and plan.recipe.vendor.channel == "stable":  # A conflict should not cost a download.
-        triage.settle(triage.judge(lines, describe.planned_build(plan, receipt)), keep_ours=plan.order.keep_ours)
-    make_request = partial(_request, job, plan, donor, lines)
+        triage.settle(triage.judge(lines, planned.planned_build(plan, receipt)), keep_ours=plan.request.keep_ours)
+    make_request = partial(_request, context, plan, previous, lines)
 
-    if donor and _layers_hold(job, plan, donor, receipt):
-        if _nothing_to_do(job, donor, receipt, plan.order):
-            _remember_options(donor, receipt)
+    if previous and _layers_hold(context, plan, previous, receipt):
+        if _nothing_to_do(context, previous, receipt, plan.request):
+            _remember_options(previous, receipt)
             return
-        _keep_layers(receipt, donor.receipt)
-        job.tell(*(replace(finding, severity="warning", hint="") for finding in donor.inspection.damage))
-        build.build(job, receipt, donor, Change(make_request(receipt) if lines else None))
+        _keep_layers(receipt, previous.receipt)
+        context.tell(*(replace(finding, severity="warning", hint="") for finding in previous.inspection.damage))
+        build.build(context, receipt, previous, Change(make_request(receipt) if lines else None))
     elif plan.adoption:
-        adopted_layers.build_on(job, plan.adoption, receipt, donor, make_request)
+        adopted_layers.build_on(context, plan.adoption, receipt, previous, make_request)
     else:
-        _new_layers(job, plan, receipt, donor, lock_text)
+        _new_layers(context, plan, receipt, previous, lock_text)
         request = make_request(receipt)
-        build.build(job, receipt, donor, Change(request if request.lines or receipt.added else None))
+        build.build(context, receipt, previous, Change(request if request.lines or receipt.added else None))
 
 
-def _blank_receipt(job: Job, plan: Plan, earlier: Receipt | None) -> Receipt:
+def _blank_receipt(context: Context, plan: Plan, earlier: Receipt | None) -> Receipt:
     if plan.adoption:
-        python = pythons.Python(str(plan.adoption.python), plan.adoption.python_version)
+        python = base_python.Python(str(plan.adoption.python), plan.adoption.python_version)
     else:
         recipe = (
-            plan.recipe if earlier or job.bundle else pythons.for_local_torch(job, plan.recipe, plan.order.vendor_index)
+            plan.recipe
+            if earlier or context.bundle
+            else base_python.for_local_torch(context, plan.recipe, plan.request.vendor_index)
         )
         usable = earlier if earlier and _has_its_python(earlier) else None
-        python = pythons.provide(job, recipe, plan.recipe_file, usable, shared=plan.order.shared)
+        python = base_python.provide(context, recipe, plan.recipe_file, usable, shared=plan.request.shared)
     receipt = plan.blank_receipt(python)
-    if earlier and not plan.order.configured:  # A config file is the whole truth; without one, the old stands.
+    if earlier and not plan.request.configured:  # A config file is the whole truth; without one, the old stands.
         receipt.site = overlaid(earlier.site, plan.site)
     return receipt
 
@@ -94,42 +101,42 @@ def _stamp(receipt: Receipt, lock_text: str | None) -> None:
     receipt.request = digest(of_layers, recipe, receipt.base_python, receipt.site, receipt.shared, tool)
 
 
-def _layers_hold(job: Job, plan: Plan, donor: Donor, receipt: Receipt) -> bool:
-    if donor.receipt.asked.layers != receipt.asked.layers:
+def _layers_hold(context: Context, plan: Plan, previous: Previous, receipt: Receipt) -> bool:
+    if previous.receipt.asked.layers != receipt.asked.layers:
         return False
     if plan.adoption:
-        return not any(finding.code == "adopted-changed" for finding in donor.inspection.damage)
-    if not _looks_again(plan, donor.receipt):
+        return not any(finding.code == "adopted-changed" for finding in previous.inspection.damage)
+    if not _looks_again(plan, previous.receipt):
         return True
-    layer = vendor_layer.acquire(job, plan.recipe.vendor, receipt, plan.order.vendor_index)
-    return {package.sha256 for package in layer.packages} <= {package.sha256 for package in donor.receipt.packages}
+    layer = vendor_layer.acquire(context, plan.recipe.vendor, receipt, plan.request.vendor_index)
+    return {package.sha256 for package in layer.packages} <= {package.sha256 for package in previous.receipt.packages}
 
 
 def _looks_again(plan: Plan, earlier: Receipt) -> bool:
     """Only --upgrade or another --vendor-index looks for other wheels: a nightly stays the one that was recorded."""
-    other_index = redact(plan.order.vendor_index or "") != (earlier.asked.vendor_index or "")
-    return plan.order.upgrade or (other_index and plan.recipe.vendor.channel == "stable")
+    other_index = redact(plan.request.vendor_index or "") != (earlier.asked.vendor_index or "")
+    return plan.request.upgrade or (other_index and plan.recipe.vendor.channel == "stable")
 
 
-def _nothing_to_do(job: Job, donor: Donor, receipt: Receipt, order: Order) -> bool:
-    earlier = donor.receipt
+def _nothing_to_do(context: Context, previous: Previous, receipt: Receipt, request: Request) -> bool:
+    earlier = previous.receipt
     proven_here = receipt.gpu is None or (
         earlier.status == "proven" and (earlier.gpu and earlier.gpu.arch) == receipt.gpu.arch
     )
     same_devices = receipt.gpu is None or receipt.device_env == earlier.device_env
-    wanted = screening.screen(job, order.lines, screening.ours_of(earlier), keep_ours=order.keep_ours)
+    wanted = screening.screen(context, request.lines, screening.protected_in(earlier), keep_ours=request.keep_ours)
     return (
         earlier.request == receipt.request
         and proven_here
         and same_devices
-        and not donor.inspection.damage
+        and not previous.inspection.damage
         and screening.already_met(wanted, earlier)
     )
 
 
-def _remember_options(donor: Donor, receipt: Receipt) -> None:
-    if donor.receipt.asked != receipt.asked:
-        donor.generation.write_receipt(replace(donor.receipt, asked=receipt.asked))
+def _remember_options(previous: Previous, receipt: Receipt) -> None:
+    if previous.receipt.asked != receipt.asked:
+        previous.generation.write_receipt(replace(previous.receipt, asked=receipt.asked))
 
 
 def _keep_layers(receipt: Receipt, earlier: Receipt) -> None:
@@ -139,13 +146,15 @@ def _keep_layers(receipt: Receipt, earlier: Receipt) -> None:
     receipt.recipe = replace(receipt.recipe, packages=earlier.recipe.packages)
 
 
-def _new_layers(job: Job, plan: Plan, receipt: Receipt, donor: Donor | None, lock_text: str | None) -> None:
+def _new_layers(
+    context: Context, plan: Plan, receipt: Receipt, previous: Previous | None, lock_text: str | None
+) -> None:
     recipe = plan.recipe
-    if donor and donor.receipt.asked.vendor == receipt.asked.vendor and not _looks_again(plan, donor.receipt):
-        receipt.packages, receipt.vendor_index = donor.receipt.layer("vendor"), donor.receipt.vendor_index
-        receipt.torch, needs = donor.receipt.torch, vendor_layer.requirements_of(donor)
+    if previous and previous.receipt.asked.vendor == receipt.asked.vendor and not _looks_again(plan, previous.receipt):
+        receipt.packages, receipt.vendor_index = previous.receipt.layer("vendor"), previous.receipt.vendor_index
+        receipt.torch, needs = previous.receipt.torch, vendor_layer.requirements_of(previous)
     else:
-        layer = vendor_layer.acquire(job, recipe.vendor, receipt, plan.order.vendor_index)
+        layer = vendor_layer.acquire(context, recipe.vendor, receipt, plan.request.vendor_index)
         receipt.packages, receipt.vendor_index, needs = list(layer.packages), layer.index, layer.requirements
         receipt.torch = next(package.version for package in layer.packages if package.name == "torch")
 
@@ -156,26 +165,28 @@ def _new_layers(job: Job, plan: Plan, receipt: Receipt, donor: Donor | None, loc
 
         why = f"the lock does not meet this build's need of {unmet[0]}" if lock_text else "no lock fits this recipe"
         hint = "`torchrig lock` on the recipe makes installs repeatable"
-        job.tell(Finding("unlocked", "note", f"{why}, so the ordinary layer is resolved now", hint))
+        context.tell(Finding("unlocked", "note", f"{why}, so the ordinary layer is resolved now", hint))
         with console.step("Resolving the ordinary layer"):
             text = resolve_ordinary(
-                recipe, job.uv, vendor_requirements=needs, target=receipt.target, recipe_file=plan.recipe_file
+                recipe, context.uv, vendor_requirements=needs, target=receipt.target, recipe_file=plan.recipe_file
             )
         locked = pins.parse(text, receipt.target)
     vendor_names = {package.name for package in receipt.packages}
     receipt.packages += [package for package in locked if package.name not in vendor_names]
 
 
-def _request(job: Job, plan: Plan, donor: Donor | None, lines: list[Line], receipt: Receipt) -> resolution.Request:
+def _request(
+    context: Context, plan: Plan, previous: Previous | None, lines: list[Line], receipt: Receipt
+) -> resolution.Additions:
     """The new lines, and the earlier additions where the layers under them have changed."""
     origins = {}
-    if donor:
-        earlier = donor.receipt
+    if previous:
+        earlier = previous.receipt
         receipt.added, receipt.added_sources = list(earlier.added), list(earlier.added_sources)
         origins = {package.name: package.requirement for package in earlier.packages if package.requirement}
         # What was built against another torch or Python has to be resolved and built again.
         if earlier.same_build(receipt):
             present = {package.name for package in receipt.packages}
             receipt.packages += [p for p in earlier.packages if p.source == ADDED and p.name not in present]
-    wanted = screening.screen(job, lines, screening.ours_of(receipt), keep_ours=plan.order.keep_ours)
-    return resolution.Request(wanted, plan.order.keep_ours, origins=origins)
+    wanted = screening.screen(context, lines, screening.protected_in(receipt), keep_ours=plan.request.keep_ours)
+    return resolution.Additions(wanted, plan.request.keep_ours, origins=origins)

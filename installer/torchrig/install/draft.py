@@ -8,10 +8,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from torchrig.distributions import Distribution
-from torchrig.errors import RigError
-from torchrig.files import any_length, link_or_copy, remove_tree
-from torchrig.install.job import Donor, Job
+from torchrig.base.errors import RigError
+from torchrig.base.files import any_length, link_or_copy, remove_tree
+from torchrig.dist.distributions import Distribution
+from torchrig.install.context import Context, Previous
 from torchrig.store import cleanup, fingerprint
 from torchrig.store.fingerprint import Fingerprint
 from torchrig.store.generation import Generation
@@ -20,10 +20,10 @@ from torchrig.store.receipt import Receipt
 
 @dataclass
 class Draft:
-    job: Job
+    context: Context
     generation: Generation
     receipt: Receipt
-    donor: Donor | None
+    previous: Previous | None
     fingerprints: dict[str, Fingerprint] = field(default_factory=dict)
 
     def record(self, name: str, taken: Fingerprint) -> None:
@@ -74,23 +74,23 @@ def link_files(paths: Iterable[str], source: Path, destination: Path) -> None:
             link_or_copy(source_base + path, destination_base + path)
 
 
-def create_venv(job: Job, folder: Path, python: str) -> None:
+def create_venv(context: Context, folder: Path, python: str) -> None:
     # Relocatable scripts find their Python beside them, so the next generation can link them as they are.
     arguments = ["venv", "--quiet", "--no-project", "--relocatable", "--allow-existing", "--python", python]
-    job.uv.require(f"make a virtual environment from {python}", [*arguments, folder])
+    context.uv.require(f"make a virtual environment from {python}", [*arguments, folder])
 
 
 @contextmanager
-def start(job: Job, receipt: Receipt, donor: Donor | None) -> Iterator[Draft]:
+def start(context: Context, receipt: Receipt, previous: Previous | None) -> Iterator[Draft]:
     """An empty generation at its final path. It is deleted again unless it gets its receipt."""
-    prefix = job.prefix
+    prefix = context.prefix
     generation = prefix.generation(prefix.next_number())
     cleanup.delete_unfinished(prefix)
     try:
         generation.own_files.mkdir(parents=True)
-        create_venv(job, generation.path, receipt.base_python)
+        create_venv(context, generation.path, receipt.base_python)
         generation.in_use_file.touch()
-        yield Draft(job, generation, receipt, donor)
+        yield Draft(context, generation, receipt, previous)
     except BaseException:
         with suppress(OSError, RigError):  # The first error is the one to report.
             cleanup.delete_unfinished(prefix)

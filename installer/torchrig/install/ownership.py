@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from torchrig import layers
-from torchrig.errors import RigError
+from torchrig.base.errors import RigError
+from torchrig.dist import layers
 from torchrig.store.fingerprint import Fingerprint, owner_of
 from torchrig.store.receipt import Receipt
 

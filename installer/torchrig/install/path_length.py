@@ -6,7 +6,7 @@ import re
 import sys
 from pathlib import PurePath, PureWindowsPath
 
-from torchrig.errors import Finding, InputError
+from torchrig.base.errors import Finding, InputError
 from torchrig.recipes.schema import Vendor
 
 _MAX_PATH = 259  # And a closing NUL.

@@ -7,64 +7,64 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
-from torchrig import paths
+from torchrig.base import paths
+from torchrig.base.errors import InputError, RigError
+from torchrig.base.files import remove_tree
+from torchrig.dist.target import host_platform
 from torchrig.doctor.preflight import preflight
-from torchrig.errors import InputError, RigError
-from torchrig.files import remove_tree
-from torchrig.install import components, core, path_length, proving, switch
-from torchrig.install.job import Job
-from torchrig.plan.plan import Plan
+from torchrig.install import component_stage, core, path_length, proving, switch
+from torchrig.install.context import Context
+from torchrig.plan.setup import Plan
 from torchrig.store import cleanup, lock
 from torchrig.store.prefix import Prefix
-from torchrig.target import host_platform
 
 
-def install(job: Job, plan: Plan, *, wait: bool) -> bool:
+def install(context: Context, plan: Plan, *, wait: bool) -> bool:
     """Returns whether there was anything to do."""
-    check_before_writing(job, plan)
-    with _prefix_held(job, wait=wait):
-        before = job.prefix.active_or_none()
-        switch.restore_pointers(job)
-        first_number = job.prefix.next_number()
-        core.install(job, plan)
-        job.prefix.remember()
-        components.follow(job, plan)
-        cleanup.mark_stages(job.prefix, first_number)
-        return job.prefix.active() != before
+    check_before_writing(context, plan)
+    with _prefix_held(context, wait=wait):
+        before = context.prefix.active_or_none()
+        switch.restore_pointers(context)
+        first_number = context.prefix.next_number()
+        core.install(context, plan)
+        context.prefix.remember()
+        component_stage.follow(context, plan)
+        cleanup.mark_stages(context.prefix, first_number)
+        return context.prefix.active() != before
 
 
-def check_before_writing(job: Job, plan: Plan) -> None:
+def check_before_writing(context: Context, plan: Plan) -> None:
     if plan.choice.platform != host_platform():
         hint = "--dry-run plans it here, and `torchrig bundle` packs it for that machine"
         raise InputError(
             "other-platform", f"`{plan.recipe.name}` installs on {', '.join(plan.recipe.platforms)} only", hint
         )
-    if job.settings.require_gpu and plan.choice.gpu is None:
+    if context.settings.require_gpu and plan.choice.gpu is None:
         raise proving.gpu_required(plan.recipe.name)
-    job.prefix.check_usable()
-    path_length.check(job.prefix.path)
-    if plan.order.shared:
-        from torchrig.cluster.sharing import check_shareable
+    context.prefix.check_usable()
+    path_length.check(context.prefix.path)
+    if plan.request.shared:
+        from torchrig.store.sharing import check_shareable
 
-        check_shareable(job.prefix)
+        check_shareable(context.prefix)
         os.umask(0o022)  # `active` is written after the permissions have been set, and no group may change it.
     findings = preflight(plan.machine, plan.choice)
-    job.tell(*(finding for finding in findings if finding.severity != "error"))
+    context.tell(*(finding for finding in findings if finding.severity != "error"))
     for finding in (finding for finding in findings if finding.severity == "error"):
-        if not plan.order.force:
+        if not plan.request.force:
             raise RigError(finding.code, finding.message, finding.hint, evidence=finding.evidence)
-        job.tell(replace(finding, severity="warning"))
+        context.tell(replace(finding, severity="warning"))
 
 
 @contextmanager
-def _prefix_held(job: Job, *, wait: bool) -> Iterator[None]:
+def _prefix_held(context: Context, *, wait: bool) -> Iterator[None]:
     """Hold the prefix's lock. A first install that fails leaves no prefix, unless that holds a download to resume."""
-    prefix = job.prefix
+    prefix = context.prefix
     was_ours, outermost = prefix.is_ours, paths.nearest_existing(prefix.path)
     prefix.create()
     abandon = False
     try:
-        with lock.hold(prefix, job.command, wait):
+        with lock.hold(prefix, context.command, wait):
             try:
                 yield
             except BaseException:

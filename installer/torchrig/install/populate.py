@@ -9,14 +9,15 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from torchrig import console, distributions, pins
-from torchrig.distributions import Distribution
-from torchrig.files import any_length, link_or_copy, sha256_of, write_atomic
-from torchrig.install import guard
+from torchrig.base import console
+from torchrig.base.files import any_length, link_or_copy, sha256_of, write_atomic
+from torchrig.dist import distributions, pins
+from torchrig.dist.distributions import Distribution
+from torchrig.dist.package import ADDED, ADOPTED, BY_HAND, Package
 from torchrig.install.draft import Draft, link_files
+from torchrig.install.guard import own_files
 from torchrig.store import fingerprint
 from torchrig.store.fingerprint import Fingerprint
-from torchrig.store.receipt import ADDED, ADOPTED, BY_HAND, Package
 
 _KNOWN_FORMAT = 2  # Format 1 has the hashes that RECORD claims.
 
@@ -24,9 +25,9 @@ _KNOWN_FORMAT = 2  # Format 1 has the hashes that RECORD claims.
 def populate(draft: Draft) -> list[Package]:
     """Returns the additions that could not be linked: they have to be built again, on top of all this."""
     if uncarried := [package for package in draft.receipt.layer("component") if not can_carry(draft, package)]:
-        from torchrig.install.components import set_aside_lost
+        from torchrig.install.component_stage import set_aside_lost
 
-        set_aside_lost(draft.job, draft.receipt, uncarried)
+        set_aside_lost(draft.context, draft.receipt, uncarried)
     wanted = [package for package in draft.receipt.packages if package.source not in (ADOPTED, BY_HAND)]
     absent = [package for package in wanted if package.name not in draft.fingerprints and not _carry(draft, package)]
     if fresh := [package for package in absent if package.source != ADDED]:
@@ -36,19 +37,19 @@ def populate(draft: Draft) -> list[Package]:
 
 
 def can_carry(draft: Draft, package: Package) -> bool:
-    donor = draft.donor
-    if donor is None or donor.receipt.target.python_minor != draft.receipt.target.python_minor:
+    previous = draft.previous
+    if previous is None or previous.receipt.target.python_minor != draft.receipt.target.python_minor:
         return False
     identity = (package.name, package.version, package.sha256)
-    same = any((old.name, old.version, old.sha256) == identity for old in donor.receipt.packages)
-    return same and package.name in donor.inspection.intact
+    same = any((old.name, old.version, old.sha256) == identity for old in previous.receipt.packages)
+    return same and package.name in previous.inspection.intact
 
 
 def _carry(draft: Draft, package: Package) -> bool:
-    if draft.donor is None or not can_carry(draft, package):
+    if draft.previous is None or not can_carry(draft, package):
         return False
-    old, new = draft.donor.generation, draft.generation
-    draft.fingerprints[package.name] = draft.donor.inspection.intact[package.name]
+    old, new = draft.previous.generation, draft.generation
+    draft.fingerprints[package.name] = draft.previous.inspection.intact[package.name]
     link_files(draft.fingerprints[package.name].files, old.site_packages, new.site_packages)
     fingerprint.location(new, package.name).parent.mkdir(exist_ok=True)
     link_or_copy(fingerprint.location(old, package.name), fingerprint.location(new, package.name))
@@ -57,16 +58,16 @@ def _carry(draft: Draft, package: Package) -> bool:
 
 def _install_checked(draft: Draft, packages: list[Package]) -> None:
     """Install, and do it once more from the wheels for whatever the cache has spoilt."""
-    job = draft.job
-    damaged = set(draft.donor.inspection.damaged_files) if draft.donor else set()
+    context = draft.context
+    damaged = set(draft.previous.inspection.damaged_files) if draft.previous else set()
     if spoilt := [package.name for package in packages if package.name in damaged]:
-        job.uv.require("clear damaged files from the cache", ["cache", "clean", *spoilt])
+        context.uv.require("clear damaged files from the cache", ["cache", "clean", *spoilt])
     _install(draft, packages)
     installed = distributions.installed([draft.generation.site_packages])
     if again := [package for package in packages if not admit(draft, installed[package.name])]:
         names = [package.name for package in again]
         console.say(f"The cached files of {', '.join(names)} were edited through a hard link; unpacking them again")
-        job.uv.require("clear damaged files from the cache", ["cache", "clean", *names])
+        context.uv.require("clear damaged files from the cache", ["cache", "clean", *names])
         for name in names:
             draft.take_out(installed[name])
         _install(draft, again)
@@ -75,12 +76,12 @@ def _install_checked(draft: Draft, packages: list[Package]) -> None:
 
 
 def _install(draft: Draft, packages: list[Package]) -> None:
-    job, generation = draft.job, draft.generation
+    context, generation = draft.context, draft.generation
     packages = _with_wheels_in_store(draft, packages)
     local = _local_wheels(draft)
     requirements, by_path = [], []
     for package in packages:
-        wheel = job.store.path(package) if package.filename else local.get((package.name, package.version))
+        wheel = context.store.path(package) if package.filename else local.get((package.name, package.version))
         # uv wants a file that is named by path to match every hash, so we check it; the store has checked its own.
         if wheel and (package.filename or not package.hashes or sha256_of(wheel) in package.hashes):
             by_path.append(package.name)
@@ -91,28 +92,28 @@ def _install(draft: Draft, packages: list[Package]) -> None:
     arguments = ["pip", "install", "--python", str(generation.python), "--no-deps", "-r", str(listing)]
     # Like pip, look on past an index that has the version for another Python only. The hashes make that safe.
     arguments += ["--index-strategy", "unsafe-best-match"]
-    if not job.uv.run([*arguments, "--offline"], user_sources=True).ok:
-        job.uv.require("install the locked packages", arguments, user_sources=True)
+    if not context.uv.run([*arguments, "--offline"], user_sources=True).ok:
+        context.uv.require("install the locked packages", arguments, user_sources=True)
     listing.unlink()
     installed = distributions.installed([generation.site_packages])
     for name in by_path:
         _forget_path(installed[name])
     for package in packages:
         if package.layer != "ordinary":
-            guard.stop_uninstalls(installed[package.name])
+            own_files.stop_uninstalls(installed[package.name])
 
 
 def _with_wheels_in_store(draft: Draft, packages: list[Package]) -> list[Package]:
     """Fetch again any vendor wheel that the store has lost. One built from source may come back with new bytes."""
     from torchrig.sources import vendor
 
-    job, receipt = draft.job, draft.receipt
+    context, receipt = draft.context, draft.receipt
     restored = vendor.restore(
         [package for package in packages if package.layer == "vendor"],
-        job.store,
-        job.uv,
-        job.settings.vendor_index or receipt.asked.vendor_index or receipt.vendor_index,
-        deep=draft.donor is not None and bool(draft.donor.inspection.damage),
+        context.store,
+        context.uv,
+        context.settings.vendor_index or receipt.asked.vendor_index or receipt.vendor_index,
+        deep=draft.previous is not None and bool(draft.previous.inspection.damage),
         python=Path(receipt.base_python),
         build_env=vendor.build_variables(receipt.recipe.vendor.build_env, receipt.arch),
     )
@@ -123,9 +124,10 @@ def _with_wheels_in_store(draft: Draft, packages: list[Package]) -> list[Package
 
 def _local_wheels(draft: Draft) -> dict[tuple[str, str], Path]:
     """The best wheel for each release in the user's find-links folders. Naming it spares asking any index."""
-    from torchrig.sources import links, vendor
+    from torchrig.dist import links
+    from torchrig.sources import vendor
 
-    best_first = links.installable(vendor.find_links(draft.job.uv.sources), draft.receipt.target)
+    best_first = links.installable(vendor.find_links(draft.context.uv.sources), draft.receipt.target)
     return {(link.name, str(link.version)): Path(link.location) for link in reversed(best_first) if link.tag}
 
 
@@ -180,4 +182,4 @@ def known_folder(draft: Draft, distribution: Distribution) -> Path:
     lines = distribution.text("RECORD").splitlines()
     payload = "\n".join(line for line in lines if ".dist-info/" not in line and line[:2] != "..")
     digest = hashlib.sha256(payload.encode()).hexdigest()[:12]
-    return draft.job.cache / "known" / f"{distribution.name}-{digest}"
+    return draft.context.cache / "known" / f"{distribution.name}-{digest}"

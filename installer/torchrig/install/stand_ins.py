@@ -8,8 +8,8 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from torchrig import layers
-from torchrig.distributions import PLACEHOLDER, Distribution
+from torchrig.dist import layers
+from torchrig.dist.distributions import PLACEHOLDER, Distribution
 from torchrig.requirements.triage import as_release
 from torchrig.store.receipt import Receipt
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from torchrig.errors import Finding
-from torchrig.files import any_length, copy_file, link_or_copy
+from torchrig.base.errors import Finding
+from torchrig.base.files import any_length, copy_file, link_or_copy
 from torchrig.install.draft import Draft
 from torchrig.store import fingerprint, user_files
 
@@ -15,30 +15,30 @@ _COMPILED = (".so", ".pyd")
 
 def carry(draft: Draft, *, importable: bool) -> None:
     """Call it once the packages are in place. Unless `importable`, what lies in site-packages stays behind."""
-    donor = draft.donor
-    if donor is None or donor.inspection.wiped:
+    previous = draft.previous
+    if previous is None or previous.inspection.wiped:
         return
-    old, site = donor.generation, f"{user_files.site_path(donor.generation)}/"
+    old, site = previous.generation, f"{user_files.site_path(previous.generation)}/"
     in_place = user_files.used_in_place(old, old)
     paths = [path for path in user_files.find(old) if path.partition("/")[0] not in in_place]
     owners = {path: fingerprint.owner_of(path.removeprefix(site)) for path in paths if path.startswith(site)}
     barred = _barred_folders(draft) if importable and owners else set(owners.values())
-    if not donor.receipt.same_build(draft.receipt):
+    if not previous.receipt.same_build(draft.receipt):
         barred |= {owner for path, owner in owners.items() if path.endswith(_COMPILED)}
     carried = {path for path in paths if owners.get(path) not in barred and _bring(draft, path)}
     if carried:
-        draft.job.tell(
+        draft.context.tell(
             Finding("files-carried", "note", f"your own files come along: {user_files.summary(old, carried)}")
         )
     if left := [path for path in paths if path not in carried and not _is_same(draft, path)]:
         message = f"these files of yours stay behind in {old.path}: {user_files.summary(old, left)}"
-        draft.job.tell(Finding("dropped", "warning", message, "copy over what you need; `gc` leaves them there"))
+        draft.context.tell(Finding("dropped", "warning", message, "copy over what you need; `gc` leaves them there"))
 
 
 def _barred_folders(draft: Draft) -> set[str]:
     """The vendor's folders, and those of packages that are gone: a file in one would make it importable still."""
-    assert draft.donor is not None
-    old, site = draft.donor, draft.generation.site_packages
+    assert draft.previous is not None
+    old, site = draft.previous, draft.generation.site_packages
     vendor = (
         draft.fingerprints[each.name] for each in draft.receipt.layer("vendor") if each.name in draft.fingerprints
     )
@@ -49,8 +49,8 @@ def _barred_folders(draft: Draft) -> set[str]:
 
 
 def _ends(draft: Draft, path: str) -> tuple[Path, Path]:
-    assert draft.donor is not None
-    old = draft.donor.generation
+    assert draft.previous is not None
+    old = draft.previous.generation
     return Path(any_length(old.path / path)), Path(any_length(user_files.place_in(draft.generation, old, path)))
 
 
@@ -85,8 +85,8 @@ def _is_same(draft: Draft, path: str) -> bool:
 
 
 def copy_script(draft: Draft, source: Path, destination: Path) -> None:
-    assert draft.donor is not None
-    old, moved_from = draft.donor.generation.path, draft.donor.inspection.moved_from
+    assert draft.previous is not None
+    old, moved_from = draft.previous.generation.path, draft.previous.inspection.moved_from
     folders = [old, *([moved_from / "generations" / old.name] if moved_from else [])]
     copy_file(source, destination)
     destination.write_bytes(user_files.repointed(source.read_bytes(), folders, draft.generation))

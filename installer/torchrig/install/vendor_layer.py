@@ -11,12 +11,14 @@ from typing import TYPE_CHECKING
 
 from packaging.requirements import Requirement
 
-from torchrig import distributions, layers, paths, torch_build
-from torchrig.errors import RigError
-from torchrig.install import needs, path_length
-from torchrig.install.job import Donor, Job
+from torchrig.base import paths
+from torchrig.base.errors import RigError
+from torchrig.dist import distributions, layers, needs, torch_build
+from torchrig.dist.package import Package
+from torchrig.install import path_length
+from torchrig.install.context import Context, Previous
 from torchrig.recipes.schema import Vendor
-from torchrig.store.receipt import Package, Receipt
+from torchrig.store.receipt import Receipt
 
 if TYPE_CHECKING:
     from torchrig.sources.vendor import VendorLayer
@@ -26,40 +28,42 @@ if TYPE_CHECKING:
 _SPACE_PER_WHEEL_BYTE = 3
 
 
-def acquire(job: Job, vendor: Vendor, receipt: Receipt, index: str | None, *, look_only: bool = False) -> VendorLayer:
+def acquire(
+    context: Context, vendor: Vendor, receipt: Receipt, index: str | None, *, look_only: bool = False
+) -> VendorLayer:
     from torchrig.sources import vendor as source
 
-    job.tell(*path_length.spaces(job.prefix.path, vendor))
+    context.tell(*path_length.spaces(context.prefix.path, vendor))
     layer = source.acquire(
         vendor,
         receipt.target,
         receipt.arch,
         index=index,
-        uv=job.uv,
-        store=job.store,
+        uv=context.uv,
+        store=context.store,
         python=Path(receipt.base_python),
-        before_download=partial(check_space, job.cache),
+        before_download=partial(check_space, context.cache),
         look_only=look_only,
     )
-    job.tell(*layer.findings)
+    context.tell(*layer.findings)
     return layer
 
 
-def companions(job: Job, receipt: Receipt, wanted: dict[str, str], *, look_only: bool = False) -> VendorLayer:
+def companions(context: Context, receipt: Receipt, wanted: dict[str, str], *, look_only: bool = False) -> VendorLayer:
     """Companions from the source that torch came from."""
     vendor = replace(receipt.recipe.vendor, packages=receipt.recipe.vendor.packages | wanted, pypi_fallback=False)
-    index = job.settings.vendor_index or receipt.asked.vendor_index
-    return acquire(job, vendor, receipt, index, look_only=look_only)
+    index = context.settings.vendor_index or receipt.asked.vendor_index
+    return acquire(context, vendor, receipt, index, look_only=look_only)
 
 
-def requirements_of(donor: Donor) -> list[str]:
+def requirements_of(previous: Previous) -> list[str]:
     """What an installed vendor layer needs of the ordinary one."""
-    installed = distributions.installed([donor.generation.site_packages])
-    names = {package.name for package in donor.receipt.layer("vendor")}
+    installed = distributions.installed([previous.generation.site_packages])
+    names = {package.name for package in previous.receipt.layer("vendor")}
     return [
         f"{need.name}{need.specifier}"
         for name in sorted(names & installed.keys())
-        for need in needs.declared(installed[name], donor.receipt.target)
+        for need in needs.declared(installed[name], previous.receipt.target)
         if layers.normalize(need.name) not in names
     ]
 

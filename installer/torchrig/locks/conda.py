@@ -10,8 +10,8 @@ from pathlib import Path
 
 from packaging.specifiers import SpecifierSet
 
-from torchrig.errors import InputError
-from torchrig.files import read_user_text
+from torchrig.base.errors import InputError
+from torchrig.base.files import read_user_text
 from torchrig.locks import find, header
 from torchrig.recipes.schema import Recipe
 

@@ -9,12 +9,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from torchrig import extras, process, yamlfile
-from torchrig.errors import RigError
+from torchrig.base import process, yamlfile
+from torchrig.base.errors import RigError
+from torchrig.dist.target import PLATFORMS
 from torchrig.locks import conda
 from torchrig.locks.conda import CondaLock, CondaPackage
 from torchrig.recipes.schema import Recipe
-from torchrig.target import PLATFORMS
+from torchrig.sources import tool_packages
 
 # pip reaches an environment through the ordinary lock; conda's copy would only be in the way.
 _PIP_AND_ITS_NEEDS = ("pip", "setuptools", "wheel", "packaging")
@@ -46,7 +47,7 @@ def resolve(recipe: Recipe) -> CondaLock:
 
 
 def _conda_lock(arguments: list[str | Path], folder: Path) -> process.Finished:
-    extras.require("conda_lock")
+    tool_packages.require("conda_lock")
     # conda-lock drives a solver program, and fetches one itself if it is given none.
     if solver := next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None):
         arguments = [*arguments, "--conda", solver]

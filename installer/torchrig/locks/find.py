@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from torchrig import paths
-from torchrig.files import read_user_text
+from torchrig.base import paths
+from torchrig.base.files import read_user_text
+from torchrig.dist.target import Target
 from torchrig.locks import header
 from torchrig.recipes.schema import Recipe
-from torchrig.target import Target
 
 ORDINARY = "requirements.txt"
 COMPONENTS = "components.txt"
@@ -28,8 +28,8 @@ def own_folder(recipe: Recipe, recipe_file: Path | None) -> Path:
 
 def lineage(recipe: Recipe, recipe_file: Path | None) -> Iterator[tuple[Recipe, Path | None]]:
     """The recipe, then each one that it extends, with their files."""
+    from torchrig.base.settings import is_recipe_file
     from torchrig.recipes import load
-    from torchrig.settings import is_recipe_file
 
     yield recipe, recipe_file
     # Without its file, a parent that is given by a relative path cannot be found.

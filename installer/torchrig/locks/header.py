@@ -11,9 +11,9 @@ from pathlib import Path
 
 from packaging.specifiers import SpecifierSet
 
-from torchrig.errors import InputError
+from torchrig.base.errors import InputError
+from torchrig.dist.target import Target
 from torchrig.recipes.schema import Recipe
-from torchrig.target import Target
 
 LOCK_FORMAT = 1
 _PYTHON_MINORS = range(9, 16)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from torchrig import pins
+from torchrig.dist import pins
+from torchrig.dist.package import Package
+from torchrig.dist.target import Target
 from torchrig.locks import find, header, universal
 from torchrig.locks.resolver import Resolver
 from torchrig.recipes.schema import Recipe
 from torchrig.sources.uv import Uv
-from torchrig.store.receipt import Package
-from torchrig.target import Target
 
 
 def resolve_ordinary(

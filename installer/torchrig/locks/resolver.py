@@ -16,12 +16,13 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-from torchrig import console, layers, pins, process
+from torchrig.base import console, process
+from torchrig.dist import layers, pins
+from torchrig.dist.package import Package
+from torchrig.dist.target import PLATFORMS, Target
 from torchrig.locks.header import public_versions
 from torchrig.recipes.schema import Recipe
 from torchrig.sources.uv import Uv, failure
-from torchrig.store.receipt import Package
-from torchrig.target import PLATFORMS, Target
 
 # What releases have needed so far: the best guess for a build whose metadata is not at hand.
 _USUAL_NEEDS = {

@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 
 from packaging.version import Version
 
-from torchrig import pins
+from torchrig.dist import pins
+from torchrig.dist.package import Package
+from torchrig.dist.target import Target
 from torchrig.locks.header import Header
-from torchrig.store.receipt import Package
-from torchrig.target import Target
 
 
 def render(digest: str, resolved: Mapping[Target, Sequence[Package]], notes: Mapping[str, str]) -> str:

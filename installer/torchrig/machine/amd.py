@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from torchrig.errors import Finding
+from torchrig.base.errors import Finding
 from torchrig.machine import bus, problems, rocm_nodes
 from torchrig.machine import recording as names
 from torchrig.machine.bus import Card

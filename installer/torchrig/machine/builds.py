@@ -6,7 +6,7 @@ import re
 
 from packaging.specifiers import SpecifierSet
 
-from torchrig.machine.model import version_numbers
+from torchrig.dist.torch_build import version_numbers
 from torchrig_runtime.archs import facts
 
 

@@ -6,9 +6,10 @@ import re
 from dataclasses import dataclass, replace
 from typing import Any
 
+from torchrig.dist.torch_build import version_numbers
 from torchrig.machine import ids
 from torchrig.machine import recording as names
-from torchrig.machine.model import Gpu, version_numbers
+from torchrig.machine.model import Gpu
 from torchrig.machine.recording import Recording
 
 _MIB = 2**20

@@ -6,12 +6,12 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from torchrig.errors import Finding
+from torchrig.base.errors import Finding
+from torchrig.dist.target import platform_name
 from torchrig.machine import amd, bus, nvidia, probes, problems
 from torchrig.machine import recording as names
 from torchrig.machine.model import Gpu, Machine
 from torchrig.machine.recording import Recording
-from torchrig.target import platform_name
 
 
 def detect(recorded: Path | None = None) -> Machine:

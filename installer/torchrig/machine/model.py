@@ -6,8 +6,8 @@ import re
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from torchrig.errors import Finding
-from torchrig.target import platform_name
+from torchrig.base.errors import Finding
+from torchrig.dist.target import platform_name
 
 _DISPLAY_CARD_MIB = 4096
 
@@ -91,9 +91,3 @@ class Machine:
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
-
-
-def version_numbers(version: str) -> tuple[int, ...]:
-    """The leading numbers of a driver's or kernel's version, for comparing: 6.9.0-rc5+ is (6, 9, 0)."""
-    match = re.match(r"\d{1,9}(\.\d{1,9})*", version)
-    return tuple(map(int, match[0].split("."))) if match else ()

@@ -6,11 +6,12 @@ import csv
 import re
 from dataclasses import replace
 
-from torchrig.errors import Finding
+from torchrig.base.errors import Finding
+from torchrig.dist.torch_build import version_numbers
 from torchrig.machine import bus, ids, problems
 from torchrig.machine import recording as names
 from torchrig.machine.bus import Card
-from torchrig.machine.model import Gpu, version_numbers
+from torchrig.machine.model import Gpu
 from torchrig.machine.recording import Recording
 
 _COLUMNS = {"name", "uuid", "pci.bus_id", "pci.device_id", "memory.total", "driver_version", "compute_cap"}

@@ -9,12 +9,12 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from torchrig import process
-from torchrig.errors import RigError
+from torchrig.base import process
+from torchrig.base.errors import RigError
+from torchrig.dist.target import host_platform
 from torchrig.machine import ids
 from torchrig.machine import recording as names
 from torchrig.machine.recording import Recording
-from torchrig.target import host_platform
 
 # Eight GPUs without persistence mode need several seconds to answer.
 TIMEOUT_SECONDS = 20.0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from torchrig.errors import Finding
+from torchrig.base.errors import Finding
 from torchrig.machine.bus import Card
 from torchrig.machine.model import Gpu
 from torchrig_runtime import archs

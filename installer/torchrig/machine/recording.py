@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
-from torchrig.errors import InputError
-from torchrig.files import read_user_text, write_atomic
+from torchrig.base.errors import InputError
+from torchrig.base.files import read_user_text, write_atomic
 
 FORMAT = 1
 SYSTEM = "machine.json"

@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from torchrig.errors import Finding
+from torchrig.base.errors import Finding
+from torchrig.dist.torch_build import version_numbers
 from torchrig.machine import problems
-from torchrig.machine.model import Gpu, Machine, version_numbers
+from torchrig.machine.model import Gpu, Machine
 from torchrig_runtime.archs import serves
 
 VENDOR_OF_BACKEND = {"cuda": "nvidia", "rocm": "amd", "mps": "apple"}

@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any, cast
 
-from torchrig import layers
-from torchrig.errors import Finding, InputError, RigError
+from torchrig.base.errors import Finding, InputError, RigError
+from torchrig.base.hints import tool_command
+from torchrig.dist import layers
 from torchrig.install.adopt import Installation
 from torchrig.machine import builds, problems, selection
 from torchrig.machine.model import Machine
 from torchrig.plan import fit
 from torchrig.plan.choice import Choice
-from torchrig.process import tool_command
 from torchrig.recipes import load
 from torchrig.recipes.schema import Recipe, Vendor
 

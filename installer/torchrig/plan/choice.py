@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from torchrig.errors import Finding
+from torchrig.base.errors import Finding
 from torchrig.machine.model import Gpu
 from torchrig.recipes.schema import Recipe
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from torchrig.errors import Finding, InputError, RigError
+from torchrig.base.errors import Finding, InputError, RigError
+from torchrig.base.hints import tool_command
+from torchrig.dist.torch_build import version_numbers
 from torchrig.machine import problems, selection
-from torchrig.machine.model import Gpu, Machine, version_numbers
+from torchrig.machine.model import Gpu, Machine
 from torchrig.machine.selection import fault_of, limit
 from torchrig.plan import devices, fit
 from torchrig.plan.choice import Choice
-from torchrig.process import tool_command
 from torchrig.recipes.schema import Recipe
 from torchrig_runtime.archs import belongs
 

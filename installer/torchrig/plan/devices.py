@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from torchrig.errors import Finding
+from torchrig.base.errors import Finding
 from torchrig.machine.model import Gpu, Machine
 from torchrig.plan import fit
 from torchrig.recipes.schema import Recipe

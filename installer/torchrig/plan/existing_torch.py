@@ -7,9 +7,9 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from torchrig import torch_build
-from torchrig.errors import Finding
-from torchrig.process import tool_command
+from torchrig.base.errors import Finding
+from torchrig.base.hints import tool_command
+from torchrig.dist import torch_build
 from torchrig.store.generation import Generation
 
 _NAMES = {"rocm": "ROCm", "cuda": "CUDA"}

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from torchrig.errors import Finding
-from torchrig.machine.model import Gpu, Machine, version_numbers
+from torchrig.base.errors import Finding
+from torchrig.dist.torch_build import version_numbers
+from torchrig.machine.model import Gpu, Machine
 from torchrig.machine.selection import Needs, limit, older
 from torchrig.recipes.schema import Recipe
 

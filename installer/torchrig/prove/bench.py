@@ -5,12 +5,12 @@ from __future__ import annotations
 import argparse
 from typing import Any
 
-from torchrig import process
-from torchrig.errors import InputError, RigError
+from torchrig.base import hints
+from torchrig.base.errors import InputError, RigError
+from torchrig.base.settings import Settings
 from torchrig.machine.detect import detect
 from torchrig.prove import child
 from torchrig.prove.where import gpu_to_run_on
-from torchrig.settings import Settings
 from torchrig.store.generation import Generation
 from torchrig_runtime.bench import GROUPS
 from torchrig_runtime.options import add_policy_options
@@ -47,7 +47,7 @@ def measure(generation: Generation, args: argparse.Namespace, settings: Settings
     answer = child.ask(generation, receipt, settings, "bench", arguments)
     if "report" in answer.latest:
         return dict(answer.latest["report"])
-    doctor = f"`{process.tool_command('doctor')}` looks for the cause"
+    doctor = f"`{hints.tool_command('doctor')}` looks for the cause"
     if refusal := answer.latest.get("refusal"):
         kind = InputError if args.device or args.compile else RigError
         raise kind(

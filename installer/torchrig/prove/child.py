@@ -6,10 +6,10 @@ import signal
 from dataclasses import dataclass
 from typing import Any
 
-from torchrig import process
 from torchrig.activate.variables import child_environment, site_settings
-from torchrig.errors import Finding
-from torchrig.settings import Settings
+from torchrig.base import process
+from torchrig.base.errors import Finding
+from torchrig.base.settings import Settings
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Receipt
 from torchrig_runtime import events, workarounds
@@ -70,6 +70,6 @@ def evidence(text: str) -> str:
 
 
 def known_cause(text: str) -> Finding | None:
-    from torchrig.doctor.logs import explain
+    from torchrig.explain.logs import explain
 
     return next((finding for finding in explain(text) if finding.severity == "error"), None)

@@ -6,11 +6,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from torchrig import console
-from torchrig.errors import Finding
+from torchrig.base import console
+from torchrig.base.errors import Finding
+from torchrig.base.settings import Settings
 from torchrig.prove.proof import Proof
 from torchrig.prove.smoke import prove
-from torchrig.settings import Settings
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Receipt
 from torchrig_runtime.variables import ALLOCATOR_NAMES

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from torchrig import console
-from torchrig.errors import Finding, RigError
-from torchrig.records import to_json
+from torchrig.base import console
+from torchrig.base.errors import Finding, RigError
+from torchrig.base.records import to_json
 from torchrig.store.receipt import SmokeReport
 from torchrig_runtime.policy import Policy
 

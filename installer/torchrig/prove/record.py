@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from dataclasses import replace
 
-from torchrig.errors import Finding, RigError
+from torchrig.base.errors import Finding, RigError
 from torchrig.machine.model import Gpu
 from torchrig.store import lock
 from torchrig.store.generation import Generation

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.version import InvalidVersion, Version
 
-from torchrig import distributions, layers
-from torchrig.distributions import Distribution
-from torchrig.install import needs
+from torchrig.dist import distributions, layers, needs
+from torchrig.dist.distributions import Distribution
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Receipt, SmokeCheck
 

@@ -6,13 +6,14 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from torchrig import distributions, process
-from torchrig.errors import Finding
+from torchrig.base import hints
+from torchrig.base.errors import Finding
+from torchrig.base.records import from_json, to_json
+from torchrig.base.settings import Settings
+from torchrig.dist import distributions
 from torchrig.machine.model import Gpu
 from torchrig.prove import child
 from torchrig.prove.proof import Proof
-from torchrig.records import from_json, to_json
-from torchrig.settings import Settings
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Receipt, SmokeCheck, SmokeReport
 from torchrig_runtime.policy import Policy, planned
@@ -103,9 +104,9 @@ def _explain(check: SmokeCheck, text: str, others: list[str], answer: child.Answ
     if others:
         message += f" (also failed: {', '.join(others)})"
     if check.name == "requirements":
-        hint = f"choose versions that agree; for an installed environment, run `{process.tool_command('repair')}`"
+        hint = f"choose versions that agree; for an installed environment, run `{hints.tool_command('repair')}`"
         return Finding("smoke-failed", "error", message, hint)
-    hint = f"`{process.tool_command('doctor')}` looks for the cause in the driver, the variables and the packages"
+    hint = f"`{hints.tool_command('doctor')}` looks for the cause in the driver, the variables and the packages"
     if cause := child.known_cause(f"{text}\n{check.detail}"):
         message, hint = f"{message}\ncause: {cause.message}", cause.hint or hint
     elif answer.finished.timed_out:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from torchrig.errors import RigError
+from torchrig.base.errors import RigError
 from torchrig.machine import problems, selection
 from torchrig.machine.model import Gpu, Machine
 from torchrig.store.receipt import Receipt

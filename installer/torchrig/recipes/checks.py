@@ -8,8 +8,9 @@ from itertools import chain
 
 from packaging.version import Version
 
-from torchrig import layers, yamlfile
-from torchrig.errors import Finding, InputError, suggestion
+from torchrig.base import yamlfile
+from torchrig.base.errors import Finding, InputError, suggestion
+from torchrig.dist import layers
 from torchrig.machine import builds
 from torchrig.recipes.schema import Recipe
 from torchrig_runtime.smoke import CHECK_NAMES

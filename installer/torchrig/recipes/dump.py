@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import yaml
 
+from torchrig.base.records import to_json
+from torchrig.base.redact import redact_values
 from torchrig.recipes.load import shared_pins
 from torchrig.recipes.schema import Recipe
-from torchrig.records import to_json
-from torchrig.redact import redact_values
 
 
 def to_yaml(recipe: Recipe) -> str:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from torchrig import yamlfile
+from torchrig.base import yamlfile
 from torchrig.recipes.schema import Recipe
 
 

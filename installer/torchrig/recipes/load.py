@@ -7,13 +7,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any, cast
 
-from torchrig import layers, paths, yamlfile
-from torchrig.errors import InputError, suggestion
+from torchrig.base import paths, yamlfile
+from torchrig.base.errors import InputError, suggestion
+from torchrig.base.records import to_json
+from torchrig.base.settings import is_recipe_file
+from torchrig.dist import layers
 from torchrig.machine import builds
 from torchrig.recipes import checks
 from torchrig.recipes.schema import Recipe
-from torchrig.records import to_json
-from torchrig.settings import is_recipe_file
 
 MAX_EXTENDS = 16
 _PINS = "pins.yaml"

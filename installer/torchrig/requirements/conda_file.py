@@ -6,7 +6,8 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from torchrig import layers, yamlfile
+from torchrig.base import yamlfile
+from torchrig.dist import layers
 from torchrig.requirements.freezes import CONDAS_OWN
 from torchrig.requirements.lines import BUILD_CHOICE, Line, bad_line, parse
 from torchrig.requirements.pip_file import Reader, logical_lines

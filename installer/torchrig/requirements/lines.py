@@ -11,10 +11,10 @@ from urllib.parse import unquote
 
 from packaging.requirements import InvalidRequirement, Requirement
 
-from torchrig import paths
-from torchrig.errors import InputError
-from torchrig.layers import normalize
-from torchrig.redact import escape_login
+from torchrig.base import paths
+from torchrig.base.errors import InputError
+from torchrig.base.redact import escape_login
+from torchrig.dist.layers import normalize
 from torchrig.sources.user_config import local_path
 
 # The places of lines that stand in no file.

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from torchrig import paths
-from torchrig.errors import InputError
-from torchrig.files import read_user_text
+from torchrig.base import paths
+from torchrig.base.errors import InputError
+from torchrig.base.files import read_user_text
 from torchrig.requirements.lines import Line, bad_line, parse, source_line
 
 MAX_INCLUDED_FILES = 100

@@ -7,7 +7,7 @@ from typing import Any
 
 from packaging.version import Version
 
-from torchrig.layers import normalize
+from torchrig.dist.layers import normalize
 
 Table = dict[str, Any]
 _CLAUSE = re.compile(r"(\^|~=?|[<>!=]=?)?\s*([\w*][\w.*+!-]*)")

@@ -9,9 +9,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from torchrig import layers
-from torchrig.errors import InputError, suggestion
-from torchrig.files import read_user_text
+from torchrig.base.errors import InputError, suggestion
+from torchrig.base.files import read_user_text
+from torchrig.dist import layers
 from torchrig.requirements import poetry
 from torchrig.requirements.lines import BUILD_CHOICE, Line, bad_line, parse, source_line
 from torchrig.requirements.pip_file import Reader

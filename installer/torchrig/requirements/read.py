@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 
-from torchrig import console
-from torchrig.errors import Finding
-from torchrig.files import read_user_text
+from torchrig.base import console
+from torchrig.base.errors import Finding
+from torchrig.base.files import read_user_text
 from torchrig.requirements import conda_file, pyproject_file
 from torchrig.requirements.lines import COMMAND_LINE, Line, bad_line, parse
 from torchrig.requirements.pip_file import Reader

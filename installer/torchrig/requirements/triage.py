@@ -11,11 +11,11 @@ from packaging.markers import Marker
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from torchrig import layers
-from torchrig.errors import Finding, InputError, RigError
+from torchrig.base.errors import Finding, InputError, RigError
+from torchrig.dist import layers
+from torchrig.dist.target import Target
 from torchrig.requirements import cuda_only, freezes, labels
 from torchrig.requirements.lines import BUILD_CHOICE, COMMAND_LINE, Line, bad_line
-from torchrig.target import Target
 
 _CUDA_ONLY = "CUDA-only: it would install on ROCm and then fail"
 _LOCAL_LABEL = re.compile(r"\+[\w.]+")
@@ -24,7 +24,7 @@ _LISTED_SINGLY = 5
 
 
 @dataclass(frozen=True)
-class Ours:
+class Protected:
     """What a line may not change."""
 
     target: Target
@@ -62,14 +62,14 @@ def meets(version: str, specifier: str) -> bool:
     return any(wanted.contains(candidate, prereleases=True) for candidate in (version, as_release(version)))
 
 
-def judge(lines: Iterable[Line], ours: Ours) -> Triage:
+def judge(lines: Iterable[Line], protected: Protected) -> Triage:
     triage = Triage()
-    markers = ours.target.markers()
+    markers = protected.target.markers()
     for line in lines:
         try:
             replaced = line.unless and Marker(line.unless).evaluate(markers)
             if not replaced and (not line.marker or Marker(line.marker).evaluate(markers)):
-                _judge_line(line, ours, triage)
+                _judge_line(line, protected, triage)
         except ValueError as error:
             raise bad_line(line.place, f"cannot read `{line.text}`: {str(error).splitlines()[0]}") from error
     if any(line.name == "torch" for line, _ in triage.conflicts):
@@ -80,48 +80,52 @@ def judge(lines: Iterable[Line], ours: Ours) -> Triage:
     return triage
 
 
-def _judge_line(line: Line, ours: Ours, triage: Triage) -> None:
+def _judge_line(line: Line, protected: Protected, triage: Triage) -> None:
     name, typed = line.name, line.place == COMMAND_LINE
-    if line.kind == "missing" and (typed or not (name in ours.builds or layers.is_vendor(name))):
+    if line.kind == "missing" and (typed or not (name in protected.builds or layers.is_vendor(name))):
         triage.missing.append((line, line.why))
     elif line.kind == "aside":
         triage.set_aside.append((line, line.why))
     elif line.kind == "python":
-        _judge_python(line, ours, triage)
+        _judge_python(line, protected, triage)
     elif line.kind == "option":
-        if labels.index_chooses_a_build(line.url, ours.torch, ours.backend):
+        if labels.index_chooses_a_build(line.url, protected.torch, protected.backend):
             triage.set_aside.append((line, BUILD_CHOICE))
         else:
             triage.wanted.append(line)
-    elif name in layers.TRITON_NAMES and ours.triton:
-        if line.url or line.kind == "missing" or not meets(ours.triton, line.specifier):
+    elif name in layers.TRITON_NAMES and protected.triton:
+        if line.url or line.kind == "missing" or not meets(protected.triton, line.specifier):
             where = triage.conflicts if typed else triage.set_aside
-            where.append((line, f"the vendor's triton {ours.triton} stays"))
+            where.append((line, f"the vendor's triton {protected.triton} stays"))
     elif not typed and _is_another_torchs_triton(line):
         triage.set_aside.append((line, "it belongs to the file's torch build"))
     elif layers.is_cuda_runtime(name) or layers.is_rocm_runtime(name):
-        where = triage.conflicts if typed and ours.backend == "rocm" else triage.set_aside
+        where = triage.conflicts if typed and protected.backend == "rocm" else triage.set_aside
         where.append((line, "GPU runtime wheels come with the vendor build"))
-    elif name in ours.builds:
-        _judge_build(line, ours.builds[name], triage)
+    elif name in protected.builds:
+        _judge_build(line, protected.builds[name], triage)
     elif line.kind == "missing":
         triage.set_aside.append((line, BUILD_CHOICE))
-    elif not typed and (why := freezes.why_left_out(line, ours.target.os)):
+    elif not typed and (why := freezes.why_left_out(line, protected.target.os)):
         triage.set_aside.append((line, why))
     else:
-        _judge_ordinary(line, ours, triage)
+        _judge_ordinary(line, protected, triage)
 
 
-def _judge_ordinary(line: Line, ours: Ours, triage: Triage) -> None:
+def _judge_ordinary(line: Line, protected: Protected, triage: Triage) -> None:
     # A build that the user types is taken at their word.
     label = "" if line.place == COMMAND_LINE else line.specifier.partition("+")[2]
-    if ours.backend == "rocm" and line.kind == "requirement" and (unfit := _unfit_for_rocm(line, ours)):
+    if protected.backend == "rocm" and line.kind == "requirement" and (unfit := _unfit_for_rocm(line, protected)):
         triage.conflicts.append((line, unfit))
-    elif (pin := ours.pins.get(line.name, "")).startswith("==") and (line.url or not meets(pin[2:], line.specifier)):
+    elif (pin := protected.pins.get(line.name, "")).startswith("==") and (
+        line.url or not meets(pin[2:], line.specifier)
+    ):
         triage.conflicts.append((line, f"ours is {line.name} {pin[2:]}"))
-    elif line.url and labels.is_for_another_release(label, ours.torch):
-        triage.conflicts.append((line, f"it is built for torch {labels.torch_release(label)}; ours is {ours.torch}"))
-    elif not line.url and labels.is_for_another_build(label, ours.torch):
+    elif line.url and labels.is_for_another_release(label, protected.torch):
+        triage.conflicts.append(
+            (line, f"it is built for torch {labels.torch_release(label)}; ours is {protected.torch}")
+        )
+    elif not line.url and labels.is_for_another_build(label, protected.torch):
         triage.set_aside.append((line, f"+{label} is for another torch build; that version is taken without it"))
         triage.wanted.append(replace(line, specifier=_LOCAL_LABEL.sub("", line.specifier), hashes=()))
     else:
@@ -135,11 +139,11 @@ def _is_another_torchs_triton(line: Line) -> bool:
     return line.name in layers.TRITON_NAMES and line.name != "triton-windows" and line.specifier.startswith("==")
 
 
-def _judge_python(line: Line, ours: Ours, triage: Triage) -> None:
-    version = ours.target.python_version
+def _judge_python(line: Line, protected: Protected, triage: Triage) -> None:
+    version = protected.target.python_version
     if SpecifierSet(line.specifier).contains(version):
         return
-    same_minor = line.specifier.startswith(f"=={ours.target.python_minor}.")
+    same_minor = line.specifier.startswith(f"=={protected.target.python_minor}.")
     (triage.set_aside if same_minor else triage.conflicts).append((line, f"ours is Python {version}"))
 
 
@@ -156,10 +160,10 @@ def _judge_build(line: Line, version: str, triage: Triage) -> None:
     )
 
 
-def _unfit_for_rocm(line: Line, ours: Ours) -> str:
+def _unfit_for_rocm(line: Line, protected: Protected) -> str:
     if line.url:  # The user's own build may well be for ROCm.
         return _CUDA_ONLY if labels.device(line.specifier).startswith("cu") else ""
-    first = cuda_only.floor(line.name, ours.torch, ours.target.platform)
+    first = cuda_only.floor(line.name, protected.torch, protected.target.platform)
     if first and cuda_only.stays_below(line.specifier, first):
         return f"CUDA-only here: the first version with a library for this ROCm is {first}"
     return _CUDA_ONLY if cuda_only.always(line.name) else ""

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from pathlib import Path
 
-from torchrig.errors import RigError
-from torchrig.files import sha256_of
-from torchrig.redact import redact
+from torchrig.base.errors import RigError
+from torchrig.base.files import sha256_of
+from torchrig.base.redact import redact
 from torchrig.sources import transfer
 from torchrig.sources.user_config import local_path
 from torchrig.sources.web import Web

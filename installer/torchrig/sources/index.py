@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Protocol
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
-from torchrig.errors import InputError, RigError
-from torchrig.files import read_user_text
-from torchrig.layers import normalize
-from torchrig.redact import redact
+from torchrig.base.errors import InputError, RigError
+from torchrig.base.files import read_user_text
+from torchrig.base.redact import redact
+from torchrig.dist.layers import normalize
+from torchrig.dist.links import Link
 from torchrig.sources import web
-from torchrig.sources.links import Link
 from torchrig.sources.user_config import local_path
 
 _MAX_PAGE_BYTES = 64 * 2**20

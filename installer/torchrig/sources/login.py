@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
-from torchrig.errors import RigError
-from torchrig.redact import redact
+from torchrig.base.errors import RigError
+from torchrig.base.redact import redact
 from torchrig.sources import web
 from torchrig.sources.user_config import UserSources
 

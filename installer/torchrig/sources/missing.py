@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from packaging.requirements import Requirement
 from packaging.version import Version
 
-from torchrig import process
-from torchrig.errors import RigError
+from torchrig.base import hints
+from torchrig.base.errors import RigError
+from torchrig.dist.links import Link, exact_pin, installable, platform_tags
+from torchrig.dist.target import Target
 from torchrig.sources import nightly
-from torchrig.sources.links import Link, exact_pin, installable, platform_tags
-from torchrig.target import Target
 
 CODES = ("wheel-missing", "no-wheel-for-python", "no-wheel-for-platform", "nightly-expired")
 _VERSIONS_SHOWN = 6
@@ -55,7 +55,7 @@ def expired(name: str, pin: Version, available: Sequence[Version], index: str) -
     return RigError(
         "nightly-expired",
         f"the nightly {name} {pin} is no longer on {index}; {instead}",
-        f"`{process.tool_command('install', '--channel', 'nightly', '--upgrade')}`, with the same --recipe and "
+        f"`{hints.tool_command('install', '--channel', 'nightly', '--upgrade')}`, with the same --recipe and "
         "--prefix, moves to the newest complete night",
     )
 

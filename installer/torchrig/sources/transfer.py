@@ -7,8 +7,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from torchrig.errors import RigError
-from torchrig.redact import redact
+from torchrig.base.errors import RigError
+from torchrig.base.redact import redact
 from torchrig.sources import web
 
 _BLOCK_BYTES = 2**20

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from torchrig import paths
-from torchrig.errors import InputError
-from torchrig.files import read_user_text
-from torchrig.redact import escape_login
+from torchrig.base import paths
+from torchrig.base.errors import InputError
+from torchrig.base.files import read_user_text
+from torchrig.base.redact import escape_login
 
 _TRUE = ("1", "true", "yes", "on")
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from torchrig import process
-from torchrig.errors import RigError
-from torchrig.hints import pasteable
+from torchrig.base import process
+from torchrig.base.errors import RigError
+from torchrig.base.hints import pasteable
 from torchrig.sources import login
 from torchrig.sources.user_config import UserSources, local_path
 
@@ -148,7 +148,7 @@ _CAUSES = (
 
 
 def failure(what: str, finished: process.Finished) -> RigError:
-    from torchrig.doctor.logs import explain
+    from torchrig.explain.logs import explain
 
     matching = (entry[1:] for entry in _CAUSES if any(word in finished.stderr for word in entry[0]))
     code, cause, hint = next(matching, ("uv-failed", "", f"mend what uv reports above, {_AGAIN}"))

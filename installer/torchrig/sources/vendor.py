@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from torchrig.errors import Finding, InputError, RigError
-from torchrig.layers import normalize
+from torchrig.base.errors import Finding, InputError, RigError
+from torchrig.base.redact import redact
+from torchrig.dist.layers import normalize
+from torchrig.dist.package import Package
+from torchrig.dist.target import Target
 from torchrig.recipes.schema import Vendor
-from torchrig.redact import redact
 from torchrig.sources.user_config import UserSources, local_path
-from torchrig.store.receipt import Package
-from torchrig.target import Target
 
 if TYPE_CHECKING:
-    from torchrig.sources.links import Link
+    from torchrig.dist.links import Link
     from torchrig.sources.uv import Uv
     from torchrig.sources.wheel_store import WheelStore
 
@@ -46,7 +46,9 @@ def acquire(
 
     variables = build_variables(vendor.build_env, arch)
     files = vendor_files.VendorFiles(store, uv, python, variables, before_download, look_only=look_only)
-    request = vendor_release.Request(vendor, target, arch, index_of(vendor, index), index_is_explicit=index is not None)
+    request = vendor_release.VendorRequest(
+        vendor, target, arch, index_of(vendor, index), index_is_explicit=index is not None
+    )
     return vendor_release.obtain(request, files)
 
 
@@ -85,7 +87,7 @@ def describe(
     vendor: Vendor, arch: str | None, index: str | None, sources: UserSources, target: Target | None = None
 ) -> list[tuple[str, str, str]]:
     """(name with extras, version, where from) for each pinned package, without asking any server."""
-    from torchrig.sources.links import installable
+    from torchrig.dist.links import installable
 
     at_hand = [link for link in find_links(sources) if link.tag and not _outranks(index, link)]
     rows = []

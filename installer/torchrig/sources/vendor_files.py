@@ -15,15 +15,15 @@ from typing import IO
 
 from packaging.requirements import InvalidRequirement, Requirement
 
-from torchrig import console
-from torchrig.errors import RigError
-from torchrig.files import sha256_of
-from torchrig.layers import normalize
+from torchrig.base import console
+from torchrig.base.errors import RigError
+from torchrig.base.files import sha256_of
+from torchrig.dist.layers import normalize
+from torchrig.dist.links import Link
+from torchrig.dist.package import Package
 from torchrig.sources import transfer, web
-from torchrig.sources.links import Link
 from torchrig.sources.uv import Uv
 from torchrig.sources.wheel_store import WheelStore, origin
-from torchrig.store.receipt import Package
 
 _MAX_METADATA_BYTES = 8 * 2**20
 _READ_AHEAD_BYTES = 2**16

@@ -17,15 +17,15 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from torchrig import console
-from torchrig.errors import InputError, RigError, suggestion
-from torchrig.layers import is_vendor, normalize
+from torchrig.base import console
+from torchrig.base.errors import InputError, RigError, suggestion
+from torchrig.dist.layers import is_vendor, normalize
+from torchrig.dist.links import Link, exact_pin, installable, satisfies
+from torchrig.dist.target import PLATFORMS, Target
 from torchrig.sources import missing, nightly
 from torchrig.sources.index import FixedIndex, Index, link_at
-from torchrig.sources.links import Link, exact_pin, installable, satisfies
 from torchrig.sources.uv import Uv
 from torchrig.sources.vendor_files import VendorFiles
-from torchrig.target import PLATFORMS, Target
 
 
 @dataclass

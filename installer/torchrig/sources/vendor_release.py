@@ -11,20 +11,20 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from torchrig import console
-from torchrig.errors import Finding, RigError
-from torchrig.layers import normalize
+from torchrig.base import console
+from torchrig.base.errors import Finding, RigError
+from torchrig.base.redact import redact
+from torchrig.dist.layers import normalize
+from torchrig.dist.links import Link, installable, satisfies
+from torchrig.dist.package import Package
+from torchrig.dist.target import Target
 from torchrig.recipes.schema import Vendor
-from torchrig.redact import redact
 from torchrig.sources import missing, nightly
 from torchrig.sources.index import Index, RemoteIndex, open_index
-from torchrig.sources.links import Link, installable, satisfies
 from torchrig.sources.vendor import VendorLayer, build_variables, extras_of, find_links
 from torchrig.sources.vendor_files import VendorFiles
 from torchrig.sources.vendor_graph import Graph, Walker, default_index, requirement
 from torchrig.sources.wheel_store import WheelStore, stamp
-from torchrig.store.receipt import Package
-from torchrig.target import Target
 
 # A wrong hash or a full disk is not among these: that stops the install.
 _CANNOT_BE_HAD = (*missing.CODES, "index-unreachable", "index-login", "index-forbidden", "certificate")
@@ -33,7 +33,7 @@ _SKIPPED_NIGHTS_SHOWN = 5
 
 
 @dataclass(frozen=True)
-class Request:
+class VendorRequest:
     vendor: Vendor
     target: Target
     arch: str | None
@@ -63,7 +63,7 @@ class _ForbiddenIndex:
         )
 
 
-def obtain(request: Request, files: VendorFiles) -> VendorLayer:
+def obtain(request: VendorRequest, files: VendorFiles) -> VendorLayer:
     index = open_index(request.index, files.client)
     if isinstance(index, RemoteIndex) and files.uv.sources.no_index and not request.index_is_explicit:
         index = _ForbiddenIndex(index.shown)
@@ -116,7 +116,7 @@ def _store(walker: Walker, graph: Graph, shown: str, key: str) -> VendorLayer:
     return layer
 
 
-def _from_default_index(request: Request, walker: Walker, cause: RigError) -> VendorLayer:
+def _from_default_index(request: VendorRequest, walker: Walker, cause: RigError) -> VendorLayer:
     pins = request.vendor.packages.items()
     roots = [requirement(name, Version(version).public, operator="===") for name, version in pins]
     key = request.key("", roots)
@@ -142,7 +142,7 @@ def _from_default_index(request: Request, walker: Walker, cause: RigError) -> Ve
     return replace(layer, findings=[finding])
 
 
-def _newest_night(request: Request, walker: Walker) -> VendorLayer:
+def _newest_night(request: VendorRequest, walker: Walker) -> VendorLayer:
     index, target = walker.index, request.target
     offered = {name: _versions(index, name, target) for name in request.vendor.packages}
     skipped: list[str] = []
@@ -174,7 +174,7 @@ def _versions(index: Index, name: str, target: Target) -> list[Version]:
 
 
 def _try_night(
-    request: Request, walker: Walker, built: dict[str, list[Version]]
+    request: VendorRequest, walker: Walker, built: dict[str, list[Version]]
 ) -> tuple[list[Requirement], Graph] | str:
     """The night's pins and their graph, or why it has none."""
     reasons = [f"no {name}" for name, versions in built.items() if not versions]
@@ -190,7 +190,7 @@ def _try_night(
 
 
 def _set_around(
-    torch: Version, request: Request, walker: Walker, built: dict[str, list[Version]]
+    torch: Version, request: VendorRequest, walker: Walker, built: dict[str, list[Version]]
 ) -> tuple[list[Requirement], Graph]:
     """This torch and its companions. One that names its torch is judged by that, any other by its release line."""
     chosen = {"torch": torch}

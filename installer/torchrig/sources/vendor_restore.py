@@ -8,14 +8,14 @@ from pathlib import Path
 
 from packaging.version import Version
 
-from torchrig.errors import RigError
+from torchrig.base.errors import RigError
+from torchrig.dist.links import Link
+from torchrig.dist.package import Package
 from torchrig.sources import missing, nightly
 from torchrig.sources.index import link_at, open_index
-from torchrig.sources.links import Link
 from torchrig.sources.user_config import local_path
 from torchrig.sources.vendor import find_links
 from torchrig.sources.vendor_files import VendorFiles
-from torchrig.store.receipt import Package
 
 _ELSEWHERE_MAY_DO = ("wheel-missing", "hash-mismatch", "index-unreachable", "index-login", "bad-index", "certificate")
 

@@ -11,9 +11,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 from urllib.parse import SplitResult, unquote, urlsplit
 
-from torchrig import __version__, console
-from torchrig.errors import InputError, RigError
-from torchrig.redact import redact
+from torchrig import __version__
+from torchrig.base import console
+from torchrig.base.errors import InputError, RigError
+from torchrig.base.redact import redact
 from torchrig.sources.user_config import UserSources
 
 if TYPE_CHECKING:

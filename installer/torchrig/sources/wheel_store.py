@@ -16,14 +16,14 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from torchrig import console
-from torchrig.errors import RigError
-from torchrig.files import link_or_copy, retry_while_busy, sha256_of, write_atomic
-from torchrig.redact import redact
-from torchrig.sources.links import Link
+from torchrig.base import console
+from torchrig.base.errors import RigError
+from torchrig.base.files import link_or_copy, retry_while_busy, sha256_of, write_atomic
+from torchrig.base.redact import redact
+from torchrig.dist.links import Link
+from torchrig.dist.package import Package
 from torchrig.sources.transfer import copy, download, is_sound
 from torchrig.sources.web import Web
-from torchrig.store.receipt import Package
 
 STORE_FORMAT = 1
 _DOWNLOADS_OF_A_BAD_FILE = 2

@@ -7,9 +7,10 @@ from collections.abc import Collection
 from itertools import takewhile
 from pathlib import Path
 
-from torchrig import console, distributions
-from torchrig.errors import RigError
-from torchrig.files import any_length, remove_tree, retry_while_busy, write_atomic
+from torchrig.base import console
+from torchrig.base.errors import RigError
+from torchrig.base.files import any_length, remove_tree, retry_while_busy, write_atomic
+from torchrig.dist import distributions
 from torchrig.store import in_use
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix

@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from torchrig.distributions import Distribution
-from torchrig.files import any_length, sha256_of
+from torchrig.base.files import any_length, sha256_of
+from torchrig.dist.distributions import Distribution
 from torchrig.store.generation import Generation
 
 FINGERPRINT_FORMAT = 1

@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from torchrig.errors import RigError
+from torchrig.base.errors import RigError
 from torchrig.store.receipt import Receipt
 
 

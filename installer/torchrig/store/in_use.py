@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from torchrig import process
+from torchrig.base import process
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix
 

@@ -16,10 +16,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from torchrig import console
-from torchrig.errors import RigError
-from torchrig.files import retry_while_busy
-from torchrig.redact import redact
+from torchrig.base import console
+from torchrig.base.errors import RigError
+from torchrig.base.files import retry_while_busy
+from torchrig.base.redact import redact
 from torchrig.store.prefix import Prefix, is_disk_full
 
 _POLL_SECONDS = 0.2

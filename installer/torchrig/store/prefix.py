@@ -10,9 +10,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from torchrig import hints, paths
-from torchrig.errors import InputError, RigError
-from torchrig.files import write_atomic
+from torchrig.base import hints, paths
+from torchrig.base.errors import InputError, RigError
+from torchrig.base.files import write_atomic
 from torchrig.store.generation import Generation
 
 PREFIX_FORMAT = 1

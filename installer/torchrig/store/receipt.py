@@ -8,32 +8,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from torchrig.errors import RigError
-from torchrig.files import write_atomic
+from torchrig.base.errors import RigError
+from torchrig.base.files import write_atomic
+from torchrig.base.records import Sparse, from_json, to_json
+from torchrig.base.redact import redact_values
+from torchrig.base.settings import SlurmSettings
+from torchrig.dist.package import Layer, Package
+from torchrig.dist.target import Target
 from torchrig.machine.model import Gpu
 from torchrig.recipes.schema import Recipe
-from torchrig.records import Sparse, from_json, to_json
-from torchrig.redact import redact_values
-from torchrig.settings import SlurmSettings
-from torchrig.target import Target
 from torchrig_runtime.policy import Policy
 
 RECEIPT_FORMAT = 1
-Layer = Literal["vendor", "component", "ordinary"]
-# A package's source, where it is not one file.
-LOCK, ADDED, BY_HAND, ADOPTED = "lock", "added", "by hand", "adopted"
-
-
-@dataclass(frozen=True)
-class Package:
-    name: str  # Normalised.
-    version: str  # As its metadata says.
-    layer: Layer
-    source: str = ""  # A URL or a path; "lock", "added", "by hand" or "adopted" where there is no single file.
-    filename: str = ""  # The wheel, as the wheel store keeps it.
-    sha256: str = ""
-    hashes: tuple[str, ...] = ()  # Every sha256 that the lock admits for this version.
-    requirement: str = ""  # How to install it, where `name==version` is not enough: `name @ URL` or `-e PATH`.
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from torchrig import distributions, process
-from torchrig.errors import RigError
+from torchrig.base import process
+from torchrig.base.errors import RigError
+from torchrig.dist import distributions
 from torchrig.store import fingerprint
 from torchrig.store.fingerprint import Fingerprint
 from torchrig.store.generation import Generation

@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from torchrig import distributions
-from torchrig.files import any_length
+from torchrig.base.files import any_length
+from torchrig.dist import distributions
 from torchrig.store import fingerprint
 from torchrig.store.generation import Generation
 

@@ -6,14 +6,15 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from torchrig import distributions, layers
-from torchrig.distributions import Distribution
-from torchrig.errors import Finding, RigError
-from torchrig.process import tool_command
+from torchrig.base.errors import Finding, RigError
+from torchrig.base.hints import tool_command
+from torchrig.dist import distributions, layers
+from torchrig.dist.distributions import Distribution
+from torchrig.dist.package import ADOPTED, BY_HAND, Package
 from torchrig.store import fingerprint, start_files
 from torchrig.store.fingerprint import Fingerprint
 from torchrig.store.generation import Generation
-from torchrig.store.receipt import ADOPTED, BY_HAND, Package, Receipt
+from torchrig.store.receipt import Receipt
 
 # The fingerprint of the guard, the runtime and the other files that torchrig itself puts in.
 OWN_FILES = "_torchrig"
@@ -149,7 +150,7 @@ class _Inspector:
 
     def is_needed(self, name: str) -> bool:
         """Whether the recipe or an addition leads to a package."""
-        from torchrig.install import needs
+        from torchrig.dist import needs
 
         receipt = self.receipt
         ours = (package.name for package in receipt.packages if package.source != BY_HAND)

@@ -11,10 +11,10 @@ from typing import Any
 
 import yaml
 
-from torchrig import paths, yamlfile
-from torchrig.errors import InputError
-from torchrig.files import write_atomic
-from torchrig.settings import Settings
+from torchrig.base import paths, yamlfile
+from torchrig.base.errors import InputError
+from torchrig.base.files import write_atomic
+from torchrig.base.settings import Settings
 from torchrig.thresholds.record import Hardware, Record, RecordFile
 
 DEFAULT_MARGIN = 0.2

@@ -7,12 +7,13 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from torchrig import process
+from torchrig.base import hints
+from torchrig.base.errors import Finding
+from torchrig.dist.torch_build import version_numbers
 from torchrig.doctor.case import GPU_BACKENDS, Case
 from torchrig.doctor.checks import masks
-from torchrig.errors import Finding
 from torchrig.machine import builds
-from torchrig.machine.model import Gpu, version_numbers
+from torchrig.machine.model import Gpu
 from torchrig.machine.selection import limit
 from torchrig_runtime.archs import runs_triton, serves
 
@@ -189,7 +190,7 @@ def uv_lock(case: Case) -> Iterator[Finding]:
                 "warning",
                 f"`uv run` and `uv sync` use the locked torch {locked[0]}, not the installed {torch.version}",
                 f"`{case.set_command('UV_NO_SYNC', '1')}`, or lock this build; "
-                f"`{process.tool_command('export', '--help')}` lists the formats",
+                f"`{hints.tool_command('export', '--help')}` lists the formats",
                 str(lock),
             )
             return

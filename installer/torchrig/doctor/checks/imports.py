@@ -10,15 +10,15 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from torchrig import process
-from torchrig.distributions import Distribution
-from torchrig.doctor import logs
+from torchrig.base import hints
+from torchrig.base.errors import Finding
+from torchrig.dist.distributions import Distribution
+from torchrig.dist.layers import is_vendor, normalize
 from torchrig.doctor.case import Case, Skipped
 from torchrig.doctor.checks import shadowing, versions
-from torchrig.doctor.privacy import without_credentials
 from torchrig.doctor.probe import Answer
-from torchrig.errors import Finding
-from torchrig.layers import is_vendor, normalize
+from torchrig.explain import logs
+from torchrig.explain.privacy import without_credentials
 
 _ADDONS = (
     "torchvision",
@@ -80,7 +80,7 @@ def _library_path_at_fault(case: Case) -> Finding | None:
 def torch_import(case: Case) -> Iterator[Finding]:
     """A torch that fails, crashes or hangs at import, or cannot exchange arrays with NumPy."""
     answer = case.torch
-    by_hand = process.pasteable([case.environment.python, "-X", "faulthandler", "-v", "-c", "import torch"])
+    by_hand = hints.pasteable([case.environment.python, "-X", "faulthandler", "-v", "-c", "import torch"])
     if answer.passed("import"):
         trouble = answer.failure("numpy")
         known = [
@@ -119,7 +119,7 @@ def torch_gpu(case: Case) -> Iterator[Finding]:
     answer = case.torch
     if not answer.passed("import"):
         raise Skipped("torch does not import")
-    hint = f"run `{process.tool_command('detect')}`; if it shows nothing wrong, send us `torchrig doctor --report FILE`"
+    hint = f"run `{hints.tool_command('detect')}`; if it shows nothing wrong, send us `torchrig doctor --report FILE`"
     if answer.facts.get("gpus") == 0:
         message = f"torch sees no GPU, although this machine has a {case.build_gpus[0].name}"
         yield _diagnose(answer, "gpus", Finding("no-gpu-visible", "error", message, hint))
@@ -156,7 +156,7 @@ def _deepspeed_without_toolkit(case: Case, importer: str, finding: Finding) -> F
     hint = f"`module load` {toolkit}, or set {toolkit.upper()}_HOME to its folder"
     generation, receipt = case.environment.generation, case.environment.receipt
     if generation and receipt and "deepspeed" in receipt.components:
-        install = process.tool_command("install", "--prefix", generation.path.parents[1])
+        install = hints.tool_command("install", "--prefix", generation.path.parents[1])
         hint = f"`{install}` builds a DeepSpeed that imports without one; or {hint}"
     return replace(finding, message=message, hint=hint)
 

@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from torchrig import process
-from torchrig.distributions import Distribution
+from torchrig.base import hints
+from torchrig.base.errors import Finding, RigError
+from torchrig.dist.distributions import Distribution
+from torchrig.dist.layers import TRITON_NAMES, is_rocm_runtime, is_vendor, normalize
+from torchrig.dist.torch_build import version_fields
 from torchrig.doctor.case import Case, Skipped
 from torchrig.doctor.environment import KEY_MODULES
-from torchrig.errors import Finding, RigError
-from torchrig.layers import TRITON_NAMES, is_rocm_runtime, is_vendor, normalize
-from torchrig.torch_build import version_fields
 
 _KEY_NAMES = tuple(map(normalize, KEY_MODULES))
 _CODE = re.compile(r"\.(py|pyd|dll|dylib|so[.\d]*|kpack|hsaco|co|dat)$")
@@ -35,7 +35,7 @@ def _reinstall(case: Case, dist: Distribution) -> str:
 
 def python(case: Case) -> Iterator[Finding]:
     """A Python that is absent or does not start, or has no torch."""
-    install = f"`{process.tool_command('install')}` makes an environment with the right torch for this machine"
+    install = f"`{hints.tool_command('install')}` makes an environment with the right torch for this machine"
     environment = case.examined
     if environment is None:
         yield Finding("python-missing", "error", "there is no python on PATH", f"name one with --python; {install}")

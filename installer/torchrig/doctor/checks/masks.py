@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from torchrig.base.errors import Finding, Severity
 from torchrig.doctor.case import Case
-from torchrig.errors import Finding, Severity
 from torchrig.machine.model import Gpu
 from torchrig.machine.selection import best_gpu
 from torchrig_runtime.archs import is_instinct, serves

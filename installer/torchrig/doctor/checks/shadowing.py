@@ -8,11 +8,11 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from torchrig import paths
+from torchrig.base import paths
+from torchrig.base.errors import Finding, Severity
+from torchrig.dist.layers import TORCH_FAMILY
 from torchrig.doctor.case import Case
 from torchrig.doctor.environment import KEY_MODULES
-from torchrig.errors import Finding, Severity
-from torchrig.layers import TORCH_FAMILY
 
 _WHEEL_LIBRARIES = ("torch/lib", "nvidia/*/lib", "_rocm_sdk*/lib")
 _VENDOR_LIBRARY = re.compile(r"lib(cu|nv|nccl|torch|c10|amd|hip|hsa|roc|rccl|MIOpen).*\.so[.\d]*")

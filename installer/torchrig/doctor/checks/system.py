@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from torchrig import paths, process
+from torchrig.base import hints, paths
+from torchrig.base.errors import Finding
 from torchrig.doctor.case import Case
 from torchrig.doctor.checks.masks import OVERRIDE
-from torchrig.errors import Finding
 from torchrig.machine import problems
 
 _MIB = 2**20
@@ -97,7 +97,7 @@ def network_caches(case: Case) -> Iterator[Finding]:
             "cache-on-network",
             "warning",
             "kernel caches lie on a network filesystem, where processes on several nodes corrupt or lock them",
-            f"on each node, `mkdir -p {folder}; export {exports}`; `{process.tool_command('env', '--slurm')}` does it",
+            f"on each node, `mkdir -p {folder}; export {exports}`; `{hints.tool_command('env', '--slurm')}` does it",
             "\n".join(f"{name}: {path} ({host.filesystem(path)})" for name, path in shared.items()),
         )
 

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from torchrig import paths
+from torchrig.base import paths
+from torchrig.base.errors import Finding, Severity
 from torchrig.doctor.case import Case, Skipped
-from torchrig.errors import Finding, Severity
 
 
 def _selects(value: str, names: list[str]) -> list[str]:
@@ -76,9 +76,9 @@ def collective_variables(case: Case) -> Iterator[Finding]:
         return
     import difflib
 
-    from torchrig.doctor import knowledge
+    from torchrig.base import data_files
 
-    data = knowledge.load("collective_variables")
+    data = data_files.load(Path(__file__).parents[1] / "data/collective_variables.yaml")
     known = f"{data['libraries']} {data['others']}".split()
     for name in names:
         if name in known or name.startswith(tuple(data["plugin_prefixes"])):

@@ -8,13 +8,12 @@ from collections.abc import Iterator
 from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
-from torchrig.distributions import Distribution
+from torchrig.base.errors import Finding
+from torchrig.dist.distributions import Distribution
+from torchrig.dist.layers import TORCH_FAMILY, TRITON_NAMES, is_vendor
+from torchrig.dist.torch_build import version_fields, version_numbers
 from torchrig.doctor.case import Case
-from torchrig.errors import Finding
-from torchrig.layers import TORCH_FAMILY, TRITON_NAMES, is_vendor
 from torchrig.machine import builds
-from torchrig.machine.model import version_numbers
-from torchrig.torch_build import version_fields
 
 _LINE = re.compile(r"\+.*?(cpu|xpu|cu\d+|rocm\d+\.\d+)")
 COMPILED = re.compile(r"(?m)^([\w/.+-]+\.(?:so|pyd)),")

@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from torchrig import process
+from torchrig.base import hints
+from torchrig.base.errors import Finding
+from torchrig.dist.layers import is_vendor
+from torchrig.dist.torch_build import version_numbers
 from torchrig.doctor.case import Case, Skipped
 from torchrig.doctor.host import dll_version
-from torchrig.errors import Finding
-from torchrig.layers import is_vendor
-from torchrig.machine.model import version_numbers
 
 _RUNTIME_DLLS = ("vcruntime140.dll", "vcruntime140_1.dll", "msvcp140.dll")
 # Code from Visual Studio 17.10 on crashes in std::mutex under an older msvcp140. Reports begin with torch 2.9.
@@ -95,7 +95,7 @@ def path_length(case: Case) -> Iterator[Finding]:
             "path-too-long",
             "error",
             f"a path in this environment has {len(longest)} characters, and long paths are switched off",
-            f"use a shorter folder, as in `{process.tool_command('install', '--prefix', 'C:/rig')}`",
+            f"use a shorter folder, as in `{hints.tool_command('install', '--prefix', 'C:/rig')}`",
             os.path.normpath(longest),
         )
 

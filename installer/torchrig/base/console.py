@@ -1,0 +1,106 @@
+"""Talk on stderr, with a full copy in the log file. Results go to stdout through `cli`."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from torchrig.base.errors import Finding
+from torchrig.base.redact import redact
+
+_PLAIN_PROGRESS_SECONDS = 15
+_LOGS_KEPT = 100
+
+verbose = False
+log_path: Path | None = None
+_log_file: TextIO | None = None
+_live_display = threading.Lock()
+
+
+def start_log(folder: Path, name: str) -> None:
+    """Copy all further talk, and every child's command and output, to a new file in `folder`."""
+    global log_path, _log_file
+    folder.mkdir(parents=True, exist_ok=True)
+    for old in sorted(folder.glob("*.log"))[:-_LOGS_KEPT]:
+        old.unlink(missing_ok=True)
+    log_path = folder / f"{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}-{name}.log"
+    _log_file = log_path.open("a", encoding="utf-8", errors="backslashreplace", buffering=1)
+
+
+def log(text: str) -> None:
+    """Record a detail that only `--verbose` shows."""
+    _emit(text, shown=verbose)
+
+
+def say(text: str) -> None:
+    _emit(text, shown=True)
+
+
+def report(finding: Finding) -> None:
+    say(finding.render())
+
+
+def write(text: str, stream: TextIO) -> OSError | None:
+    """Print a line. A stream that fails is turned into the null device, or Python would try it again at exit."""
+    try:
+        print(text, file=stream, flush=True)
+    except OSError as error:
+        with open(os.devnull, "wb") as null:
+            os.dup2(null.fileno(), stream.fileno())
+        return error
+    return None
+
+
+def _emit(text: str, *, shown: bool) -> None:
+    global _log_file
+    text = redact(text)
+    if shown:
+        write(text, sys.stderr)  # If nobody can hear it, the work still goes on.
+    if _log_file is not None:
+        try:
+            _log_file.write(f"[{time.strftime('%H:%M:%S')}] {text}\n")
+        except OSError:  # A full disk must surface as the failed step, not as a failed log line.
+            _log_file = None
+
+
+@contextmanager
+def step(title: str) -> Iterator[Callable[[str], None]]:
+    """Announce a long step. The yielded function takes a short word on progress, such as "120 of 758 MB"."""
+    started = time.monotonic()
+    if sys.stderr.isatty() and not verbose and _live_display.acquire(blocking=False):
+        from rich.console import Console
+        from rich.text import Text
+
+        log(title)
+        title = redact(title)
+        try:
+            with Console(stderr=True).status(Text(title), spinner="line") as status:
+                yield lambda progress: status.update(Text(f"{title}: {progress}"))
+        finally:
+            _live_display.release()
+        say(f"{title} ({time.monotonic() - started:.1f} s)")
+        return
+
+    last_shown = started
+
+    def show_now_and_then(progress: str) -> None:
+        nonlocal last_shown
+        if time.monotonic() - last_shown >= _PLAIN_PROGRESS_SECONDS:
+            last_shown = time.monotonic()
+            say(f"  {progress}")
+
+    say(title)
+    yield show_now_and_then
+    log(f"{title}: done in {time.monotonic() - started:.2f} s")
+
+
+def table(rows: list[list[str]]) -> str:
+    """Align rows in columns, as plain text that survives a pipe or a Slurm output file."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -1,0 +1,42 @@
+"""Where the tool keeps things, and where its own data lies."""
+
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+
+
+def home() -> Path:
+    """The folder for the tool's own dependencies, cache, logs and default prefixes."""
+    if chosen := os.environ.get("TORCHRIG_HOME"):
+        return absolute(chosen)
+    # Windows shows what the Microsoft Store's Python writes under AppData to that Python alone, not to a shell.
+    if sys.platform == "win32":
+        outside = Path.home() / "torchrig-home"
+        if "WindowsApps" in sys.base_prefix or outside.is_dir():
+            return outside
+    import platformdirs
+
+    return platformdirs.user_data_path("torchrig", appauthor=False)
+
+
+def data() -> Path:
+    """The folder that holds recipes/, envs/ and vendor/: inside the wheel, or the checkout itself."""
+    packaged = _PACKAGE / "_data"
+    return packaged if packaged.is_dir() else _PACKAGE.parents[1]
+
+
+def runtime_package() -> Path:
+    return _PACKAGE.parent / "torchrig_runtime"
+
+
+def absolute(path: str | Path) -> Path:
+    """Expand `~` and anchor a path. Links stay: a venv's Python and a cluster's mount names depend on them."""
+    return Path(os.path.abspath(os.path.expanduser(path)))
+
+
+def nearest_existing(path: Path) -> Path:
+    return next((folder for folder in (path, *path.parents) if os.path.exists(folder)), path)

@@ -1,0 +1,1 @@
+"""Python packages as values: their names, versions, metadata, pins and wheel files."""

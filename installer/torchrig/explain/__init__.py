@@ -1,0 +1,1 @@
+"""Recognises known errors in a log or a traceback."""

@@ -1,0 +1,147 @@
+"""Moves the user's additions from their staging area into a generation, and takes out what nothing needs."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from torchrig.base import console
+from torchrig.base.errors import Finding, RigError
+from torchrig.base.files import remove_tree
+from torchrig.dist import distributions, needs, pins
+from torchrig.dist.distributions import Distribution
+from torchrig.dist.package import ADDED, BY_HAND, Package
+from torchrig.install import by_hand, ownership, populate
+from torchrig.install.additions import staging
+from torchrig.install.additions.fetching import fetch
+from torchrig.install.additions.resolution import OWN_NEED, Additions, Resolution, earlier_sources, resolve
+from torchrig.install.draft import Draft, link_files
+from torchrig.prove import requirements
+from torchrig.sources.uv import failure
+from torchrig.store import fingerprint
+from torchrig.store.receipt import Receipt
+
+
+def extend(draft: Draft, request: Additions) -> None:
+    """Resolve the receipt's additions with the request's, and put the result into the draft."""
+    context, receipt, folder = draft.context, draft.receipt, draft.generation.own_files / "staging"
+    resolution = resolve(context, draft.generation, receipt, request, folder)
+    while resolution.companions:
+        _fetch_companions(draft, resolution.companions)
+        remove_tree(folder)
+        resolution = resolve(context, draft.generation, receipt, request, folder)
+    staged = fetch(context, resolution)
+    options = [line.for_uv() for line in resolution.lines if line.kind == "option" and "://" in line.url]
+    options = [option.replace("--index-url", "--extra-index-url", 1) for option in options]
+    receipt.added_sources = list(dict.fromkeys([*receipt.added_sources, *options]))
+    _move_in(draft, staged, _hashes(resolution, staged, receipt))
+    core = {package.name for package in receipt.packages if package.layer != "ordinary"}
+    core -= receipt.recipe.vendor.companions.keys()
+    asked = [line for line in resolution.lines if line.kind == "requirement" and line.name not in core]
+    asked = [line for line in asked if line.place != OWN_NEED]
+    receipt.added = list(dict.fromkeys(replace(line, specifier="").named if line.url else line.named for line in asked))
+    remove_tree(folder)
+    prune(draft)
+
+
+def fill_gaps(draft: Draft) -> None:
+    """Work by hand can leave a need unmet: a package was uninstalled, or one gave way and its old dependencies stay."""
+    previous, receipt = draft.previous, draft.receipt
+    if previous is None or not (
+        previous.inspection.by_hand or any(p.source == BY_HAND for p in previous.receipt.packages)
+    ):
+        return
+    absent = {*map(needs.name_of, receipt.added), *receipt.recipe.packages} - receipt.versions().keys()
+    if absent or requirements.check(draft.generation, receipt).status == "fail":
+        extend(draft, Additions())
+
+
+def rebuild(draft: Draft, packages: list[Package]) -> None:
+    """Install earlier additions again, exactly as they were."""
+    folder = draft.generation.own_files / "staging"
+    area = staging.prepare(draft.context, folder, draft.generation, draft.receipt, {})
+    names = [package.name for package in packages]
+    area.uv.require("clear damaged files from the cache", ["cache", "clean", *names])
+    lines = [*earlier_sources(draft.receipt), *(pins.render([package]) for package in packages)]
+    if not (finished := area.install(staging.Inputs(lines, options=["--no-deps"]))).ok:
+        raise failure(f"install {', '.join(names)} again (`torchrig remove` takes a package out)", finished)
+    _move_in(draft, area.staged(), {package.name: package.hashes for package in packages})
+    remove_tree(folder)
+
+
+def _fetch_companions(draft: Draft, companions: dict[str, str]) -> None:
+    from torchrig.install import vendor_layer
+
+    receipt = draft.receipt
+    present = {package.name for package in receipt.packages}
+    fetched = vendor_layer.companions(draft.context, receipt, companions).packages
+    receipt.packages += [package for package in fetched if package.name not in present]
+    populate.populate(draft)
+
+
+def _hashes(resolution: Resolution, staged: dict[str, Distribution], receipt: Receipt) -> dict[str, tuple[str, ...]]:
+    """The index's hashes of what was staged from it, so that a repair gets the same bytes."""
+    given = {line.name: line.sha256s for line in resolution.lines if line.sha256s}
+    asked = [dist for name, dist in staged.items() if name not in given and not by_hand.origin(dist)]
+    if not asked:
+        return given
+    options = [line.for_uv() for line in resolution.lines if line.kind == "option"]
+    lines = [*options, *(f"{dist.name}=={dist.version}" for dist in asked)]
+    hashed = resolution.staging.describe(lines, "hashed.txt", "--generate-hashes")
+    return {pin.name: pin.hashes for pin in pins.parse(hashed, receipt.target)} | given
+
+
+def _move_in(draft: Draft, staged: dict[str, Distribution], hashes: dict[str, tuple[str, ...]]) -> None:
+    receipt, site = draft.receipt, draft.generation.site_packages
+    records = {name: list(dist.record()) for name, dist in staged.items()}
+    ownership.refuse_intruders(receipt, draft.fingerprints, records)
+    present = distributions.installed([site])
+    files = {name: set(taken.files) for name, taken in draft.fingerprints.items() if not taken.root}
+    files |= {name: set(paths) for name, paths in records.items()}
+    before = {package.name: package for package in receipt.packages}
+    for name, dist in staged.items():
+        if name in before and before[name].version != dist.version:
+            console.say(f"{name} goes from {before[name].version} to {dist.version}")
+        if name in present:
+            draft.take_out(present[name])
+        link_files(records[name], dist.folder.parent, site)
+        moved = Distribution(name, dist.version, site / dist.folder.name)
+        from_a_folder = '"dir_info"' in dist.text("direct_url.json")  # Those are always built afresh.
+        if _shares_files(draft, name, files):
+            draft.record(name, fingerprint.take(moved))  # Not all of these bytes are its own.
+        elif not populate.admit(draft, moved, just_unpacked=from_a_folder):
+            staging.uv_for(draft.context, receipt).require(
+                "clear damaged files from the cache", ["cache", "clean", name]
+            )
+            populate.forget(draft, moved)
+            message = f"the cached files of {name} had been edited through a hard link, and are now cleared"
+            raise RigError("cache-damaged", message, "run the same command again")
+        origin = by_hand.origin(dist)
+        before[name] = Package(name, dist.version, "ordinary", ADDED, hashes=hashes.get(name, ()), requirement=origin)
+    receipt.packages = list(before.values())
+
+
+def _shares_files(draft: Draft, name: str, files: dict[str, set[str]]) -> bool:
+    """Whether another package lists some of its files. It is told where they are more than a stray one."""
+    shared = {other: paths for other in files if other != name and (paths := files[name] & files[other])}
+    for other in (other for other, paths in shared.items() if len(paths) > 1):
+        message = f"{' and '.join(sorted((name, other)))} hold the same files, and only one copy of each is in place"
+        draft.context.tell(Finding("shared-files", "warning", message, "remove both, then add the one that you need"))
+    return bool(shared)
+
+
+def prune(draft: Draft) -> None:
+    """Take out the added packages that nothing needs any more."""
+    receipt = draft.receipt
+    installed = distributions.installed(draft.generation.site_folders(receipt))
+    needed = needs.closure(_roots(receipt), installed, receipt.target)
+    orphans = [each for each in receipt.packages if each.source == ADDED and each.name not in needed]
+    if orphans:
+        console.say(f"Taking out what nothing needs any more: {', '.join(package.name for package in orphans)}")
+    for package in orphans:
+        if package.name in installed and installed[package.name].folder.is_relative_to(draft.generation.path):
+            draft.take_out(installed[package.name])
+        receipt.packages.remove(package)
+
+
+def _roots(receipt: Receipt) -> list[str]:
+    return [*receipt.recipe.packages, *receipt.added, *(p.name for p in receipt.packages if p.source != ADDED)]

@@ -1,0 +1,57 @@
+"""The files behind a resolution, and what they hold, without downloading them."""
+
+from __future__ import annotations
+
+import io
+import sys
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+from torchrig.base.errors import RigError
+from torchrig.dist.links import Link, installable
+from torchrig.install.additions.resolution import Resolution
+from torchrig.sources import web
+from torchrig.sources.index import link_at
+
+if sys.version_info >= (3, 11):
+    import tomllib
+else:
+    import tomli as tomllib
+
+_READ_AHEAD_BYTES = 2**16
+
+
+def locate(resolution: Resolution) -> dict[str, Link]:
+    """The wheel or source archive of each chosen package. A folder or a repository has none."""
+    area, chosen = resolution.staging, resolution.chosen
+    links = [link_at(choice.url) for choice in chosen.values() if choice.url]
+    options = [line.for_uv() for line in resolution.lines if line.kind == "option"]
+    pins = [f"{name}=={choice.version}" for name, choice in chosen.items() if not choice.url]
+    listing = area.describe([*options, *pins], "pylock.toml") if pins else ""
+    for package in tomllib.loads(listing).get("packages", ()):
+        for file in filter(None, (*package.get("wheels", ()), package.get("sdist"))):
+            links.append(link_at(file.get("url") or (area.area.path / file["path"]).resolve().as_uri()))
+    return {link.name: link for link in reversed(installable(filter(None, links), area.receipt.target))}
+
+
+def contents(links: dict[str, Link], client: web.Web) -> dict[str, list[str]]:
+    """The paths in each wheel, where its table of contents can be read by itself."""
+    wheels = {name: link.location for name, link in links.items() if link.tag}
+    with ThreadPoolExecutor(8) as pool:
+        return dict(zip(wheels, pool.map(lambda wheel: _paths_in(wheel, client), wheels.values()), strict=True))
+
+
+def _paths_in(wheel: Path | str, client: web.Web) -> list[str]:
+    with suppress(RigError, OSError, zipfile.BadZipFile):
+        source: Path | io.BufferedReader
+        if isinstance(wheel, Path):
+            source = wheel
+        else:
+            with client.get(wheel, {"Range": "bytes=0-0"}) as response:
+                size = web.total_size(response) if response.status_code == 206 else 0
+            source = io.BufferedReader(web.RemoteFile(client, wheel, size), _READ_AHEAD_BYTES)
+        with zipfile.ZipFile(source) as archive:
+            return archive.namelist()
+    return []

@@ -1,0 +1,55 @@
+"""Carries out a resolution: downloads and builds what it chose, into the staging area."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from torchrig.base import console
+from torchrig.base.errors import Finding, RigError
+from torchrig.dist import needs
+from torchrig.dist.distributions import Distribution
+from torchrig.install.additions import chosen_files, refusal
+from torchrig.install.additions.resolution import Resolution
+from torchrig.install.context import Context
+from torchrig.install.vendor_layer import check_space
+from torchrig.plan.screening import protected_in
+from torchrig.requirements import cuda_only
+
+
+def fetch(context: Context, resolution: Resolution) -> dict[str, Distribution]:
+    """Returns what was staged. The resolution's companions have to be installed, and resolved again, first."""
+    area, lines = resolution.staging, resolution.lines
+    if not resolution.chosen:
+        return {}
+    # The sizes of downloads are checked as they start, since only uv knows what its cache holds.
+    local = [link.location for link in chosen_files.locate(resolution).values() if isinstance(link.location, Path)]
+    check_space(context.cache, sum(path.stat().st_size for path in local))
+    pins = [f"{name}=={choice.version}" for name, choice in resolution.chosen.items() if choice.version]
+    afresh = [f"--reinstall-package={name}" for name in resolution.stale]
+    with console.step("Fetching the additions"):
+        finished = area.install(resolution.inputs.plus(pins, afresh))
+    if not finished.ok:
+        raise refusal.explain(finished, protected_in(area.receipt), lines)
+    staged = area.staged()
+    if intruders := sorted(staged.keys() & area.builds.keys()):
+        raise refusal.own_build(intruders[0])
+    if area.receipt.backend == "rocm":
+        roots = [line.named for line in lines if line.kind == "requirement"]
+        needed = needs.closure(roots, area.installed | staged, area.receipt.target)
+        _name_cuda_builds(context, staged, needed, {line.name for line in lines if line.url})
+    return staged
+
+
+def _name_cuda_builds(
+    context: Context, staged: dict[str, Distribution], needed: dict[str, str], direct: set[str]
+) -> None:
+    for name, dist in staged.items():
+        asker = f" (needed by {needed[name]})" if needed.get(name) else ""
+        if cuda_only.always(name) and name not in direct:
+            message = f"{name}{asker} is CUDA-only, and this torch is a ROCm build"
+            raise RigError("cuda-only", message, "leave it out, or add a ROCm build of it by path or URL")
+        if cuda_only.links_cuda_alone(dist.folder.parent / path for path in dist.record()):
+            message = f"{name}{asker} was compiled for CUDA only; its GPU code will fail to load on ROCm"
+            context.tell(
+                Finding("cuda-only", "warning", message, "if you need that code, add a ROCm build by path or URL")
+            )

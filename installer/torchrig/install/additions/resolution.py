@@ -1,0 +1,205 @@
+"""Resolves the user's additions around the vendor layer, from metadata alone where that will do."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from torchrig.base import console
+from torchrig.base.errors import Finding, RigError
+from torchrig.base.hints import tool_command
+from torchrig.dist import layers, needs
+from torchrig.dist.distributions import Distribution
+from torchrig.dist.package import ADOPTED, BY_HAND, LOCK
+from torchrig.install.additions import refusal, staging, uv_progress
+from torchrig.install.additions.staging import Inputs, Staging
+from torchrig.install.context import Context
+from torchrig.install.guard import own_files
+from torchrig.plan.screening import offered_companions, protected_in, torch_sources, with_unknown_hashes
+from torchrig.requirements import cuda_only, triage
+from torchrig.requirements.lines import COMMAND_LINE, EARLIER, Line, parse, parse_stored
+from torchrig.requirements.triage import Protected
+from torchrig.sources import uv
+from torchrig.sources.user_config import local_path
+from torchrig.store.generation import Generation
+from torchrig.store.receipt import Receipt
+
+# The place of a line that torchrig adds for itself.
+OWN_NEED = "torchrig"
+_WOULD_INSTALL = re.compile(r"(?m)^ [+~] ([\w.-]+)(?:==(\S+)| @ (.+))")
+_NOT_ON_THE_INDEX = "your index lacks it; if it is a program or a library, get it from your system"
+
+
+@dataclass(frozen=True)
+class Additions:
+    lines: Sequence[Line] = ()  # Already judged.
+    keep_ours: bool = False
+    upgrade: bool = False
+    origins: dict[str, str] = field(default_factory=dict)  # Where earlier direct references came from.
+    reinstall: Sequence[str] = ()  # Adopted packages that do not work.
+
+
+@dataclass(frozen=True)
+class Chosen:
+    version: str = ""  # uv does not say that of a direct reference: see `versions`.
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class Resolution:
+    staging: Staging
+    inputs: Inputs
+    lines: list[Line]  # What was asked for, less what gave way, each with its name.
+    chosen: dict[str, Chosen]  # What has to be added or replaced.
+    companions: dict[str, str]  # Vendor packages that are needed and not installed yet.
+    stale: list[str]  # Packages in folders, of which uv's cache may hold a build from before an edit.
+
+
+def resolve(context: Context, base: Generation, receipt: Receipt, request: Additions, folder: Path) -> Resolution:
+    """Nothing is installed. Only a source package that does not state its requirements is run, to ask for them."""
+    offered, protected = offered_companions(receipt), protected_in(receipt)
+    area = staging.prepare(context, folder, base, receipt, offered)
+    installed = area.installed
+    lines = [*_earlier_lines(receipt, request, installed), *_with_earlier_extras(request.lines, receipt)]
+    # An earlier file's index may be gone, or want a password, so it is asked only for what has to be fetched again.
+    fetching_again = any(line.place == EARLIER and line.name not in installed for line in lines)
+    sources = earlier_sources(receipt) if fetching_again else []
+    named_now = {line.name for line in request.lines}
+    # Everything that must go on working is an input too, so that an addition cannot break it.
+    kept = [f"{name}{pin}" for name, pin in protected.pins.items()]
+    kept += [p.name for p in receipt.packages if p.layer != "ordinary" or p.source == BY_HAND]
+    limits = [f"{name}<0" for name in layers.TORCH_FAMILY if name not in area.builds]
+    limits = [] if own_files.takes_from_index(receipt, "torchvision") else limits
+    if receipt.backend == "rocm":
+        exempt = {*area.builds, *installed, *(line.name for line in lines if line.url)}
+        for_rocm = cuda_only.constraints(protected.torch, receipt.platform)
+        limits += [limit for limit in for_rocm if needs.name_of(limit) not in exempt]
+    options = [f"--upgrade-package={name}" for name in named_now - {"", *area.builds}] if request.upgrade else []
+    # uv checks a hash only when it installs.
+    unchecked = with_unknown_hashes(request.lines, receipt) & installed.keys()
+    options += [f"--reinstall-package={name}" for name in sorted({*request.reinstall, *unchecked})]
+    options += [f"--no-sources-package={source.name}" for source in torch_sources(lines, protected)]
+    locked = {package.name for package in receipt.packages if package.source in (LOCK, ADOPTED)}
+
+    with console.step("Resolving the additions"):
+        while True:
+            wanted = [line.for_uv() for line in lines if line.kind != "constraint"]
+            constraints = [line.named for line in lines if line.kind == "constraint" and line.name]
+            inputs = Inputs([*sources, *wanted, *kept], [*limits, *constraints], options)
+            finished = area.install(_naming_folders(inputs, lines).plus(options=["--dry-run"]))
+            if finished.ok:
+                break
+            error = refusal.explain(finished, protected, lines)
+            dropped = _only_condas(lines, error, finished.stderr, any_version=request.keep_ours)
+            why = _NOT_ON_THE_INDEX if dropped else error.finding.message
+            if request.keep_ours and not dropped:
+                dropped = _giving_way(lines, locked, protected, error, finished.stderr)
+            if not dropped:
+                raise error
+            evidence = triage.listing((line, why) for line in dropped)
+            context.tell(Finding("set-aside", "warning", "these lines are left out:", evidence=evidence))
+            lines = [line for line in lines if line not in dropped]
+
+    chosen = {name: Chosen(version, url) for name, version, url in _WOULD_INSTALL.findall(finished.stderr)}
+    companions = {name: pin for name, pin in offered.items() if chosen.pop(name, None)}
+    if intruders := sorted(chosen.keys() & area.builds.keys()):
+        raise refusal.own_build(intruders[0])
+    lines, built = _with_names(lines, chosen), uv_progress.built(finished.stderr)
+    stale = [line.name for line in lines if line.folder and line.url not in built]
+    return Resolution(area, inputs, lines, chosen, companions, stale)
+
+
+def versions(resolution: Resolution) -> dict[str, str]:
+    """The version of each chosen package. uv gives that of a direct reference only in its trace."""
+    direct = {name: f"{name} @ {choice.url}" for name, choice in resolution.chosen.items() if choice.url}
+    direct |= {line.name: line.for_uv() for line in resolution.lines if line.url and line.name in direct}
+    traced: dict[str, str] = {}
+    if direct:
+        trace = resolution.staging.install(Inputs([*direct.values()], options=["--dry-run", "--no-deps", "-vv"]))
+        assigned = " ".join(re.findall(r"TRACE Assigned packages: (.*)", trace.stderr))
+        traced = dict(re.findall(r"([\w.-]+)==([^,\s]+)", assigned))
+    return {name: choice.version or traced.get(name, "") for name, choice in resolution.chosen.items()}
+
+
+def earlier_sources(receipt: Receipt) -> list[str]:
+    """The index and find-links lines of earlier files, less the folders that have gone, at which uv would stop."""
+    folders = {option: local_path(option.partition(" ")[2]) for option in receipt.added_sources}
+    return [option for option, folder in folders.items() if folder is None or folder.exists()]
+
+
+def _naming_folders(inputs: Inputs, lines: Sequence[Line]) -> Inputs:
+    """uv reads a folder afresh only if its command line names it. Named in a file too, it can hang with no network."""
+    folders = [line.for_uv() for line in lines if line.folder]
+    arguments = [re.sub("^-e ", "--editable=", text) for text in folders]
+    return replace(inputs, lines=[text for text in inputs.lines if text not in folders]).plus(options=arguments)
+
+
+def _with_earlier_extras(lines: Sequence[Line], receipt: Receipt) -> list[Line]:
+    """A new line replaces an earlier one's version. Its extras add up, as they do with pip."""
+    earlier = [parse(text, EARLIER, Path()) for text in receipt.added]
+
+    def merged(line: Line) -> Line:
+        same = (each for each in (line, *earlier) if each.name == line.name and each.extras)
+        extras = sorted({extra.strip() for each in same for extra in each.extras[1:-1].split(",")})
+        return replace(line, extras=f"[{','.join(extras)}]") if extras and line.kind == "requirement" else line
+
+    return list(map(merged, lines))
+
+
+def _earlier_lines(receipt: Receipt, request: Additions, installed: dict[str, Distribution]) -> list[Line]:
+    replaced = {line.name for line in request.lines if line.kind == "requirement"}
+    lines = []
+    for line in (parse(text, EARLIER, Path()) for text in receipt.added):
+        if line.name in replaced:
+            continue
+        if line.name not in installed and (origin := request.origins.get(line.name)):
+            direct = parse_stored(origin, EARLIER, Path())
+            if direct.kind == "missing":
+                hint = f"put it back, or take the package out first with `{tool_command('remove', line.name)}`"
+                raise RigError("missing-path", f"{line.name} has to be built again, and {direct.why}", hint)
+            line = replace(direct, name=line.name, extras=line.extras)
+        lines.append(line)
+    return lines
+
+
+def _only_condas(lines: list[Line], error: RigError, report: str, *, any_version: bool) -> list[Line]:
+    """A conda file's lines whose names the index lacks; with `any_version`, also those whose versions it lacks."""
+    if error.finding.code != "unresolvable":
+        return []
+    lacking = uv.lacking(report, wholly=not any_version)
+    return [line for line in lines if line.from_conda and line.name in lacking]
+
+
+def _giving_way(lines: list[Line], locked: set[str], protected: Protected, error: RigError, report: str) -> list[Line]:
+    """The files' lines that a failed resolution blames, where it is our build that they contradict."""
+    if error.finding.code not in ("needs-another-torch", "needs-companion", "cuda-only", "requirements-conflict"):
+        return []
+    fixed = {"", *protected.builds, *(name for name, pin in protected.pins.items() if pin.startswith("=="))}
+    blamed = [line for line in lines if line.place != COMMAND_LINE and line.name not in fixed]
+    blamed = [line for line in blamed if refusal.mentions(report, line.name)]
+    # A new line gives way before an earlier addition, and a pin on something that we lock before a whole package.
+    blamed = [line for line in blamed if line.place != EARLIER] or blamed
+    return [line for line in blamed if line.name in locked and line.specifier] or blamed
+
+
+def _with_names(lines: list[Line], chosen: dict[str, Chosen]) -> list[Line]:
+    """A path or URL reveals its package's name only once it is resolved."""
+
+    def name_for(url: str) -> str:
+        wanted = _place_of(url)
+        return next((name for name, choice in chosen.items() if choice.url and _place_of(choice.url) == wanted), "")
+
+    named = [replace(line, name=name_for(line.url)) if line.url and not line.name and not line.option else line
+             for line in lines]  # fmt: skip
+    return [line for line in named if line.name or line.kind == "option"]
+
+
+def _place_of(url: str) -> tuple[str, str]:
+    """A URL's path and subdirectory, without what uv rewrites: credentials, escapes and the revision."""
+    from urllib.parse import parse_qs, unquote, urlsplit
+
+    parts = urlsplit(url)
+    path = parts.path.rpartition("@")[0] if parts.scheme.startswith("git+") and "@" in parts.path else parts.path
+    return unquote(path).rstrip("/").lower(), "".join(parse_qs(parts.fragment).get("subdirectory", ()))

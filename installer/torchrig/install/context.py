@@ -1,0 +1,88 @@
+"""What every step of a change to one prefix needs."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from torchrig.base import console, paths
+from torchrig.base.errors import Finding
+from torchrig.base.settings import Settings
+from torchrig.dist.package import ADDED, BY_HAND
+from torchrig.machine.model import Machine
+from torchrig.sources import unpacked_bundle, user_config
+from torchrig.sources.uv import Uv
+from torchrig.store.generation import Generation
+from torchrig.store.prefix import Prefix
+from torchrig.store.receipt import Receipt
+from torchrig.store.verify import Inspection, inspect
+
+if TYPE_CHECKING:
+    from torchrig.sources.wheel_store import WheelStore
+
+
+@dataclass(frozen=True)
+class Previous:
+    """The active generation, as far as a new one can build on it."""
+
+    generation: Generation
+    receipt: Receipt
+    inspection: Inspection
+
+    @classmethod
+    def of(cls, generation: Generation, *, deep: bool = False) -> Previous:
+        receipt = generation.receipt()
+        found = inspect(generation, receipt, deep=deep)
+        if found.moved_from:
+            receipt = receipt.moved(found.moved_from, generation.path.parents[1])
+        if found.wiped:  # What had been installed by hand cannot be carried over, so it is installed again.
+            lost = [package for package in receipt.packages if package.source == BY_HAND]
+            receipt.added += [package.requirement or package.name for package in lost]
+            receipt.packages = [replace(each, source=ADDED) if each in lost else each for each in receipt.packages]
+        return cls(generation, receipt, found)
+
+
+@dataclass
+class Context:
+    prefix: Prefix
+    settings: Settings
+    machine: Machine
+    command: str  # As in "add einops"; the receipt and the lock name it.
+    findings: list[Finding] = field(default_factory=list)
+    installing: str | None = None  # In an install: the recipe's name or file.
+    sealed: bool = False  # If that recipe came in a bundle, nothing else is a source.
+
+    def tell(self, *findings: Finding) -> None:
+        """Show findings now, and keep them for the JSON answer."""
+        for finding in findings:
+            if finding not in self.findings:
+                self.findings.append(finding)
+                console.report(finding)
+
+    @cached_property
+    def cache(self) -> Path:
+        """A cache on the prefix's own filesystem, so that installing is hard-linking."""
+        own = self.prefix.own_files / "cache"
+        devices = {os.stat(paths.nearest_existing(path)).st_dev for path in (paths.home(), self.prefix.path)}
+        return own if own.is_dir() or len(devices) > 1 else paths.home() / "cache"
+
+    @cached_property
+    def bundle(self) -> Path | None:
+        """The unpacked bundle that the recipe came in."""
+        return unpacked_bundle.holding(self.installing) if self.installing else unpacked_bundle.in_use(self.prefix)
+
+    @cached_property
+    def uv(self) -> Uv:
+        sources = user_config.read()
+        if self.bundle:
+            sources = unpacked_bundle.sources(self.bundle, sources, alone=self.sealed)
+        return Uv(self.cache / "uv", sources)
+
+    @cached_property
+    def store(self) -> WheelStore:
+        from torchrig.sources.wheel_store import WheelStore
+
+        return WheelStore(self.cache / "wheels")

@@ -1,0 +1,1 @@
+"""What keeps pip and uv from overwriting the vendor's build."""

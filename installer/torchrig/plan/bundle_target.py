@@ -1,0 +1,93 @@
+"""What a bundle is for: one recipe, on one platform and Python, and for one GPU where the wheels depend on it."""
+
+from __future__ import annotations
+
+import re
+import sys
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from packaging.specifiers import SpecifierSet
+
+from torchrig.base.errors import InputError, suggestion
+from torchrig.base.settings import is_recipe_file
+from torchrig.dist.target import PLATFORMS, host_platform, platform_name
+from torchrig.locks import conda as conda_lock
+from torchrig.locks import header
+from torchrig.machine.model import Machine
+from torchrig.plan import fit
+from torchrig.plan.choose import choose
+from torchrig.plan.request import Request
+from torchrig.plan.setup import on_channel
+from torchrig.recipes import load
+from torchrig.recipes.schema import Recipe
+from torchrig_runtime.archs import serves
+
+
+@dataclass(frozen=True)
+class Aim:
+    recipe: Recipe  # Narrowed to the platform and the Python.
+    recipe_file: Path | None
+    platform: str
+    arch: str | None
+
+
+def take(request: Request, machine: Machine, *, platform: str | None, python: str | None, arch: str | None) -> Aim:
+    """What is not named follows `machine`."""
+    platform = _platform_named(platform) if platform is not None else None
+    if request.recipe is None and (arch or platform not in (None, machine.platform)):
+        hint = "name it with --recipe (`torchrig recipes` lists them), or pass a recording of the target as --machine"
+        raise InputError("usage", "this machine's GPU does not say which recipe another machine needs", hint)
+    named = load.load(request.recipe) if request.recipe else None
+    recipe = named if named and not machine.recorded else choose(machine, named).recipe
+    recipe_file = load.locate(request.recipe) if request.recipe and is_recipe_file(request.recipe) else None
+
+    platform = platform or (machine.platform if machine.platform in recipe.platforms else recipe.platforms[0])
+    if platform not in recipe.platforms:
+        message = f"`{recipe.name}` is for {', '.join(recipe.platforms)}, not {platform}"
+        raise InputError("other-platform", message, "choose another --platform or --recipe")
+    # Not the answer of `choose`, which is narrowed to the machine's platform.
+    recipe = (named or recipe).on(platform)
+    arch = _arch(recipe, machine, arch)
+    recipe = replace(on_channel(recipe, request), python=_python(recipe, recipe_file, platform, python))
+    return Aim(replace(recipe, platforms=(platform,)), recipe_file, platform, arch)
+
+
+def _platform_named(word: str) -> str:
+    """Also takes a bare OS, and conda's name for a platform."""
+    os_name, _, cpu = word.lower().partition("-")
+    for name, (_, subdir) in PLATFORMS.items():
+        if word.lower() in (name.partition("-")[0], subdir) or platform_name(os_name, cpu) == name:
+            return name
+    raise InputError("usage", f"there is no platform `{word}`", suggestion(word, list(PLATFORMS)))
+
+
+def _python(recipe: Recipe, recipe_file: Path | None, platform: str, asked: str | None) -> str:
+    """The recipe's specifier, held to one minor version: wheels are built for one."""
+    admitted = [version.rpartition(".")[0] for version in header.python_versions(recipe.python)]
+    if asked is None:
+        # For a machine like this one, the Python that `install` would take here, whose wheels are the ones at hand.
+        asked = "{}.{}".format(*sys.version_info)
+        if platform != host_platform() or asked not in admitted:
+            locked = conda_lock.locked_packages(recipe, recipe_file, platform)
+            asked = ".".join(conda_lock.expected_version(recipe, locked).split(".")[:2])
+    if re.fullmatch(r"3\.\d+\.\d+", asked) and asked in SpecifierSet(recipe.python):
+        return f"=={asked}"
+    if asked not in admitted:
+        message = f"`{recipe.name}` takes Python {recipe.python or '3'}, which `{asked}` is not"
+        raise InputError("usage", message, f"choose --python from: {', '.join(admitted)}")
+    return recipe.python if len(admitted) == 1 else str(SpecifierSet(recipe.python) & f"=={asked}.*")
+
+
+def _arch(recipe: Recipe, machine: Machine, asked: str | None) -> str | None:
+    archs = recipe.hardware.archs
+    if asked is not None:
+        if not serves(archs, asked.lower()):
+            hint = f"choose --arch from: {', '.join(archs)}" if archs else "leave out --arch"
+            raise InputError("recipe-mismatch", f"`{recipe.name}` does not serve `{asked}`", hint)
+        return asked.lower()
+    here = next((gpu.arch for gpu in machine.best_first if fit.has_kernels(recipe, gpu)), None)
+    if here is None and len(archs) > 1 and fit.installs_one_arch(recipe):
+        message = f"`{recipe.name}` installs the kernels of one GPU, and none is in sight"
+        raise InputError("arch-unknown", message, f"name the target's with --arch: {', '.join(archs)}")
+    return here or next(iter(archs), None)

@@ -1,0 +1,45 @@
+"""What the user asked `install` for."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from torchrig.store.receipt import LastingOptions, Receipt
+
+if TYPE_CHECKING:
+    from torchrig.requirements.lines import Line
+
+
+@dataclass(frozen=True)
+class Request:
+    recipe: str | None = None  # A name, or a file's full path.
+    adopt: str | None = None
+    vendor_index: str | None = None
+    channel: str | None = None
+    with_: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    shared: bool = False
+    force: bool = False
+    upgrade: bool = False
+    lines: tuple[Line, ...] = ()
+    keep_ours: bool = False
+    configured: bool = False  # A config file was given.
+    source_named: bool = False  # The index or channel is from the command line, not from a site's settings.
+    earlier_choice: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # The prefix's --with and --without so far.
+
+    def lasting(self) -> LastingOptions:
+        """The options that a prefix remembers."""
+        return LastingOptions(self.recipe, self.adopt, self.vendor_index, self.channel, self.with_, self.without)
+
+    def continuing(self, earlier: Receipt) -> Request:
+        """Fill in what was asked before. A plain `install` on a login node must not turn a GPU prefix into `cpu`."""
+        asked, request = earlier.asked, replace(self, shared=self.shared or earlier.shared)
+        if not (self.recipe or self.adopt):
+            request = replace(request, recipe=asked.recipe, adopt=asked.adopt)
+        if (request.recipe, request.adopt) != (asked.recipe, asked.adopt) and request.recipe != earlier.recipe_name:
+            return request
+        request = replace(request, earlier_choice=(asked.with_, asked.without))
+        if self.channel not in (None, asked.channel):
+            return request  # The old mirror was the old channel's.
+        return replace(request, vendor_index=self.vendor_index or asked.vendor_index, channel=asked.channel)

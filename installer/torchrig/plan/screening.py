@@ -1,0 +1,71 @@
+"""Which of the user's lines are left to resolve beside this environment's build, and whether any is new."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from torchrig.base.errors import Finding
+from torchrig.dist import layers
+from torchrig.install.context import Context
+from torchrig.install.guard import own_files
+from torchrig.requirements import labels, pyproject_file, triage
+from torchrig.requirements.lines import Line
+from torchrig.requirements.triage import Protected
+from torchrig.store.receipt import Receipt
+
+
+def offered_companions(receipt: Receipt) -> dict[str, str]:
+    if receipt.adopted or own_files.takes_from_index(receipt, "torchvision"):
+        return {}
+    present = {package.name for package in receipt.packages}
+    return {name: pin for name, pin in receipt.recipe.vendor.companions.items() if name not in present}
+
+
+def protected_in(receipt: Receipt) -> Protected:
+    builds = {package.name: package.version for package in receipt.packages if package.layer != "ordinary"}
+    return Protected(receipt.target, receipt.backend, offered_companions(receipt) | builds, receipt.recipe.packages)
+
+
+def screen(context: Context, lines: Sequence[Line], protected: Protected, *, keep_ours: bool) -> list[Line]:
+    """The lines to resolve. What is set aside is told, and a conflict raises."""
+    judged = triage.judge(lines, protected)
+    sources = torch_sources(judged.wanted, protected)
+    judged.set_aside += [(line, line.why) for line in sources]
+    context.tell(*triage.settle(judged, keep_ours=keep_ours))
+    if any(".toml" in line.place and line.name == "torch" for line in (*lines, *sources)):
+        message = "in that project, `uv sync` and `uv run` would put its own torch in place of this build"
+        hint = "activate this environment and run plain `python`, or use `uv run --active --no-sync`"
+        context.tell(Finding("uv-sync-would-replace", "warning", message, hint))
+    return judged.wanted
+
+
+def torch_sources(lines: Sequence[Line], protected: Protected) -> list[Line]:
+    """The entries of [tool.uv.sources] that choose a torch build, in the project folders that the lines name."""
+    files = [line.folder / "pyproject.toml" for line in lines if line.folder]
+    sources = [source for file in files if file.is_file() for source in pyproject_file.sources(file)]
+    choosing = {
+        (source.place, source.name): source
+        for source in sources
+        if layers.is_vendor(source.name) or labels.index_chooses_a_build(source.url, protected.torch, protected.backend)
+    }
+    return list(choosing.values())
+
+
+def already_met(lines: Sequence[Line], receipt: Receipt) -> bool:
+    """Whether judged lines ask for nothing new. A folder or a URL may have changed, so it always counts as new."""
+    met = {*receipt.added, *(package.name for package in receipt.packages if package.layer != "ordinary")}
+    versions = receipt.versions()
+
+    def is_met(line: Line) -> bool:
+        if line.kind == "constraint":
+            return line.name not in versions or triage.meets(versions[line.name], line.specifier)
+        return line.kind == "option" or (not line.url and line.named in met)
+
+    return all(map(is_met, lines)) and not with_unknown_hashes(lines, receipt)
+
+
+def with_unknown_hashes(lines: Sequence[Line], receipt: Receipt) -> set[str]:
+    """The names whose lines give hashes, none of which is known to be that of what is installed."""
+    known = {package.name: package.hashes for package in receipt.packages}
+    hashed = (line for line in lines if line.hashes and line.name and line.kind == "requirement")
+    return {line.name for line in hashed if set(line.sha256s).isdisjoint(known.get(line.name, ()))}

@@ -1,0 +1,1 @@
+"""A plan or a finished change, as text and as JSON."""
