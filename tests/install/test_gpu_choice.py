@@ -1,5 +1,6 @@
 """Every command takes the same GPU, or passes over it for the same reason."""
 
+from dataclasses import replace
 import os
 
 import pytest
@@ -9,7 +10,7 @@ from support.wheels import make_wheel
 from support.world import World
 from torchrig.base.errors import RigError
 from torchrig.dist import torch_build
-from torchrig.install.adopt import Installation
+from torchrig.pythons.adopted import Installation
 from torchrig.machine.detect import detect
 from torchrig.plan import adopted
 from torchrig.prove.where import gpu_to_run_on, select_for
@@ -70,7 +71,7 @@ def test_a_forced_build_is_tried_by_smoke_and_trusted_once_it_has_trained(tmp_pa
     receipt = proving.receipt_for("cuda")
     assert select_for(receipt, machine).gpu is None
     gpu, _ = gpu_to_run_on(receipt, machine)
-    receipt.status, receipt.gpu = "proven", gpu
+    receipt = replace(receipt, status="proven", gpu=gpu)
     assert select_for(receipt, machine).gpu == gpu
 
 

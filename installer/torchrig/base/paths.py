@@ -33,6 +33,16 @@ def runtime_package() -> Path:
     return _PACKAGE.parent / "torchrig_runtime"
 
 
+def own_sources() -> list[Path]:
+    """The tool and the runtime. A change to any of it, such as a template, may change what we write into a prefix."""
+    return sorted(files_under(_PACKAGE, runtime_package()))
+
+
+def files_under(*folders: Path) -> list[Path]:
+    walked = (each for folder in folders for each in os.walk(folder) if not each[0].endswith("__pycache__"))
+    return [Path(parent, name) for parent, _, names in walked for name in names]
+
+
 def absolute(path: str | Path) -> Path:
     """Expand `~` and anchor a path. Links stay: a venv's Python and a cluster's mount names depend on them."""
     return Path(os.path.abspath(os.path.expanduser(path)))

@@ -14,18 +14,16 @@ from torchrig.base import console
 from torchrig.base.errors import Finding, RigError
 from torchrig.bundle.wheels import Fetcher, Wheel
 from torchrig.components import stack_lock
-from torchrig.components.manifest import Manifest
 from torchrig.components.stack_lock import StackPins
 from torchrig.dist import layers, needs, pins
 from torchrig.dist.package import Package
-from torchrig.install import vendor_layer
 from torchrig.locks import find, header
 from torchrig.locks.resolver import Resolver
-from torchrig.plan.bundle_target import Aim
-from torchrig.plan.request import Request
+from torchrig.plan.plan import Plan
+from torchrig.plan.setup import Setup
 from torchrig.recipes.schema import Recipe
 from torchrig.requirements import cuda_only, triage
-from torchrig.requirements.lines import Line, parse_stored
+from torchrig.requirements.lines import Line
 from torchrig.sources import unpacked_bundle, vendor
 from torchrig.sources.uv import Uv
 from torchrig.sources.vendor import VendorLayer
@@ -48,9 +46,8 @@ def _asks(line: Line) -> bool:
 
 @dataclass
 class Settler:
-    aim: Aim
-    request: Request
-    manifests: Sequence[Manifest]
+    setup: Setup
+    plan: Plan
     fetcher: Fetcher
     findings: list[Finding] = field(default_factory=list)
     _own: dict[str, Wheel] = field(default_factory=dict)  # The wheels of additions by path or URL.
@@ -58,10 +55,10 @@ class Settler:
     def settle(self) -> Layers:
         lines = self._additions()
         companions = {line.name for line in lines if _asks(line)}
-        companions &= self.aim.recipe.vendor.companions.keys()
+        companions &= self.setup.recipe.vendor.companions.keys()
         while True:
             layer, recipe = self._vendor_layer(companions)
-            supplied = {package.name for package in layer.packages} | {each.package for each in self.manifests}
+            supplied = {package.name for package in layer.packages} | {each.package for each in self.plan.components}
             added = [line for line in lines if line.name not in supplied]
             ordinary, stack = self._pins(recipe, layer, added)
             given = {line.name: line.sha256s for line in added if line.sha256s}
@@ -92,18 +89,11 @@ class Settler:
             console.report(finding)
 
     def _additions(self) -> list[Line]:
-        """The recipe's and the user's lines, judged for the target. A path or URL becomes the pin of its wheel."""
-        recipe, file = self.aim.recipe, self.aim.recipe_file
-        place, folder = f"the recipe {recipe.name}", file.parent if file else Path()
-        own = (parse_stored(text, place, folder) for text in recipe.requirements)
-        builds = recipe.vendor.companions | recipe.vendor.packages
-        builds |= {manifest.package: manifest.spec.version for manifest in self.manifests}
-        protected = triage.Protected(self.fetcher.target, recipe.backend, builds, recipe.packages)
-        judged = triage.judge([*own, *self.request.lines], protected)
-        self._tell(triage.settle(judged, keep_ours=self.request.keep_ours))
-        self.fetcher.options = [line.for_uv() for line in judged.wanted if line.kind == "option"]
-        lines = (line for line in judged.wanted if line.kind != "option")
-        return [self._as_pin(line) if line.url else line for line in lines]
+        """The plan's lines. A path or URL becomes the pin of its wheel."""
+        self._tell(self.plan.findings)
+        lines = self.plan.additions.lines if self.plan.additions else ()
+        self.fetcher.options = [line.for_uv() for line in lines if line.kind == "option"]
+        return [self._as_pin(line) if line.url else line for line in lines if line.kind != "option"]
 
     def _as_pin(self, line: Line) -> Line:
         if line.editable:
@@ -116,13 +106,13 @@ class Settler:
         return replace(line, name=wheel.name, specifier=f"=={wheel.version}", url="", editable=False)
 
     def _vendor_layer(self, companions: set[str]) -> tuple[VendorLayer, Recipe]:
-        recipe, fetcher = self.aim.recipe, self.fetcher
+        recipe, fetcher = self.setup.recipe, self.fetcher
         wanted = recipe.vendor.packages | {name: recipe.vendor.companions[name] for name in sorted(companions)}
         layer = vendor.acquire(
             replace(recipe.vendor, packages=wanted),
             fetcher.target,
-            self.aim.arch,
-            index=self.request.vendor_index,
+            self.setup.arch,
+            index=self.plan.request.vendor_index,
             uv=fetcher.uv,
             store=fetcher.store,
             python=Path(sys.executable),
@@ -134,12 +124,16 @@ class Settler:
 
     def _pins(self, recipe: Recipe, layer: VendorLayer, added: list[Line]) -> tuple[list[Package], StackPins | None]:
         """As `install` would have them: from the recipe's locks where they fit, else resolved near them."""
-        aim, target = self.aim, self.fetcher.target
-        ordinary = pins.parse(find.ordinary_lock(aim.recipe, aim.recipe_file, target) or "", target)
-        fits = bool(ordinary) and not vendor_layer.unmet(layer.requirements, ordinary)
-        needy = any(each.spec.requirements or each.spec.build.requirements for each in self.manifests)
-        same_torch = header.public_versions(recipe)["torch"] == header.public_versions(aim.recipe)["torch"]
-        stack = stack_lock.locked(aim.recipe, aim.recipe_file, self.manifests, target) if needy and same_torch else None
+        setup, target = self.setup, self.fetcher.target
+        ordinary = [pin for pin in self.plan.receipt.layer("ordinary") if pin.hashes]
+        fits = bool(ordinary) and not pins.unmet(layer.requirements, ordinary)
+        needy = any(each.spec.requirements or each.spec.build.requirements for each in self.plan.components)
+        same_torch = header.public_versions(recipe)["torch"] == header.public_versions(setup.recipe)["torch"]
+        stack = (
+            stack_lock.locked(setup.recipe, setup.recipe_file, self.plan.components, target)
+            if needy and same_torch
+            else None
+        )
         if added or not fits or (needy and stack is None):
             with console.step(f"Resolving for Python {target.python_minor} on {target.platform}"):
                 ordinary, stack = self._resolve(recipe, layer, added, ordinary, needy)
@@ -149,7 +143,7 @@ class Settler:
     def _resolve(
         self, recipe: Recipe, layer: VendorLayer, added: list[Line], locked: list[Package], needy: bool
     ) -> tuple[list[Package], StackPins | None]:
-        aim, target = self.aim, self.fetcher.target
+        setup, target = self.setup, self.fetcher.target
         # A companion stands in the resolution whether or not it is fetched, so that the index's own stays out.
         builds = recipe.vendor.companions | recipe.vendor.packages
         as_releases = {name: triage.as_release(version) for name, version in builds.items()}
@@ -158,12 +152,16 @@ class Settler:
         own_folders = [str(wheel.path.parent) for wheel in self._own.values()]
         uv = Uv(self.fetcher.uv.cache, replace(sources, find_links=(*own_folders, *sources.find_links)))
         resolver = Resolver(around, uv, layer.requirements)
-        supplied = {manifest.package for manifest in self.manifests}
+        supplied = {manifest.package for manifest in self.plan.components}
 
-        nearest = (find.nearest_lock(aim.recipe, aim.recipe_file, name) for name in (find.COMPONENTS, find.ORDINARY))
+        nearest = (
+            find.nearest_lock(setup.recipe, setup.recipe_file, name) for name in (find.COMPONENTS, find.ORDINARY)
+        )
         earlier = {pin.name: pin for pin in (*pins.parse("\n".join(nearest), target), *locked)}
         more = [*self.fetcher.options, *(line.named for line in added if _asks(line))]
-        theirs = [line for each in self.manifests for line in (*each.spec.requirements, *each.spec.build.requirements)]
+        theirs = [
+            line for each in self.plan.components for line in (*each.spec.requirements, *each.spec.build.requirements)
+        ]
         limits = [line for line in added if line.kind == "constraint"]
         while True:
             whole = resolver.resolve(target, more=[*more, *theirs], prefer=earlier.values(), without=supplied)
@@ -177,7 +175,9 @@ class Settler:
             return whole, None
         ordinary = resolver.resolve(target, more=more, hold=whole, without=supplied)
         preferred = "".join(f"{pin.name}=={pin.version}\n" for pin in whole)
-        return ordinary, StackPins.parse(stack_lock.resolve(resolver, self.manifests, [target], preferred)[0], target)
+        return ordinary, StackPins.parse(
+            stack_lock.resolve(resolver, self.plan.components, [target], preferred)[0], target
+        )
 
     def _wheels(self, wanted: Sequence[Package], what: str) -> list[Wheel]:
         own = [self._own[pin.name] for pin in wanted if pin.name in self._own]
@@ -185,7 +185,7 @@ class Settler:
 
     def _lacking(self, added: list[Line], wheels: list[Wheel], supplied: set[str]) -> set[str]:
         """The companions that the additions need. What else they need and cannot have is refused here, not there."""
-        recipe, packed = self.aim.recipe, {wheel.name: wheel for wheel in wheels}
+        recipe, packed = self.setup.recipe, {wheel.name: wheel for wheel in wheels}
         roots = [line.named for line in added if _asks(line)]
         needed = needs.closure(roots, packed, self.fetcher.target)
         if not supplied.isdisjoint(layers.TRITON_NAMES):
@@ -203,7 +203,10 @@ class Settler:
     def _for_components(self, stack: StackPins | None, ordinary: list[Wheel]) -> list[Wheel]:
         if stack is None:
             return []
-        wanted = {*stack.to_run(self.manifests), *(pin for each in self.manifests for pin in stack.to_build(each))}
+        wanted = {
+            *stack.to_run(self.plan.components),
+            *(pin for each in self.plan.components for pin in stack.to_build(each)),
+        }
         have = {(wheel.name, wheel.version): wheel for wheel in ordinary}
         further = sorted((pin for pin in wanted if (pin.name, pin.version) not in have), key=lambda pin: pin.name)
         shared = [have[pin.name, pin.version] for pin in wanted if (pin.name, pin.version) in have]

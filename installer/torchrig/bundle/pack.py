@@ -20,14 +20,16 @@ from torchrig.bundle.layers import Layers, Settler
 from torchrig.bundle.packed_components import Packed
 from torchrig.bundle.wheels import Fetcher, Wheel, glibc_needed
 from torchrig.bundle.writer import Entry
-from torchrig.components import stack
 from torchrig.dist import pins
 from torchrig.dist.package import Package
 from torchrig.dist.target import Target
+from torchrig.locks import conda as conda_lock
 from torchrig.locks import find, header, universal
+from torchrig.machine.model import Machine
 from torchrig.plan import fit
-from torchrig.plan.bundle_target import Aim
-from torchrig.plan.request import Request
+from torchrig.plan.decide import decide
+from torchrig.plan.plan import BasePython, Plan, Resolution
+from torchrig.plan.setup import Setup
 from torchrig.pythons import conda
 from torchrig.recipes.dump import to_yaml
 from torchrig.sources import unpacked_bundle, user_config
@@ -45,35 +47,49 @@ class Made:
     findings: list[Finding]
 
 
-def pack(aim: Aim, request: Request, output: Path, *, with_python: bool) -> Made:
-    manifests = stack.select(aim.recipe, request.with_, request.without, aim.recipe_file)
-    packed_components.check_platform(manifests, aim.platform)
-    cache = paths.home() / "cache"
+def plan_for(setup: Setup, machine: Machine, *, with_python: bool) -> Plan:
+    """Nothing is downloaded: the Python's version is the one in its lock, where there is one."""
+    packed_components.check_platform(setup.components, setup.platform)
+    if with_python:
+        locked = conda_lock.locked_packages(setup.recipe, setup.recipe_file, setup.platform)
+        return _plan_on(conda_lock.expected_version(setup.recipe, locked), setup, machine)
+    here = host.python_version()  # The target brings its own Python; this is the release to evaluate markers for.
+    likely = here if here in SpecifierSet(setup.recipe.python) else header.python_versions(setup.recipe.python)[0]
+    return _plan_on(likely, setup, machine)
+
+
+def _plan_on(python_version: str, setup: Setup, machine: Machine) -> Plan:
+    lock = find.ordinary_lock(setup.recipe, setup.recipe_file, Target(setup.platform, python_version))
+    return decide(setup.request, machine, setup, None, Resolution(BasePython("", python_version), lock))
+
+
+def pack(setup: Setup, machine: Machine, output: Path, *, with_python: bool) -> Made:
+    plan, cache = plan_for(setup, machine, with_python=with_python), paths.home() / "cache"
     uv = Uv(cache / "uv", user_config.read())
     with _scratch(cache) as scratch:
-        archives = python.download(aim, cache) if with_python else None
-        target = Target(aim.platform, python.version(archives, aim.platform) if archives else _likely_python(aim))
+        if archives := python.download(setup, cache) if with_python else None:
+            plan = _plan_on(python.version(archives, setup.platform), setup, machine)
+        target = plan.receipt.target
         fetcher = Fetcher(target, uv, WheelStore(cache / "wheels"), scratch)
-        settler = Settler(aim, request, manifests, fetcher)
+        settler = Settler(setup, plan, fetcher)
         layers = settler.settle()
-        packed = [
-            packed_components.pack(each, layers.recipe.torch, target, aim.arch, _caches(), uv) for each in manifests
-        ]
+        torch = layers.recipe.torch
+        packed = [packed_components.pack(each, torch, target, setup.arch, _caches(), uv) for each in plan.components]
         tool_wheels = fetcher.wheels(_tool_pins("requirements.txt", target), "torchrig's own dependencies")
         wheels = [*layers.vendor, *layers.ordinary, *layers.added, *layers.for_components]
         if archives:
             wheels += fetcher.wheels(_tool_pins("rattler.txt", target), "what installs the Python")
 
-        one_arch = fit.installs_one_arch(aim.recipe) or any(each.built_here for each in packed)
-        arch = aim.arch if one_arch else None
+        one_arch = fit.installs_one_arch(setup.recipe) or any(each.built_here for each in packed)
+        arch = setup.arch if one_arch else None
         entries = _tool() | _frozen_recipe(layers, packed, target, arch)
         entries |= _wheels(unpacked_bundle.WHEELS, wheels) | _wheels(f"{_DATA}/tool-wheels", tool_wheels)
         if archives:
-            entries |= python.entries(archives, aim.platform, scratch)
-            entries[f"envs/{aim.recipe.name}/{find.CONDA}"] = Entry(archives / conda.MARKER)
+            entries |= python.entries(archives, setup.platform, scratch)
+            entries[f"envs/{setup.recipe.name}/{find.CONDA}"] = Entry(archives / conda.MARKER)
         facts = {
-            "recipe": aim.recipe.name,
-            "platform": aim.platform,
+            "recipe": setup.recipe.name,
+            "platform": setup.platform,
             "glibc": max(glibc_needed(name) for name in entries if name.endswith(".whl")),
             "python": target.python_minor,
             "python_version": target.python_version if archives else None,
@@ -96,12 +112,6 @@ def _scratch(cache: Path) -> Iterator[Path]:
         yield folder
     finally:
         remove_tree(folder)
-
-
-def _likely_python(aim: Aim) -> str:
-    """The release to evaluate markers for, where the target brings its own."""
-    here = host.python_version()
-    return here if here in SpecifierSet(aim.recipe.python) else header.python_versions(aim.recipe.python)[0]
 
 
 def _caches() -> list[Path]:

@@ -17,7 +17,7 @@ from torchrig.bundle import reader
 from torchrig.bundle.writer import Entry
 from torchrig.locks import conda as lock
 from torchrig.locks.header import digest_of
-from torchrig.plan.bundle_target import Aim
+from torchrig.plan.setup import Setup
 from torchrig.pythons import conda
 from torchrig.sources import tool_packages, unpacked_bundle
 
@@ -31,10 +31,10 @@ _UNUSED_FILES = re.compile(
 )
 
 
-def download(aim: Aim, cache: Path) -> Path:
+def download(setup: Setup, cache: Path) -> Path:
     """The folder of the conda packages and their lock."""
-    folder = cache / "conda" / digest_of([aim.platform, aim.recipe.python])[:12]
-    conda.download(aim.recipe, aim.recipe_file, aim.platform, folder)
+    folder = cache / "conda" / digest_of([setup.platform, setup.recipe.python])[:12]
+    conda.download(setup.recipe, setup.recipe_file, setup.platform, folder)
     return folder
 
 

@@ -7,10 +7,16 @@ import shlex
 import subprocess
 
 from torchrig.base import console, paths
+from torchrig.base.files import sha256_of
 from torchrig.base.result import Result
 from torchrig.base.settings import Settings
+from torchrig.bundle import pack, writer
 from torchrig.commands import options
 from torchrig.dist.target import PLATFORMS
+from torchrig.machine.detect import detect
+from torchrig.plan import bundle_target
+from torchrig.render import planned
+from torchrig.sources import user_config
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,30 +34,30 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--with", dest="with_", metavar="C", action="append", default=[], help="add a component")
     parser.add_argument("--without", metavar="C", action="append", default=[], help="leave out a component, or `all`")
     options.add_requirement_files(parser)
+    parser.add_argument("--dry-run", action="store_true", help="show the plan; write nothing, use no network")
     parser.set_defaults(adopt=None, force=False, upgrade=False)
 
 
 def run(args: argparse.Namespace, settings: Settings) -> Result:
-    from torchrig.base.files import sha256_of
-    from torchrig.bundle import pack, writer
-    from torchrig.commands.install import request_from
-    from torchrig.machine.detect import detect
-    from torchrig.plan import bundle_target as aims
-
-    request, output = request_from(args, settings), args.output
-    aim = aims.take(request, detect(args.machine), platform=args.platform, python=args.python, arch=args.arch)
+    request, machine, output = options.recipe_request("bundle", args, settings), detect(args.machine), args.output
+    setup = bundle_target.take(request, machine, platform=args.platform, python=args.python, arch=args.arch)
     writer.check_destination(output)
+    if args.dry_run:
+        plan = pack.plan_for(setup, machine, with_python=not args.no_python)
+        for finding in plan.findings:
+            console.report(finding)
+        return planned.for_bundle(plan, user_config.read())
     console.start_log(paths.home() / "logs", "bundle")
-    made = pack.pack(aim, request, output, with_python=not args.no_python)
+    made = pack.pack(setup, machine, output, with_python=not args.no_python)
     with console.step("Hashing it"):
         size, sha256 = output.stat().st_size, sha256_of(output)
 
-    facts, windows = made.facts, aim.platform.startswith("windows")
+    facts, windows = made.facts, setup.platform.startswith("windows")
     command = subprocess.list2cmdline(["python", output.name]) if windows else shlex.join(["python3", output.name])
     limits = [facts["arch"], facts["glibc"] and f"glibc 2.{facts['glibc']} or newer"]
     rows = [
         ["Recipe", f"{facts['recipe']}: torch {facts['packages']['torch']}, {len(facts['packages'])} packages"],
-        ["For", ", ".join(filter(None, [aim.platform, *limits]))],
+        ["For", ", ".join(filter(None, [setup.platform, *limits]))],
         ["Python", facts["python_version"] or f"the target's own {facts['python']}"],
         *(["Component", f"{name}: {form}"] for name, form in facts["components"].items()),
         ["SHA-256", sha256],

@@ -6,17 +6,18 @@ import argparse
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from torchrig.base import console, paths
 from torchrig.base.errors import Finding
+from torchrig.base.result import Result
 from torchrig.base.settings import Settings
 from torchrig.commands import options
+from torchrig.install.context import Context
+from torchrig.machine.detect import detect
+from torchrig.plan.request import Request
 from torchrig.store import lock, prefix
-
-if TYPE_CHECKING:
-    from torchrig.install.context import Context
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,10 +25,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_wait(parser)
 
 
-def new_context(settings: Settings) -> Context:
-    from torchrig.install.context import Context
-    from torchrig.machine.detect import detect
+def add_dry_run(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--dry-run", action="store_true", help="show the plan, and change nothing")
 
+
+def carry_out(request: Request, args: argparse.Namespace, settings: Settings) -> Result:
+    """The body of `add`, `remove` and `repair`."""
+    from torchrig.install import look_up, pipeline
+    from torchrig.render import planned, summary
+
+    request = replace(request, require_gpu=settings.require_gpu)
+    if args.dry_run:
+        context = new_context(settings)
+        return planned.for_prefix(context, look_up.plan_for(context, request, dry_run=True))
+    with locked_context(request.action, args, settings) as context:
+        changed = pipeline.change(context, request).changes
+        return summary.summarize(context, context.prefix.active().receipt(), changed=changed)
+
+
+def new_context(settings: Settings) -> Context:
     context = Context(prefix.find(settings.prefix), settings, detect(), options.command_line())
     entered = os.environ.get("TORCHRIG_GENERATION")
     if entered and not settings.prefix and (other := Path(entered).parent.parent) != context.prefix.path:

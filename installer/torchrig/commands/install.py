@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import argparse
-import os
-from contextlib import suppress
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from torchrig.base import console, hints, paths
-from torchrig.base.errors import InputError, RigError
+from torchrig.base.errors import InputError
 from torchrig.base.result import Result
-from torchrig.base.settings import Settings, is_recipe_file
+from torchrig.base.settings import Settings
 from torchrig.commands import options
+from torchrig.install import repeated
+from torchrig.install.context import Context
+from torchrig.machine.detect import detect
 from torchrig.machine.model import Machine
-from torchrig.plan.request import Request
-from torchrig.store.prefix import Prefix
+from torchrig.render.summary import summarize
+
+if TYPE_CHECKING:
+    from torchrig.plan.setup import Setup
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,90 +41,77 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, settings: Settings) -> Result:
-    from torchrig.install import repeated
-    from torchrig.install.context import Context
-    from torchrig.machine.detect import detect
-    from torchrig.render.summary import summarize
-
+    machine = detect(args.machine)
     if args.bundle:
-        from torchrig.bundle.install import install_from
-
-        return install_from(args, settings)
-    request, machine = request_from(args, settings), detect(args.machine)
+        return _from_bundle(args, replace(settings, recipe=None, vendor_index=None, channel=None), machine)
+    request = options.recipe_request("install", args, settings)
     if not args.dry_run and (known := repeated.recall(request, settings, machine)):
         prefix, receipt = known
         prefix.remember()
         hints.about(prefix.path)
         return summarize(Context(prefix, settings, machine, "install"), receipt, changed=False)
-    return carry_out(request, settings, machine, dry_run=args.dry_run, wait=args.wait)
+    from torchrig.plan.setup import for_install
+
+    setup, prefix = for_install(request, settings, machine)
+    result = _install(args, setup, Context(prefix, settings, machine, options.command_line()))
+    if not args.dry_run:
+        repeated.remember(request, settings, machine, prefix, prefix.active().receipt())
+    return result
 
 
-def request_from(args: argparse.Namespace, settings: Settings) -> Request:
-    recipe, index = settings.recipe, settings.vendor_index
-    if "" in (recipe, index, settings.prefix, args.adopt):
-        raise InputError("usage", "an option was given an empty value", "check the variable that it came from")
-    return Request(
-        str(paths.absolute(recipe)) if recipe and is_recipe_file(recipe) else recipe and recipe.lower(),
-        args.adopt,
-        str(paths.absolute(index)) if index and "://" not in index else index,
-        settings.channel and settings.channel.lower(),
-        tuple(str(paths.absolute(word)) if is_recipe_file(word) else word for word in args.with_),
-        tuple(args.without),
-        settings.shared,
-        args.force,
-        args.upgrade,
-        tuple(options.requirement_lines(args)),
-        args.keep_ours,
-        bool(args.config or os.environ.get("TORCHRIG_CONFIG")),
-        bool(args.vendor_index or args.channel),
-    )
-
-
-def carry_out(request: Request, settings: Settings, machine: Machine, *, dry_run: bool, wait: bool) -> Result:
+def _install(args: argparse.Namespace, setup: Setup, context: Context) -> Result:
     from torchrig.doctor import reported
-    from torchrig.install.context import Context
-    from torchrig.plan import existing_torch
-    from torchrig.plan.setup import make
+    from torchrig.install import look_up
     from torchrig.render import planned
 
-    asked = request
-    if settings.prefix:
-        request = _continuing(request, Prefix(paths.absolute(settings.prefix)))
-    plan = make(request, settings, machine)
-    if not settings.prefix and (request := _continuing(request, plan.prefix)) != asked:
-        plan = make(request, replace(settings, prefix=str(plan.prefix.path)), machine)
-    if not (plan.adoption or machine.recorded or plan.prefix.active_or_none()):
-        found = existing_torch.notice(plan.recipe.backend)
-        plan = replace(plan, choice=replace(plan.choice, findings=(*plan.choice.findings, *found)))
-    findings = (*plan.choice.findings, *reported.faults(plan.recipe.torch, [plan.choice.arch]))
-    context = Context(
-        plan.prefix, settings, machine, options.command_line(), installing=request.recipe or plan.recipe.name
-    )
-    hints.about(plan.prefix.path)
-    context.sealed = not (request.lines or request.vendor_index or plan.request.with_)
-    if dry_run:
-        context.tell(*findings)
-        plan.prefix.check_usable(writing=False)
-        return planned.dry_run(context, plan)
+    request = setup.request
+    sealed = not (request.lines or request.vendor_index or request.with_)
+    context = replace(context, installing=request.recipe or setup.recipe.name, sealed=sealed)
+    hints.about(context.prefix.path)
+    if not args.dry_run:
+        console.start_log(paths.home() / "logs", "install")
+        console.say(console.table(planned.heading(context, setup)))
+    context.tell(*setup.choice.findings, *reported.faults(setup.recipe.torch, [setup.arch]))
+    if args.dry_run:
+        context.prefix.check_usable(writing=False)
+        return planned.for_prefix(context, look_up.plan_for(context, request, setup, dry_run=True), setup)
+    from torchrig.install import pipeline
 
-    from torchrig.install import pipeline, repeated
-    from torchrig.render.summary import summarize
-
-    console.start_log(paths.home() / "logs", "install")
-    console.say(console.table(planned.heading(plan)))
-    context.tell(*findings)
-    changed = pipeline.install(context, plan, wait=wait)
-    receipt = plan.prefix.active().receipt()
-    if machine.slurm and changed and not receipt.shared:
-        from torchrig.store.sharing import private_note
-
-        context.tell(private_note(plan.prefix, plan.request.recipe or plan.recipe.name))
-    repeated.remember(asked, settings, machine, plan.prefix, receipt)
-    return summarize(context, receipt, changed=changed)
+    changed = pipeline.install(context, setup, wait=args.wait)
+    return summarize(context, context.prefix.active().receipt(), changed=changed)
 
 
-def _continuing(request: Request, prefix: Prefix) -> Request:
-    with suppress(RigError):  # A damaged receipt, which the install will say more about.
-        if generation := prefix.last_active():
-            return request.continuing(generation.receipt())
-    return request
+def _from_bundle(args: argparse.Namespace, settings: Settings, machine: Machine) -> Result:
+    from torchrig.bundle import install as bundles
+    from torchrig.dist.needs import name_of
+    from torchrig.install import preconditions
+    from torchrig.plan.setup import for_install
+
+    request = options.recipe_request("install", args, settings)
+    with bundles.opened(args.bundle, machine) as bundle:
+        _refuse_other_sources(args, bundle.manifest["recipe"])
+        with bundles.trial(bundle, request, settings, machine) as (setup, prefix):
+            context = Context(prefix, settings, machine, options.command_line())
+            if args.dry_run:
+                result = _install(args, setup, context)
+                added = {name: bundle.manifest["packages"][name] for name in map(name_of, setup.recipe.requirements)}
+                if added:
+                    console.say(f"It also holds {', '.join(f'{name} {version}' for name, version in added.items())}")
+                return replace(
+                    result, data=result.data | {"packages": result.data["packages"] | added, "bundle": bundle.path}
+                )
+            preconditions.check(setup, prefix, machine)
+        request = bundles.unpack(bundle, request, context, wait=args.wait)
+    result = _install(args, for_install(request, replace(settings, prefix=str(prefix.path)), machine)[0], context)
+    return replace(result, data=result.data | {"bundle": bundle.path})
+
+
+def _refuse_other_sources(args: argparse.Namespace, recipe: str) -> None:
+    given = [
+        f"--{name.replace('_', '-')}" for name in ("adopt", "vendor_index", "channel", "upgrade") if vars(args)[name]
+    ]
+    if args.recipe and args.recipe.lower() != recipe.lower():
+        given.append("--recipe")
+    if given:
+        message = f"{given[0]} does not go with a bundle, which holds one build of the recipe `{recipe}`"
+        raise InputError("usage", message, f"leave it out, or make another bundle with `torchrig bundle {given[0]}`")

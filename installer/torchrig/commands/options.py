@@ -11,9 +11,12 @@ from typing import TYPE_CHECKING
 
 from torchrig.base import paths
 from torchrig.base.errors import InputError
+from torchrig.base.hints import pasteable
 from torchrig.base.redact import escape_login, redact
+from torchrig.base.settings import Settings, is_recipe_file
 
 if TYPE_CHECKING:
+    from torchrig.plan.request import Action, Request
     from torchrig.requirements.lines import Line
 
 
@@ -75,8 +78,32 @@ def requirement_lines(args: argparse.Namespace, specs: Sequence[str] = (), edita
     return gather(specs, editables, args.requirement, args.extra)
 
 
+def recipe_request(action: Action, args: argparse.Namespace, settings: Settings) -> Request:
+    """The request of `install` or `bundle`."""
+    from torchrig.plan.request import Request
+
+    recipe, index = settings.recipe, settings.vendor_index
+    if "" in (recipe, index, settings.prefix, args.adopt):
+        raise InputError("usage", "an option was given an empty value", "check the variable that it came from")
+    return Request(
+        str(paths.absolute(recipe)) if recipe and is_recipe_file(recipe) else recipe and recipe.lower(),
+        action=action,
+        adopt=args.adopt,
+        vendor_index=str(paths.absolute(index)) if index and "://" not in index else index,
+        channel=settings.channel and settings.channel.lower(),
+        with_=tuple(str(paths.absolute(word)) if is_recipe_file(word) else word for word in args.with_),
+        without=tuple(args.without),
+        lines=tuple(requirement_lines(args)),
+        shared=settings.shared,
+        force=args.force,
+        upgrade=args.upgrade,
+        keep_ours=args.keep_ours,
+        require_gpu=settings.require_gpu,
+        configured=bool(args.config or os.environ.get("TORCHRIG_CONFIG")),
+        source_named=bool(args.vendor_index or args.channel),
+    )
+
+
 def command_line() -> str:
     """This run's arguments, for the receipt and for whoever waits on the lock."""
-    from torchrig.base.hints import pasteable
-
     return pasteable([redact(escape_login(word)) for word in sys.argv[1:]]) or "install"

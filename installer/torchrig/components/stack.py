@@ -13,7 +13,7 @@ from torchrig.base.errors import InputError, suggestion
 from torchrig.base.records import to_json
 from torchrig.dist import layers
 from torchrig.recipes.schema import Recipe
-from torchrig.store.receipt import ComponentState
+from torchrig.store.receipt import ComponentState, Receipt
 
 if TYPE_CHECKING:
     from torchrig.components.manifest import Manifest
@@ -101,6 +101,12 @@ def planned(manifests: Iterable[Manifest]) -> dict[str, dict[str, Any]]:
 
 def state(manifest: Manifest, status: str, **details: Any) -> ComponentState:
     return ComponentState(status, manifest.name, manifest.spec.version, manifest.origin, manifest.digest(), **details)
+
+
+def is_installed(manifest: Manifest, receipt: Receipt) -> bool:
+    known = receipt.components.get(manifest.package)
+    present = any(package.name == manifest.package for package in receipt.layer("component"))
+    return present and known is not None and (known.status, known.digest) == ("installed", manifest.digest())
 
 
 def standing(state: ComponentState) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import csv
 import os
 import re
@@ -42,6 +43,18 @@ class Distribution:
 
     def requires(self) -> list[str]:
         return self.headers("Requires-Dist")
+
+    def origin(self) -> str:
+        """The line that installs a package again, where `name==version` would not."""
+        if not (text := self.text("direct_url.json")):
+            return ""
+        direct = json.loads(text)
+        url = direct["url"]
+        if vcs := direct.get("vcs_info"):
+            url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
+        if subdirectory := direct.get("subdirectory"):
+            url += f"#subdirectory={subdirectory}"
+        return f"-e {url}" if direct.get("dir_info", {}).get("editable") else f"{self.name} @ {url}"
 
     def record_rows(self) -> list[list[str]]:
         """Each file's path, relative to the site folder, with its hash and size as RECORD spells them (or "")."""

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from torchrig.dist.layers import normalize
+from packaging.requirements import Requirement
 import re
 from collections.abc import Iterable
 
@@ -35,3 +38,16 @@ def render(packages: Iterable[Package]) -> str:
         for package in packages
     )
     return "".join(" \\\n    ".join(words) + "\n" for words in lines)
+
+
+def unmet(requirements: Iterable[str], locked: Iterable[Package]) -> list[str]:
+    versions = {package.name: package.version for package in locked}
+    named = ((text, Requirement(text)) for text in requirements)
+    return [
+        text
+        for text, each in named
+        if (version := versions.get(normalize(each.name))) is None
+        or not each.specifier.contains(version, prereleases=True)
+    ]
+
+

@@ -52,9 +52,9 @@ def _cache_folders(draft: Draft, names: Iterable[str]) -> dict[str, Path]:
 
 
 @contextmanager
-def prepared(draft: Draft, *, reuse: bool = True) -> Iterator[None]:
+def prepared(draft: Draft) -> Iterator[None]:
     """Around the smoke run: the other cores compile from the end of its imports while it works from the start."""
-    site, previous = draft.generation.site_packages, draft.previous
+    site, previous, reuse = draft.generation.site_packages, draft.previous, draft.plan.request.action != "repair"
     own = {name: taken for name, taken in draft.fingerprints.items() if not taken.root}
     carried = {
         name for name, taken in own.items() if reuse and previous and previous.inspection.intact.get(name) is taken

@@ -5,49 +5,40 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from torchrig.base import console, hints
 from torchrig.base.errors import Finding, RigError
-from torchrig.base.files import link_or_copy
-from torchrig.components import stack
-from torchrig.dist.package import LOCK, Package
-from torchrig.install.context import Context, Previous
-from torchrig.recipes.schema import Recipe
+from torchrig.components import checks, stack
+from torchrig.dist.package import Package
+from torchrig.install import steps
+from torchrig.install.context import Context
+from torchrig.install.draft import Draft
+from torchrig.plan import component_layer
+from torchrig.plan.decide import compare
+from torchrig.plan.plan import Additions, BasePython, Plan, Resolution
+from torchrig.plan.setup import Setup
+from torchrig.prove.where import select_for
 from torchrig.store.generation import Generation
-from torchrig.store.receipt import ComponentState, Receipt
+from torchrig.store.previous import Previous
+from torchrig.store.receipt import ComponentCheck, ComponentState, Receipt
 
 if TYPE_CHECKING:
     from torchrig.components.build import Build, Wheel
     from torchrig.components.manifest import Manifest
     from torchrig.components.requirements import Requirements
-    from torchrig.plan.setup import Plan
 
 # The component is sound as far as we know; this machine, or this moment, is not the one to get it.
 _PENDING = ("missing-tools", "slurm-build", "build-running", "download-failed", "index-unreachable", "certificate")
 
 
-def follow(context: Context, plan: Plan) -> None:
+def follow(context: Context, plan: Plan, setup: Setup) -> None:
     """Bring the active generation's components to the plan's. The caller holds the prefix's lock.
 
     The outcome is in the active receipt's `components`: each is "installed", "pending" or "failed".
     """
     generation = context.prefix.active()
-    on_gpu = plan.choice.gpu is not None
-    _Follower(context, plan.recipe, plan.recipe_file, plan.components, generation, generation.receipt(), on_gpu).run()
-
-
-def set_aside_lost(context: Context, receipt: Receipt, packages: Sequence[Package]) -> None:
-    """A component whose files and wheel are both gone must not stop a repair. It becomes pending again."""
-    finish = hints.tool_command("install", "--prefix", context.prefix.path)
-    for package in packages:
-        if not context.store.holds(package.filename, package.sha256):
-            reason = "its files are damaged and its wheel is no longer in the cache"
-            receipt.packages.remove(package)
-            state = receipt.components[package.name]
-            receipt.components[package.name] = replace(state, status="pending", reason=reason, command=finish, kept="")
-            context.tell(Finding("component-pending", "warning", f"{package.name}: {reason}", f"to finish: {finish}"))
+    _Stage(context, setup, plan.components, generation, generation.receipt()).run()
 
 
 class _Rejected(Exception):
@@ -58,14 +49,12 @@ class _Rejected(Exception):
 
 
 @dataclass
-class _Follower:
+class _Stage:
     context: Context
-    recipe: Recipe
-    recipe_file: Path | None
+    setup: Setup
     manifests: Sequence[Manifest]
     generation: Generation
     receipt: Receipt
-    on_gpu: bool
     broken: set[str] = field(default_factory=set)  # Installed, and then found not to work.
     setbacks: dict[str, ComponentState] = field(default_factory=dict)  # The states of those not installed.
 
@@ -73,12 +62,11 @@ class _Follower:
     def requirements(self) -> Requirements:
         from torchrig.components.requirements import Requirements
 
-        return Requirements(
-            self.recipe, self.recipe_file, self.generation, self.receipt, self.context.uv, self.manifests
-        )
+        recipe, file = self.setup.recipe, self.setup.recipe_file
+        return Requirements(recipe, file, self.generation, self.receipt, self.context.uv, self.manifests)
 
     def run(self) -> None:
-        if self.on_gpu:
+        if self.setup.choice.gpu:
             self._check_on_gpu()
         wheels = {}
         for manifest in self.manifests:
@@ -99,30 +87,17 @@ class _Follower:
 
     def _check_on_gpu(self) -> None:
         """What was installed on a login node meets its GPU for the first time."""
-        from torchrig.components import checks
-
         device = checks.device_of(self.receipt, on_gpu=True)
         for manifest in filter(self._is_installed, self.manifests):
             state = self.receipt.components[manifest.package]
             if not state.check or state.check.device != device:
-                script = checks.keep_script(self.context.prefix, manifest)
-                outcome = checks.run(
-                    manifest.name, script, self.generation, self.receipt, self.context.settings, device
-                )
-                self.receipt.components[manifest.package] = replace(state, check=outcome)
+                self.receipt, outcome = self._checked(manifest, self.generation, self.receipt, device)
                 if outcome.status == "fail":
                     self.broken.add(manifest.package)
                     self._set_back(manifest, checks.error(outcome.detail, outcome.evidence))
 
     def _is_installed(self, manifest: Manifest) -> bool:
-        state = self.receipt.components.get(manifest.package)
-        present = any(package.name == manifest.package for package in self.receipt.layer("component"))
-        return (
-            present
-            and state is not None
-            and (state.status, state.digest) == ("installed", manifest.digest())
-            and manifest.package not in self.broken
-        )
+        return stack.is_installed(manifest, self.receipt) and manifest.package not in self.broken
 
     def _wheel(self, manifest: Manifest) -> Wheel:
         from torchrig.components.build import Build
@@ -169,7 +144,7 @@ class _Follower:
         self.setbacks[manifest.package] = stack.state(manifest, status, reason=finding.message, command=command)
         hint = f"{finding.hint.removesuffix(', then run the same command again')}. To finish: {command}"
         hint += f"\n      To do without it: {finish} --without {manifest.name}"
-        for other in stack.Catalogue(self.recipe, self.recipe_file).lockable():
+        for other in stack.Catalogue(self.setup.recipe, self.setup.recipe_file).lockable():
             if other.package == manifest.package and other.prebuilt and not manifest.prebuilt:
                 hint += f"\n      To take one that needs no build: {finish} --with {other.name}"
         message = f"{manifest.name} {'is pending' if status == 'pending' else 'is not installed'}: {finding.message}"
@@ -195,62 +170,40 @@ class _Follower:
                 self._install([manifest], wheels)
 
     def _switch(self, new: Sequence[Manifest], wheels: dict[str, Wheel]) -> None:
-        from torchrig.install import build, proving
-        from torchrig.install.additions import resolution
-
         previous = Previous.of(self.generation)
-        receipt = proving.successor(self.context, previous)
-        receipt.components = dict(self.receipt.components)
+        gpu = select_for(previous.receipt, self.context.machine).gpu
+        receipt = replace(previous.receipt, gpu=gpu, components=self.receipt.components)
         staying = [each for each in self.manifests if each not in new and self._is_installed(each)]
-        for package in self._unwanted():
-            _take_out(receipt, package)
+        for package in (*self._unwanted(), *(manifest.package for manifest in new)):
+            receipt = component_layer.without(receipt, package)
         for manifest in new:
-            _take_out(receipt, manifest.package)
-        for manifest in new:
-            self._put_in(receipt, manifest, wheels[manifest.package], [*staying, *new])
-
-        def check(generation: Generation, proven: Receipt) -> None:
-            self._check(generation, proven, new, staying)
-
+            own, together = self._stored(manifest, wheels[manifest.package]), [*staying, *new]
+            receipt = component_layer.adding(receipt, manifest, own, together, self.requirements.to_run(together))
         # The user's additions are resolved again, since the packages under them have changed.
-        change = build.Change(request=resolution.Additions() if receipt.added else None, check=check)
-        self.generation = build.build(self.context, receipt, previous, change)
+        wanted = Plan(self.setup.request, receipt, previous, additions=Additions() if receipt.added else None)
+        plan = compare(wanted, Resolution(BasePython(receipt.base_python, receipt.python_version)))
+        self.context.tell(*plan.findings)
+        self.generation = steps.build(self.context, plan, lambda draft: self._check(draft, new, staying))
         self.receipt = self.generation.receipt()
 
-    def _put_in(self, receipt: Receipt, manifest: Manifest, wheel: Wheel, together: Sequence[Manifest]) -> None:
+    def _stored(self, manifest: Manifest, wheel: Wheel) -> Package:
         if not self.context.store.holds(wheel.path.name, wheel.sha256):
-            spare = wheel.path.with_suffix(".spare")
-            spare.unlink(missing_ok=True)
-            link_or_copy(wheel.path, spare)
-            self.context.store.add(spare, wheel.path.name, wheel.sha256)
-        packages = {package.name: package for package in receipt.packages}
-        shared = {name for state in receipt.components.values() for name in state.brought or ()}
-        brought = []
-        stack_pins = self.requirements.to_run(together)
-        needed = {pin.name for pin in stack_pins.to_run([manifest])} if stack_pins else set()
-        for pin in stack_pins.to_run(together) if stack_pins else ():
-            old = packages.get(pin.name)
-            if old.layer != "ordinary" if old else pin.name not in needed:
-                continue
-            if old is None or pin.name in shared & needed:
-                brought.append(pin.name)
-            if old is None or old.version != pin.version:
-                packages[pin.name] = pin
-        own = Package(manifest.package, wheel.version, "component", manifest.origin, wheel.path.name, wheel.sha256)
-        receipt.packages = list((packages | {manifest.package: own}).values())
-        receipt.components[manifest.package] = stack.state(manifest, "installed", brought=tuple(brought))
+            self.context.store.link_in(wheel.path, wheel.sha256)
+        return Package(manifest.package, wheel.version, "component", manifest.origin, wheel.path.name, wheel.sha256)
 
-    def _check(
-        self, generation: Generation, receipt: Receipt, new: Sequence[Manifest], staying: list[Manifest]
-    ) -> None:
-        from torchrig.components import checks
+    def _checked(
+        self, manifest: Manifest, generation: Generation, receipt: Receipt, device: str
+    ) -> tuple[Receipt, ComponentCheck]:
+        script = checks.keep_script(self.context.prefix, manifest)
+        outcome = checks.run(manifest.name, script, generation, receipt, self.context.settings, device)
+        state = replace(receipt.components[manifest.package], check=outcome)
+        return replace(receipt, components=receipt.components | {manifest.package: state}), outcome
 
-        device = checks.device_of(receipt, on_gpu=receipt.gpu is not None)
+    def _check(self, draft: Draft, new: Sequence[Manifest], staying: list[Manifest]) -> None:
+        device = checks.device_of(draft.receipt, on_gpu=draft.receipt.gpu is not None)
         # Those already there are checked again: a newcomer may break them, as a bad bitsandbytes does axolotl.
         for manifest in (*new, *(staying if new else ())):
-            script = checks.keep_script(self.context.prefix, manifest)
-            outcome = checks.run(manifest.name, script, generation, receipt, self.context.settings, device)
-            receipt.components[manifest.package] = replace(receipt.components[manifest.package], check=outcome)
+            draft.receipt, outcome = self._checked(manifest, draft.generation, draft.receipt, device)
             if outcome.status == "fail":
                 error = checks.error(outcome.detail, outcome.evidence)
                 if manifest in new:
@@ -268,16 +221,3 @@ class _Follower:
             states[package] = replace(setback, brought=brought, kept=staying)
         if states != self.generation.receipt().components:
             self.generation.write_receipt(replace(self.receipt, components=states))
-
-
-def _take_out(receipt: Receipt, package: str) -> None:
-    """Drop a component, and the locked packages that only it needed."""
-    gone = receipt.components.pop(package, None)
-    brought = set(gone.brought or () if gone else ())
-    brought -= {name for state in receipt.components.values() for name in state.brought or ()}
-    receipt.packages = [
-        each
-        for each in receipt.packages
-        if not (each.name == package and each.layer == "component")
-        and not (each.name in brought and each.source == LOCK)
-    ]

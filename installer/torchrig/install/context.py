@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,38 +11,13 @@ from typing import TYPE_CHECKING
 from torchrig.base import console, paths
 from torchrig.base.errors import Finding
 from torchrig.base.settings import Settings
-from torchrig.dist.package import ADDED, BY_HAND
 from torchrig.machine.model import Machine
 from torchrig.sources import unpacked_bundle, user_config
 from torchrig.sources.uv import Uv
-from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix
-from torchrig.store.receipt import Receipt
-from torchrig.store.verify import Inspection, inspect
 
 if TYPE_CHECKING:
     from torchrig.sources.wheel_store import WheelStore
-
-
-@dataclass(frozen=True)
-class Previous:
-    """The active generation, as far as a new one can build on it."""
-
-    generation: Generation
-    receipt: Receipt
-    inspection: Inspection
-
-    @classmethod
-    def of(cls, generation: Generation, *, deep: bool = False) -> Previous:
-        receipt = generation.receipt()
-        found = inspect(generation, receipt, deep=deep)
-        if found.moved_from:
-            receipt = receipt.moved(found.moved_from, generation.path.parents[1])
-        if found.wiped:  # What had been installed by hand cannot be carried over, so it is installed again.
-            lost = [package for package in receipt.packages if package.source == BY_HAND]
-            receipt.added += [package.requirement or package.name for package in lost]
-            receipt.packages = [replace(each, source=ADDED) if each in lost else each for each in receipt.packages]
-        return cls(generation, receipt, found)
 
 
 @dataclass

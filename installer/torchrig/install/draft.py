@@ -5,26 +5,40 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from torchrig.base.errors import RigError
 from torchrig.base.files import any_length, link_or_copy, remove_tree
 from torchrig.dist.distributions import Distribution
-from torchrig.install.context import Context, Previous
+from torchrig.dist.package import Package
+from torchrig.install.context import Context
+from torchrig.plan.plan import Plan
 from torchrig.store import cleanup, fingerprint
 from torchrig.store.fingerprint import Fingerprint
 from torchrig.store.generation import Generation
+from torchrig.store.previous import Previous
 from torchrig.store.receipt import Receipt
 
 
 @dataclass
 class Draft:
     context: Context
+    plan: Plan
     generation: Generation
-    receipt: Receipt
-    previous: Previous | None
+    receipt: Receipt  # The plan's, replaced by a fuller one as the steps learn more.
     fingerprints: dict[str, Fingerprint] = field(default_factory=dict)
+    venv_files: list[Path] = field(default_factory=list)
+    prefix_files: dict[Path, str] = field(default_factory=dict)  # The env files for the top of the prefix.
+
+    @property
+    def previous(self) -> Previous | None:
+        return self.plan.previous
+
+    def note(self, *packages: Package) -> None:
+        """Put packages into the receipt, in place of any of the same name."""
+        by_name = {package.name: package for package in (*self.receipt.packages, *packages)}
+        self.receipt = replace(self.receipt, packages=list(by_name.values()))
 
     def record(self, name: str, taken: Fingerprint) -> None:
         self.fingerprints[name] = taken
@@ -81,16 +95,16 @@ def create_venv(context: Context, folder: Path, python: str) -> None:
 
 
 @contextmanager
-def start(context: Context, receipt: Receipt, previous: Previous | None) -> Iterator[Draft]:
+def start(context: Context, plan: Plan) -> Iterator[Draft]:
     """An empty generation at its final path. It is deleted again unless it gets its receipt."""
     prefix = context.prefix
     generation = prefix.generation(prefix.next_number())
     cleanup.delete_unfinished(prefix)
     try:
         generation.own_files.mkdir(parents=True)
-        create_venv(context, generation.path, receipt.base_python)
+        create_venv(context, generation.path, plan.receipt.base_python)
         generation.in_use_file.touch()
-        yield Draft(context, generation, receipt, previous)
+        yield Draft(context, plan, generation, replace(plan.receipt, prefix=str(prefix.path)))
     except BaseException:
         with suppress(OSError, RigError):  # The first error is the one to report.
             cleanup.delete_unfinished(prefix)

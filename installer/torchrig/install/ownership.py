@@ -6,8 +6,15 @@ from collections.abc import Iterable, Mapping
 
 from torchrig.base.errors import RigError
 from torchrig.dist import layers
+from torchrig.install.draft import Draft
 from torchrig.store.fingerprint import Fingerprint, owner_of
 from torchrig.store.receipt import Receipt
+
+
+def check_locked(draft: Draft) -> None:
+    ordinary = {package.name for package in draft.receipt.layer("ordinary")}
+    files = {name: taken.owned for name, taken in draft.fingerprints.items() if name in ordinary}
+    refuse_intruders(draft.receipt, draft.fingerprints, files)
 
 
 def refuse_intruders(

@@ -1,4 +1,4 @@
-"""Carries out a plan: the checks, the lock, the core, then the components."""
+"""From a request to a changed prefix: make the plan, carry it out, and try once more where that can help."""
 
 from __future__ import annotations
 
@@ -7,53 +7,68 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
-from torchrig.base import paths
-from torchrig.base.errors import InputError, RigError
+from torchrig.base import console, paths
+from torchrig.base.errors import Finding, RigError
 from torchrig.base.files import remove_tree
-from torchrig.dist.target import host_platform
-from torchrig.doctor.preflight import preflight
-from torchrig.install import component_stage, core, path_length, proving, switch
+from torchrig.install import component_stage, look_up, preconditions, steps, switch
 from torchrig.install.context import Context
-from torchrig.plan.setup import Plan
-from torchrig.store import cleanup, lock
+from torchrig.plan import adopted, adopted_layers
+from torchrig.plan.plan import Plan
+from torchrig.plan.request import Request
+from torchrig.plan.setup import Setup
+from torchrig.store import cleanup, lock, sharing, user_files
 from torchrig.store.prefix import Prefix
 
 
-def install(context: Context, plan: Plan, *, wait: bool) -> bool:
-    """Returns whether there was anything to do."""
-    check_before_writing(context, plan)
-    with _prefix_held(context, wait=wait):
-        before = context.prefix.active_or_none()
-        switch.restore_pointers(context)
-        first_number = context.prefix.next_number()
-        core.install(context, plan)
-        context.prefix.remember()
-        component_stage.follow(context, plan)
-        cleanup.mark_stages(context.prefix, first_number)
-        return context.prefix.active() != before
-
-
-def check_before_writing(context: Context, plan: Plan) -> None:
-    if plan.choice.platform != host_platform():
-        hint = "--dry-run plans it here, and `torchrig bundle` packs it for that machine"
-        raise InputError(
-            "other-platform", f"`{plan.recipe.name}` installs on {', '.join(plan.recipe.platforms)} only", hint
-        )
-    if context.settings.require_gpu and plan.choice.gpu is None:
-        raise proving.gpu_required(plan.recipe.name)
-    context.prefix.check_usable()
-    path_length.check(context.prefix.path)
-    if plan.request.shared:
-        from torchrig.store.sharing import check_shareable
-
-        check_shareable(context.prefix)
+def install(context: Context, setup: Setup, *, wait: bool) -> bool:
+    """The recipe's layers, then its components. Returns whether there was anything to do."""
+    prefix = context.prefix
+    context.tell(*preconditions.check(setup, prefix, context.machine))
+    if setup.request.shared:
         os.umask(0o022)  # `active` is written after the permissions have been set, and no group may change it.
-    findings = preflight(plan.machine, plan.choice)
-    context.tell(*(finding for finding in findings if finding.severity != "error"))
-    for finding in (finding for finding in findings if finding.severity == "error"):
-        if not plan.request.force:
-            raise RigError(finding.code, finding.message, finding.hint, evidence=finding.evidence)
-        context.tell(replace(finding, severity="warning"))
+    with _prefix_held(context, wait=wait):
+        before, first_number = prefix.active_or_none(), prefix.next_number()
+        plan = change(context, setup.request, setup)
+        prefix.remember()
+        component_stage.follow(context, plan, setup)
+        cleanup.mark_stages(prefix, first_number)
+        changed = prefix.active() != before
+    if changed and context.machine.slurm and not setup.request.shared:
+        context.tell(sharing.private_note(prefix, setup.request.recipe or setup.recipe.name))
+    return changed
+
+
+def change(context: Context, request: Request, setup: Setup | None = None) -> Plan:
+    """Returns the plan that was carried out. The caller holds the lock."""
+    switch.restore_pointers(context)
+    plan = look_up.plan_for(context, request, setup)
+    if not plan.changes:
+        if plan.previous and plan.previous.receipt.asked != plan.receipt.asked:
+            plan.previous.generation.write_receipt(plan.receipt)
+        return plan
+    try:
+        steps.build(context, plan)
+    except RigError as error:
+        if (again := _second_try(context, plan, setup, error)) is None:
+            raise
+        return change(context, again, setup)
+    return plan
+
+
+def _second_try(context: Context, plan: Plan, setup: Setup | None, error: RigError) -> Request | None:
+    request, previous = plan.request, plan.previous
+    if request.action == "repair" and request.own_site_files and previous and not previous.inspection.wiped:
+        site = f"{user_files.site_path(previous.generation)}/"
+        if any(path.startswith(site) for path in user_files.find(previous.generation)):
+            console.say(f"That failed ({error}); trying again without your own files in site-packages")
+            return replace(request, own_site_files=False)
+    failed = [check["name"] for check in error.data.get("smoke", {}).get("checks", ()) if check["status"] == "fail"]
+    if setup and setup.adoption and failed == ["transformers"] and adopted_layers.uses_its_transformers(plan):
+        theirs, ours = plan.receipt.versions()["transformers"], adopted.fitting_transformers(setup.adoption)
+        message = f"its transformers {theirs} does not work with its torch, so {ours} goes on top of it"
+        context.tell(Finding("transformers-replaced", "warning", message, evidence=str(error)))
+        return replace(request, adopted_transformers=False)
+    return None
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from torchrig.base import console
 from torchrig.base.files import any_length, link_or_copy, sha256_of, write_atomic
-from torchrig.dist import distributions, pins
+from torchrig.dist import distributions, pins, torch_build
 from torchrig.dist.distributions import Distribution
 from torchrig.dist.package import ADDED, ADOPTED, BY_HAND, Package
 from torchrig.install.draft import Draft, link_files
@@ -22,38 +22,32 @@ from torchrig.store.fingerprint import Fingerprint
 _KNOWN_FORMAT = 2  # Format 1 has the hashes that RECORD claims.
 
 
-def populate(draft: Draft) -> list[Package]:
-    """Returns the additions that could not be linked: they have to be built again, on top of all this."""
-    if uncarried := [package for package in draft.receipt.layer("component") if not can_carry(draft, package)]:
-        from torchrig.install.component_stage import set_aside_lost
-
-        set_aside_lost(draft.context, draft.receipt, uncarried)
-    wanted = [package for package in draft.receipt.packages if package.source not in (ADOPTED, BY_HAND)]
-    absent = [package for package in wanted if package.name not in draft.fingerprints and not _carry(draft, package)]
-    if fresh := [package for package in absent if package.source != ADDED]:
-        with console.step(f"Installing {len(fresh)} package{'s' * (len(fresh) > 1)}"):
-            _install_checked(draft, fresh)
-    return [package for package in absent if package.source == ADDED]
+def link_kept(draft: Draft) -> None:
+    new = draft.generation
+    for package in (package for package in draft.plan.kept if package.source not in (ADOPTED, BY_HAND)):
+        assert draft.previous is not None
+        old, taken = draft.previous.generation, draft.previous.inspection.intact[package.name]
+        draft.fingerprints[package.name] = taken
+        link_files(taken.files, old.site_packages, new.site_packages)
+        fingerprint.location(new, package.name).parent.mkdir(exist_ok=True)
+        link_or_copy(fingerprint.location(old, package.name), fingerprint.location(new, package.name))
 
 
-def can_carry(draft: Draft, package: Package) -> bool:
-    previous = draft.previous
-    if previous is None or previous.receipt.target.python_minor != draft.receipt.target.python_minor:
-        return False
-    identity = (package.name, package.version, package.sha256)
-    same = any((old.name, old.version, old.sha256) == identity for old in previous.receipt.packages)
-    return same and package.name in previous.inspection.intact
+def install_fetched(draft: Draft) -> None:
+    """All but the additions, which are staged on top of these."""
+    install(draft, [package for package in (*draft.plan.fetched, *draft.plan.built) if package.source != ADDED])
+    if not draft.receipt.adopted:
+        # The default index's torch says 2.13.0 in its metadata and 2.13.0+cu130 in its files.
+        version = next(package.version for package in draft.receipt.packages if package.name == "torch")
+        build = torch_build.read(draft.generation.site_packages)
+        full = build.version if build and build.version.startswith(f"{version}+") else version
+        draft.receipt = replace(draft.receipt, torch=full)
 
 
-def _carry(draft: Draft, package: Package) -> bool:
-    if draft.previous is None or not can_carry(draft, package):
-        return False
-    old, new = draft.previous.generation, draft.generation
-    draft.fingerprints[package.name] = draft.previous.inspection.intact[package.name]
-    link_files(draft.fingerprints[package.name].files, old.site_packages, new.site_packages)
-    fingerprint.location(new, package.name).parent.mkdir(exist_ok=True)
-    link_or_copy(fingerprint.location(old, package.name), fingerprint.location(new, package.name))
-    return True
+def install(draft: Draft, packages: list[Package]) -> None:
+    if packages:
+        with console.step(f"Installing {len(packages)} package{'s' * (len(packages) > 1)}"):
+            _install_checked(draft, packages)
 
 
 def _install_checked(draft: Draft, packages: list[Package]) -> None:
@@ -117,8 +111,8 @@ def _with_wheels_in_store(draft: Draft, packages: list[Package]) -> list[Package
         python=Path(receipt.base_python),
         build_env=vendor.build_variables(receipt.recipe.vendor.build_env, receipt.arch),
     )
+    draft.note(*restored)
     by_name = {package.name: package for package in restored}
-    receipt.packages = [by_name.get(package.name, package) for package in receipt.packages]
     return [by_name.get(package.name, package) for package in packages]
 
 

@@ -19,23 +19,13 @@ from torchrig.store.receipt import Receipt
 from torchrig.store.verify import inspect
 
 
-def own_sources() -> list[Path]:
-    """The tool and the runtime. A change to any of it, such as a template, may change what we write into a prefix."""
-    return sorted(_files_under(Path(__file__).parents[1], paths.runtime_package()))
-
-
-def _files_under(*folders: Path) -> list[Path]:
-    walked = (each for folder in folders for each in os.walk(folder) if not each[0].endswith("__pycache__"))
-    return [Path(parent, name) for parent, _, names in walked for name in names]
-
-
 def _record(request: Request, settings: Settings, machine: Machine) -> Path | None:
     """Only shipped recipes qualify: a user's files may include others that no stamp here would see."""
     own_files = any(is_recipe_file(word) for word in (request.recipe or "", *request.with_))
     if own_files or request.adopt or request.lines or request.upgrade:
         return None
-    data = _files_under(*(paths.data() / name for name in ("recipes", "envs", "vendor")))
-    stamps = [(status.st_size, status.st_mtime_ns) for status in map(os.stat, (*data, *own_sources()))]
+    data = paths.files_under(*(paths.data() / name for name in ("recipes", "envs", "vendor")))
+    stamps = [(status.st_size, status.st_mtime_ns) for status in map(os.stat, (*data, *paths.own_sources()))]
     key = repr((request, settings, machine, __version__, sys.version, os.getcwd() if settings.prefix else "", stamps))
     return paths.home() / "cache" / "answered" / hashlib.sha256(key.encode()).hexdigest()[:24]
 

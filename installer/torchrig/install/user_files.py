@@ -13,8 +13,8 @@ from torchrig.store import fingerprint, user_files
 _COMPILED = (".so", ".pyd")
 
 
-def carry(draft: Draft, *, importable: bool) -> None:
-    """Call it once the packages are in place. Unless `importable`, what lies in site-packages stays behind."""
+def carry(draft: Draft) -> None:
+    """Call it once the packages are in place."""
     previous = draft.previous
     if previous is None or previous.inspection.wiped:
         return
@@ -22,7 +22,7 @@ def carry(draft: Draft, *, importable: bool) -> None:
     in_place = user_files.used_in_place(old, old)
     paths = [path for path in user_files.find(old) if path.partition("/")[0] not in in_place]
     owners = {path: fingerprint.owner_of(path.removeprefix(site)) for path in paths if path.startswith(site)}
-    barred = _barred_folders(draft) if importable and owners else set(owners.values())
+    barred = _barred_folders(draft) if draft.plan.request.own_site_files and owners else set(owners.values())
     if not previous.receipt.same_build(draft.receipt):
         barred |= {owner for path, owner in owners.items() if path.endswith(_COMPILED)}
     carried = {path for path in paths if owners.get(path) not in barred and _bring(draft, path)}

@@ -3,20 +3,15 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from packaging.requirements import Requirement
-
 from torchrig.base import paths
 from torchrig.base.errors import RigError
-from torchrig.dist import distributions, layers, needs, torch_build
-from torchrig.dist.package import Package
 from torchrig.install import path_length
-from torchrig.install.context import Context, Previous
+from torchrig.install.context import Context
 from torchrig.recipes.schema import Vendor
 from torchrig.store.receipt import Receipt
 
@@ -54,36 +49,6 @@ def companions(context: Context, receipt: Receipt, wanted: dict[str, str], *, lo
     vendor = replace(receipt.recipe.vendor, packages=receipt.recipe.vendor.packages | wanted, pypi_fallback=False)
     index = context.settings.vendor_index or receipt.asked.vendor_index
     return acquire(context, vendor, receipt, index, look_only=look_only)
-
-
-def requirements_of(previous: Previous) -> list[str]:
-    """What an installed vendor layer needs of the ordinary one."""
-    installed = distributions.installed([previous.generation.site_packages])
-    names = {package.name for package in previous.receipt.layer("vendor")}
-    return [
-        f"{need.name}{need.specifier}"
-        for name in sorted(names & installed.keys())
-        for need in needs.declared(installed[name], previous.receipt.target)
-        if layers.normalize(need.name) not in names
-    ]
-
-
-def unmet(requirements: Iterable[str], locked: Iterable[Package]) -> list[str]:
-    versions = {package.name: package.version for package in locked}
-    named = ((text, Requirement(text)) for text in requirements)
-    return [
-        text
-        for text, each in named
-        if (version := versions.get(layers.normalize(each.name))) is None
-        or not each.specifier.contains(version, prereleases=True)
-    ]
-
-
-def full_torch_version(receipt: Receipt, site: Path) -> str:
-    """The default index's torch says 2.13.0 in its metadata and 2.13.0+cu130 in its files."""
-    version = next(package.version for package in receipt.packages if package.name == "torch")
-    build = torch_build.read(site)
-    return build.version if build and "+" not in version and build.version.startswith(f"{version}+") else version
 
 
 def check_space(folder: Path, download_bytes: int) -> None:

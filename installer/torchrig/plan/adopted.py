@@ -8,11 +8,11 @@ from typing import Any, cast
 from torchrig.base.errors import Finding, InputError, RigError
 from torchrig.base.hints import tool_command
 from torchrig.dist import layers
-from torchrig.install.adopt import Installation
 from torchrig.machine import builds, problems, selection
 from torchrig.machine.model import Machine
 from torchrig.plan import fit
 from torchrig.plan.choice import Choice
+from torchrig.pythons.adopted import Installation
 from torchrig.recipes import load
 from torchrig.recipes.schema import Recipe, Vendor
 

@@ -4,43 +4,33 @@ from __future__ import annotations
 
 import re
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from packaging.specifiers import SpecifierSet
 
 from torchrig.base.errors import InputError, suggestion
-from torchrig.base.settings import is_recipe_file
 from torchrig.dist.target import PLATFORMS, host_platform, platform_name
 from torchrig.locks import conda as conda_lock
 from torchrig.locks import header
 from torchrig.machine.model import Machine
 from torchrig.plan import fit
+from torchrig.plan.choice import Choice
 from torchrig.plan.choose import choose
 from torchrig.plan.request import Request
-from torchrig.plan.setup import on_channel
-from torchrig.recipes import load
+from torchrig.plan.setup import Setup, named_recipe, on_channel, with_parts
 from torchrig.recipes.schema import Recipe
 from torchrig_runtime.archs import serves
 
 
-@dataclass(frozen=True)
-class Aim:
-    recipe: Recipe  # Narrowed to the platform and the Python.
-    recipe_file: Path | None
-    platform: str
-    arch: str | None
-
-
-def take(request: Request, machine: Machine, *, platform: str | None, python: str | None, arch: str | None) -> Aim:
-    """What is not named follows `machine`."""
+def take(request: Request, machine: Machine, *, platform: str | None, python: str | None, arch: str | None) -> Setup:
+    """The recipe, narrowed to one platform and Python. What is not named follows `machine`."""
     platform = _platform_named(platform) if platform is not None else None
     if request.recipe is None and (arch or platform not in (None, machine.platform)):
         hint = "name it with --recipe (`torchrig recipes` lists them), or pass a recording of the target as --machine"
         raise InputError("usage", "this machine's GPU does not say which recipe another machine needs", hint)
-    named = load.load(request.recipe) if request.recipe else None
+    named, recipe_file = named_recipe(request)
     recipe = named if named and not machine.recorded else choose(machine, named).recipe
-    recipe_file = load.locate(request.recipe) if request.recipe and is_recipe_file(request.recipe) else None
 
     platform = platform or (machine.platform if machine.platform in recipe.platforms else recipe.platforms[0])
     if platform not in recipe.platforms:
@@ -48,9 +38,9 @@ def take(request: Request, machine: Machine, *, platform: str | None, python: st
         raise InputError("other-platform", message, "choose another --platform or --recipe")
     # Not the answer of `choose`, which is narrowed to the machine's platform.
     recipe = (named or recipe).on(platform)
-    arch = _arch(recipe, machine, arch)
-    recipe = replace(on_channel(recipe, request), python=_python(recipe, recipe_file, platform, python))
-    return Aim(replace(recipe, platforms=(platform,)), recipe_file, platform, arch)
+    arch, python = _arch(recipe, machine, arch), _python(recipe, recipe_file, platform, python)
+    narrowed = replace(on_channel(recipe, request), python=python, platforms=(platform,))
+    return with_parts(request, Choice(narrowed, "", platform, arch, None), recipe_file)
 
 
 def _platform_named(word: str) -> str:

@@ -1,35 +1,43 @@
-"""What the user asked `install` for."""
+"""What the user asked for."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import TYPE_CHECKING, Literal
 
 from torchrig.store.receipt import LastingOptions, Receipt
 
 if TYPE_CHECKING:
     from torchrig.requirements.lines import Line
 
+Action = Literal["install", "add", "remove", "repair", "bundle"]
+
 
 @dataclass(frozen=True)
 class Request:
     recipe: str | None = None  # A name, or a file's full path.
+    _: KW_ONLY
+    action: Action = "install"
     adopt: str | None = None
     vendor_index: str | None = None
     channel: str | None = None
     with_: tuple[str, ...] = ()
     without: tuple[str, ...] = ()
+    lines: tuple[Line, ...] = ()
+    removed: tuple[str, ...] = ()
     shared: bool = False
     force: bool = False
     upgrade: bool = False
-    lines: tuple[Line, ...] = ()
     keep_ours: bool = False
+    require_gpu: bool = False
     configured: bool = False  # A config file was given.
     source_named: bool = False  # The index or channel is from the command line, not from a site's settings.
     earlier_choice: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # The prefix's --with and --without so far.
+    # What a second try does without.
+    own_site_files: bool = True
+    adopted_transformers: bool = True
 
     def lasting(self) -> LastingOptions:
-        """The options that a prefix remembers."""
         return LastingOptions(self.recipe, self.adopt, self.vendor_index, self.channel, self.with_, self.without)
 
     def continuing(self, earlier: Receipt) -> Request:

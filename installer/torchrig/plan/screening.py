@@ -6,8 +6,6 @@ from collections.abc import Sequence
 
 from torchrig.base.errors import Finding
 from torchrig.dist import layers
-from torchrig.install.context import Context
-from torchrig.install.guard import own_files
 from torchrig.requirements import labels, pyproject_file, triage
 from torchrig.requirements.lines import Line
 from torchrig.requirements.triage import Protected
@@ -15,7 +13,7 @@ from torchrig.store.receipt import Receipt
 
 
 def offered_companions(receipt: Receipt) -> dict[str, str]:
-    if receipt.adopted or own_files.takes_from_index(receipt, "torchvision"):
+    if receipt.adopted or receipt.companions_from_index:
         return {}
     present = {package.name for package in receipt.packages}
     return {name: pin for name, pin in receipt.recipe.vendor.companions.items() if name not in present}
@@ -26,17 +24,17 @@ def protected_in(receipt: Receipt) -> Protected:
     return Protected(receipt.target, receipt.backend, offered_companions(receipt) | builds, receipt.recipe.packages)
 
 
-def screen(context: Context, lines: Sequence[Line], protected: Protected, *, keep_ours: bool) -> list[Line]:
-    """The lines to resolve. What is set aside is told, and a conflict raises."""
+def screen(lines: Sequence[Line], protected: Protected, keep_ours: bool) -> tuple[list[Line], tuple[Finding, ...]]:
+    """The lines to resolve, and what to say of those that are set aside. A conflict raises."""
     judged = triage.judge(lines, protected)
     sources = torch_sources(judged.wanted, protected)
     judged.set_aside += [(line, line.why) for line in sources]
-    context.tell(*triage.settle(judged, keep_ours=keep_ours))
+    findings = tuple(triage.settle(judged, keep_ours=keep_ours))
     if any(".toml" in line.place and line.name == "torch" for line in (*lines, *sources)):
         message = "in that project, `uv sync` and `uv run` would put its own torch in place of this build"
         hint = "activate this environment and run plain `python`, or use `uv run --active --no-sync`"
-        context.tell(Finding("uv-sync-would-replace", "warning", message, hint))
-    return judged.wanted
+        findings += (Finding("uv-sync-would-replace", "warning", message, hint),)
+    return judged.wanted, findings
 
 
 def torch_sources(lines: Sequence[Line], protected: Protected) -> list[Line]:

@@ -19,6 +19,7 @@ from torchrig.sources.user_config import local_path
 
 # The places of lines that stand in no file.
 COMMAND_LINE, EARLIER = "the command line", "added earlier"
+OWN_NEED = "torchrig"  # The place of a line that torchrig adds for itself.
 BUILD_CHOICE = "it chooses a torch build"
 MAX_LINE_CHARACTERS = 4096
 MAX_BRACKETS = 32

@@ -109,7 +109,7 @@ class SmokeReport(Sparse):
     gpus: int | None = None
 
 
-@dataclass
+@dataclass(frozen=True)
 class Receipt:
     recipe: Recipe  # The whole recipe, so that nothing later needs its file.
     platform: str
@@ -151,6 +151,12 @@ class Receipt:
     @property
     def target(self) -> Target:
         return Target(self.platform, self.python_version)
+
+    @property
+    def companions_from_index(self) -> bool:
+        """Whether torchvision and torchaudio may come from the ordinary index: only beside that index's own torch."""
+        torch = next(package for package in self.layer("vendor") if package.name == "torch")
+        return "+" not in torch.version and self.backend != "rocm"
 
     def layer(self, layer: Layer) -> list[Package]:
         return [package for package in self.packages if package.layer == layer]

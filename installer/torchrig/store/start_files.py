@@ -23,9 +23,7 @@ _START_SECONDS = 120
 _ASK = "import sys; print('\\n%d.%d.%d' % sys.version_info[:3], sys.prefix != sys.base_prefix)"
 
 
-def venv_files(
-    generation: Generation,
-) -> list[Path]:
+def venv_files(generation: Generation) -> list[Path]:
     """The files that make a folder a virtual environment. Ask before any user's file is there."""
     site = generation.site_packages
     records = "\n" + "\n".join(dist.text("RECORD") for dist in distributions.scan([site])).replace("\\", "/")

@@ -10,52 +10,60 @@ from torchrig.base.files import remove_tree
 from torchrig.dist import distributions, needs, pins
 from torchrig.dist.distributions import Distribution
 from torchrig.dist.package import ADDED, BY_HAND, Package
-from torchrig.install import by_hand, ownership, populate
+from torchrig.install import ownership, populate, vendor_layer
 from torchrig.install.additions import staging
 from torchrig.install.additions.fetching import fetch
-from torchrig.install.additions.resolution import OWN_NEED, Additions, Resolution, earlier_sources, resolve
+from torchrig.install.additions.resolution import ResolvedAdditions, earlier_sources, resolve
 from torchrig.install.draft import Draft, link_files
+from torchrig.plan.plan import Additions
 from torchrig.prove import requirements
+from torchrig.requirements.lines import OWN_NEED
 from torchrig.sources.uv import failure
 from torchrig.store import fingerprint
 from torchrig.store.receipt import Receipt
 
 
-def extend(draft: Draft, request: Additions) -> None:
-    """Resolve the receipt's additions with the request's, and put the result into the draft."""
-    context, receipt, folder = draft.context, draft.receipt, draft.generation.own_files / "staging"
-    resolution = resolve(context, draft.generation, receipt, request, folder)
-    while resolution.companions:
+def add_planned(draft: Draft) -> None:
+    """Additions are resolved here, where the torch that they may have to be built against is in place."""
+    plan = draft.plan
+    if unlinked := [package for package in (*plan.fetched, *plan.built) if package.source == ADDED]:
+        _rebuild(draft, unlinked)
+    if plan.request.action == "remove":
+        _prune(draft)
+    if plan.additions or _has_gaps(draft):
+        _extend(draft, plan.additions or Additions())
+
+
+def _extend(draft: Draft, additions: Additions) -> None:
+    """Resolve the receipt's additions with the new ones, and put the result into the draft."""
+    context, folder = draft.context, draft.generation.own_files / "staging"
+    while (resolution := resolve(context, draft.generation, draft.receipt, additions, folder)).companions:
         _fetch_companions(draft, resolution.companions)
         remove_tree(folder)
-        resolution = resolve(context, draft.generation, receipt, request, folder)
     staged = fetch(context, resolution)
+    _move_in(draft, staged, _hashes(resolution, staged, draft.receipt))
+    receipt = draft.receipt
     options = [line.for_uv() for line in resolution.lines if line.kind == "option" and "://" in line.url]
-    options = [option.replace("--index-url", "--extra-index-url", 1) for option in options]
-    receipt.added_sources = list(dict.fromkeys([*receipt.added_sources, *options]))
-    _move_in(draft, staged, _hashes(resolution, staged, receipt))
+    sources = [*receipt.added_sources, *(option.replace("--index-url", "--extra-index-url", 1) for option in options)]
     core = {package.name for package in receipt.packages if package.layer != "ordinary"}
     core -= receipt.recipe.vendor.companions.keys()
     asked = [line for line in resolution.lines if line.kind == "requirement" and line.name not in core]
-    asked = [line for line in asked if line.place != OWN_NEED]
-    receipt.added = list(dict.fromkeys(replace(line, specifier="").named if line.url else line.named for line in asked))
+    added = [replace(line, specifier="").named if line.url else line.named for line in asked if line.place != OWN_NEED]
+    draft.receipt = replace(receipt, added=list(dict.fromkeys(added)), added_sources=list(dict.fromkeys(sources)))
     remove_tree(folder)
-    prune(draft)
+    _prune(draft)
 
 
-def fill_gaps(draft: Draft) -> None:
+def _has_gaps(draft: Draft) -> bool:
     """Work by hand can leave a need unmet: a package was uninstalled, or one gave way and its old dependencies stay."""
     previous, receipt = draft.previous, draft.receipt
-    if previous is None or not (
-        previous.inspection.by_hand or any(p.source == BY_HAND for p in previous.receipt.packages)
-    ):
-        return
+    if not (previous and (previous.inspection.by_hand or any(p.source == BY_HAND for p in previous.receipt.packages))):
+        return False
     absent = {*map(needs.name_of, receipt.added), *receipt.recipe.packages} - receipt.versions().keys()
-    if absent or requirements.check(draft.generation, receipt).status == "fail":
-        extend(draft, Additions())
+    return bool(absent) or requirements.check(draft.generation, receipt).status == "fail"
 
 
-def rebuild(draft: Draft, packages: list[Package]) -> None:
+def _rebuild(draft: Draft, packages: list[Package]) -> None:
     """Install earlier additions again, exactly as they were."""
     folder = draft.generation.own_files / "staging"
     area = staging.prepare(draft.context, folder, draft.generation, draft.receipt, {})
@@ -69,19 +77,16 @@ def rebuild(draft: Draft, packages: list[Package]) -> None:
 
 
 def _fetch_companions(draft: Draft, companions: dict[str, str]) -> None:
-    from torchrig.install import vendor_layer
-
-    receipt = draft.receipt
-    present = {package.name for package in receipt.packages}
-    fetched = vendor_layer.companions(draft.context, receipt, companions).packages
-    receipt.packages += [package for package in fetched if package.name not in present]
-    populate.populate(draft)
+    layer = vendor_layer.companions(draft.context, draft.receipt, companions)
+    populate.install(draft, [package for package in layer.packages if package.name not in draft.receipt.versions()])
 
 
-def _hashes(resolution: Resolution, staged: dict[str, Distribution], receipt: Receipt) -> dict[str, tuple[str, ...]]:
+def _hashes(
+    resolution: ResolvedAdditions, staged: dict[str, Distribution], receipt: Receipt
+) -> dict[str, tuple[str, ...]]:
     """The index's hashes of what was staged from it, so that a repair gets the same bytes."""
     given = {line.name: line.sha256s for line in resolution.lines if line.sha256s}
-    asked = [dist for name, dist in staged.items() if name not in given and not by_hand.origin(dist)]
+    asked = [dist for name, dist in staged.items() if name not in given and not dist.origin()]
     if not asked:
         return given
     options = [line.for_uv() for line in resolution.lines if line.kind == "option"]
@@ -115,9 +120,9 @@ def _move_in(draft: Draft, staged: dict[str, Distribution], hashes: dict[str, tu
             populate.forget(draft, moved)
             message = f"the cached files of {name} had been edited through a hard link, and are now cleared"
             raise RigError("cache-damaged", message, "run the same command again")
-        origin = by_hand.origin(dist)
-        before[name] = Package(name, dist.version, "ordinary", ADDED, hashes=hashes.get(name, ()), requirement=origin)
-    receipt.packages = list(before.values())
+        draft.note(
+            Package(name, dist.version, "ordinary", ADDED, hashes=hashes.get(name, ()), requirement=dist.origin())
+        )
 
 
 def _shares_files(draft: Draft, name: str, files: dict[str, set[str]]) -> bool:
@@ -129,19 +134,16 @@ def _shares_files(draft: Draft, name: str, files: dict[str, set[str]]) -> bool:
     return bool(shared)
 
 
-def prune(draft: Draft) -> None:
+def _prune(draft: Draft) -> None:
     """Take out the added packages that nothing needs any more."""
     receipt = draft.receipt
     installed = distributions.installed(draft.generation.site_folders(receipt))
-    needed = needs.closure(_roots(receipt), installed, receipt.target)
+    roots = [*receipt.recipe.packages, *receipt.added, *(p.name for p in receipt.packages if p.source != ADDED)]
+    needed = needs.closure(roots, installed, receipt.target)
     orphans = [each for each in receipt.packages if each.source == ADDED and each.name not in needed]
     if orphans:
         console.say(f"Taking out what nothing needs any more: {', '.join(package.name for package in orphans)}")
     for package in orphans:
         if package.name in installed and installed[package.name].folder.is_relative_to(draft.generation.path):
             draft.take_out(installed[package.name])
-        receipt.packages.remove(package)
-
-
-def _roots(receipt: Receipt) -> list[str]:
-    return [*receipt.recipe.packages, *receipt.added, *(p.name for p in receipt.packages if p.source != ADDED)]
+    draft.receipt = replace(receipt, packages=[each for each in receipt.packages if each not in orphans])

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from torchrig.base.errors import RigError
 from torchrig.dist.links import Link, installable
-from torchrig.install.additions.resolution import Resolution
+from torchrig.install.additions.resolution import ResolvedAdditions
 from torchrig.sources import web
 from torchrig.sources.index import link_at
 
@@ -23,7 +23,7 @@ else:
 _READ_AHEAD_BYTES = 2**16
 
 
-def locate(resolution: Resolution) -> dict[str, Link]:
+def locate(resolution: ResolvedAdditions) -> dict[str, Link]:
     """The wheel or source archive of each chosen package. A folder or a repository has none."""
     area, chosen = resolution.staging, resolution.chosen
     links = [link_at(choice.url) for choice in chosen.values() if choice.url]

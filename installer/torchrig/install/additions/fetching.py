@@ -9,14 +9,14 @@ from torchrig.base.errors import Finding, RigError
 from torchrig.dist import needs
 from torchrig.dist.distributions import Distribution
 from torchrig.install.additions import chosen_files, refusal
-from torchrig.install.additions.resolution import Resolution
+from torchrig.install.additions.resolution import ResolvedAdditions
 from torchrig.install.context import Context
 from torchrig.install.vendor_layer import check_space
 from torchrig.plan.screening import protected_in
 from torchrig.requirements import cuda_only
 
 
-def fetch(context: Context, resolution: Resolution) -> dict[str, Distribution]:
+def fetch(context: Context, resolution: ResolvedAdditions) -> dict[str, Distribution]:
     """Returns what was staged. The resolution's companions have to be installed, and resolved again, first."""
     area, lines = resolution.staging, resolution.lines
     if not resolution.chosen:

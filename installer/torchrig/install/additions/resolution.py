@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from torchrig.base import console
@@ -16,7 +16,7 @@ from torchrig.dist.package import ADOPTED, BY_HAND, LOCK
 from torchrig.install.additions import refusal, staging, uv_progress
 from torchrig.install.additions.staging import Inputs, Staging
 from torchrig.install.context import Context
-from torchrig.install.guard import own_files
+from torchrig.plan.plan import Additions
 from torchrig.plan.screening import offered_companions, protected_in, torch_sources, with_unknown_hashes
 from torchrig.requirements import cuda_only, triage
 from torchrig.requirements.lines import COMMAND_LINE, EARLIER, Line, parse, parse_stored
@@ -26,19 +26,8 @@ from torchrig.sources.user_config import local_path
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Receipt
 
-# The place of a line that torchrig adds for itself.
-OWN_NEED = "torchrig"
 _WOULD_INSTALL = re.compile(r"(?m)^ [+~] ([\w.-]+)(?:==(\S+)| @ (.+))")
 _NOT_ON_THE_INDEX = "your index lacks it; if it is a program or a library, get it from your system"
-
-
-@dataclass(frozen=True)
-class Additions:
-    lines: Sequence[Line] = ()  # Already judged.
-    keep_ours: bool = False
-    upgrade: bool = False
-    origins: dict[str, str] = field(default_factory=dict)  # Where earlier direct references came from.
-    reinstall: Sequence[str] = ()  # Adopted packages that do not work.
 
 
 @dataclass(frozen=True)
@@ -48,7 +37,7 @@ class Chosen:
 
 
 @dataclass(frozen=True)
-class Resolution:
+class ResolvedAdditions:
     staging: Staging
     inputs: Inputs
     lines: list[Line]  # What was asked for, less what gave way, each with its name.
@@ -57,29 +46,31 @@ class Resolution:
     stale: list[str]  # Packages in folders, of which uv's cache may hold a build from before an edit.
 
 
-def resolve(context: Context, base: Generation, receipt: Receipt, request: Additions, folder: Path) -> Resolution:
+def resolve(
+    context: Context, base: Generation, receipt: Receipt, additions: Additions, folder: Path
+) -> ResolvedAdditions:
     """Nothing is installed. Only a source package that does not state its requirements is run, to ask for them."""
     offered, protected = offered_companions(receipt), protected_in(receipt)
     area = staging.prepare(context, folder, base, receipt, offered)
     installed = area.installed
-    lines = [*_earlier_lines(receipt, request, installed), *_with_earlier_extras(request.lines, receipt)]
+    lines = [*_earlier_lines(receipt, additions, installed), *_with_earlier_extras(additions.lines, receipt)]
     # An earlier file's index may be gone, or want a password, so it is asked only for what has to be fetched again.
     fetching_again = any(line.place == EARLIER and line.name not in installed for line in lines)
     sources = earlier_sources(receipt) if fetching_again else []
-    named_now = {line.name for line in request.lines}
+    named_now = {line.name for line in additions.lines}
     # Everything that must go on working is an input too, so that an addition cannot break it.
     kept = [f"{name}{pin}" for name, pin in protected.pins.items()]
     kept += [p.name for p in receipt.packages if p.layer != "ordinary" or p.source == BY_HAND]
     limits = [f"{name}<0" for name in layers.TORCH_FAMILY if name not in area.builds]
-    limits = [] if own_files.takes_from_index(receipt, "torchvision") else limits
+    limits = [] if receipt.companions_from_index else limits
     if receipt.backend == "rocm":
         exempt = {*area.builds, *installed, *(line.name for line in lines if line.url)}
         for_rocm = cuda_only.constraints(protected.torch, receipt.platform)
         limits += [limit for limit in for_rocm if needs.name_of(limit) not in exempt]
-    options = [f"--upgrade-package={name}" for name in named_now - {"", *area.builds}] if request.upgrade else []
+    options = [f"--upgrade-package={name}" for name in named_now - {"", *area.builds}] if additions.upgrade else []
     # uv checks a hash only when it installs.
-    unchecked = with_unknown_hashes(request.lines, receipt) & installed.keys()
-    options += [f"--reinstall-package={name}" for name in sorted({*request.reinstall, *unchecked})]
+    unchecked = with_unknown_hashes(additions.lines, receipt) & installed.keys()
+    options += [f"--reinstall-package={name}" for name in sorted({*additions.reinstall, *unchecked})]
     options += [f"--no-sources-package={source.name}" for source in torch_sources(lines, protected)]
     locked = {package.name for package in receipt.packages if package.source in (LOCK, ADOPTED)}
 
@@ -92,9 +83,9 @@ def resolve(context: Context, base: Generation, receipt: Receipt, request: Addit
             if finished.ok:
                 break
             error = refusal.explain(finished, protected, lines)
-            dropped = _only_condas(lines, error, finished.stderr, any_version=request.keep_ours)
+            dropped = _only_condas(lines, error, finished.stderr, any_version=additions.keep_ours)
             why = _NOT_ON_THE_INDEX if dropped else error.finding.message
-            if request.keep_ours and not dropped:
+            if additions.keep_ours and not dropped:
                 dropped = _giving_way(lines, locked, protected, error, finished.stderr)
             if not dropped:
                 raise error
@@ -108,10 +99,10 @@ def resolve(context: Context, base: Generation, receipt: Receipt, request: Addit
         raise refusal.own_build(intruders[0])
     lines, built = _with_names(lines, chosen), uv_progress.built(finished.stderr)
     stale = [line.name for line in lines if line.folder and line.url not in built]
-    return Resolution(area, inputs, lines, chosen, companions, stale)
+    return ResolvedAdditions(area, inputs, lines, chosen, companions, stale)
 
 
-def versions(resolution: Resolution) -> dict[str, str]:
+def versions(resolution: ResolvedAdditions) -> dict[str, str]:
     """The version of each chosen package. uv gives that of a direct reference only in its trace."""
     direct = {name: f"{name} @ {choice.url}" for name, choice in resolution.chosen.items() if choice.url}
     direct |= {line.name: line.for_uv() for line in resolution.lines if line.url and line.name in direct}
@@ -148,13 +139,13 @@ def _with_earlier_extras(lines: Sequence[Line], receipt: Receipt) -> list[Line]:
     return list(map(merged, lines))
 
 
-def _earlier_lines(receipt: Receipt, request: Additions, installed: dict[str, Distribution]) -> list[Line]:
-    replaced = {line.name for line in request.lines if line.kind == "requirement"}
+def _earlier_lines(receipt: Receipt, additions: Additions, installed: dict[str, Distribution]) -> list[Line]:
+    replaced = {line.name for line in additions.lines if line.kind == "requirement"}
     lines = []
     for line in (parse(text, EARLIER, Path()) for text in receipt.added):
         if line.name in replaced:
             continue
-        if line.name not in installed and (origin := request.origins.get(line.name)):
+        if line.name not in installed and (origin := additions.origins.get(line.name)):
             direct = parse_stored(origin, EARLIER, Path())
             if direct.kind == "missing":
                 hint = f"put it back, or take the package out first with `{tool_command('remove', line.name)}`"

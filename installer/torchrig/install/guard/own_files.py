@@ -20,7 +20,7 @@ from torchrig.dist.distributions import UNINSTALL_STOP, Distribution
 from torchrig.dist.package import ADOPTED
 from torchrig.install import stand_ins
 from torchrig.install.draft import Draft
-from torchrig.store import fingerprint
+from torchrig.store import fingerprint, start_files
 from torchrig.store.receipt import AdoptedPython, Receipt
 from torchrig.store.verify import OWN_FILES
 
@@ -72,7 +72,7 @@ def write_hook(site: Path, adopted: list[str], untouchable: list[str]) -> None:
     (site / _HOOK_PTH).write_text(f"import {_HOOK}; {_HOOK}.start({adopted!a}, {untouchable!a})\n", encoding="ascii")
 
 
-def add_own_files(draft: Draft) -> None:
+def add(draft: Draft) -> None:
     """Call this once the packages are in place."""
     generation, receipt = draft.generation, draft.receipt
     site = generation.site_packages
@@ -122,6 +122,7 @@ def add_own_files(draft: Draft) -> None:
     beside = (generation.constraints, generation.build_constraints, protected, add_command, *refusals)
     own += [f"{_HOOK}.py", _HOOK_PTH, *(os.path.relpath(path, site) for path in beside)]
     draft.record(OWN_FILES, fingerprint.take_paths(site, own))
+    draft.venv_files = start_files.venv_files(generation)
 
 
 def _kept_out(receipt: Receipt, present: Collection[str]) -> dict[str, str]:
@@ -129,17 +130,11 @@ def _kept_out(receipt: Receipt, present: Collection[str]) -> dict[str, str]:
     reasons = {
         name: f"{name} has to match this environment's torch, so add it first with: {tool_command('add', name)}"
         for name in layers.TORCH_FAMILY
-        if not takes_from_index(receipt, name)
+        if not receipt.companions_from_index
     }
     for name in layers.TRITON_NAMES if "triton" in present else ():
         reasons[name] = f"{name} would be a second triton. Add what needs it with: {tool_command('add', 'NAME')}"
     return {name: reason for name, reason in reasons.items() if name not in present}
-
-
-def takes_from_index(receipt: Receipt, name: str) -> bool:
-    """Whether a missing companion may come from the ordinary index: only beside that index's own torch."""
-    torch = next(package for package in receipt.layer("vendor") if package.name == "torch")
-    return name in layers.TORCH_FAMILY and "+" not in torch.version and receipt.backend != "rocm"
 
 
 def write_protect(draft: Draft) -> None:

@@ -1,0 +1,165 @@
+"""What `install` and `bundle` want: a recipe's vendor layer, its ordinary layer on that, and the additions on top."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from dataclasses import replace
+
+from torchrig.activate.site import overlaid
+from torchrig.base.records import to_json
+from torchrig.base.redact import redact
+from torchrig.dist import distributions, layers, needs, pins
+from torchrig.dist.package import ADDED, Package
+from torchrig.plan import adopted_layers, screening
+from torchrig.plan.plan import Additions, Plan, Resolution
+from torchrig.plan.request import Request
+from torchrig.plan.setup import Setup
+from torchrig.requirements.triage import Protected
+from torchrig.store.previous import Previous
+from torchrig.store.receipt import Receipt
+
+
+def from_recipe(request: Request, setup: Setup, previous: Previous | None, resolution: Resolution) -> Plan:
+    """As much of the previous generation is kept as still holds."""
+    receipt = _blank_receipt(request, setup, previous, resolution)
+    plan = Plan(request, receipt, previous, components=tuple(setup.components))
+    if previous and _layers_hold(plan, previous, resolution):
+        return _on_same_layers(plan, setup, previous)
+    if setup.adoption:
+        return adopted_layers.add_to(_with_additions(adopted_layers.on(plan, setup.adoption), setup), setup.adoption)
+    return _with_additions(_with_ordinary_layer(_with_vendor_layer(plan, resolution), resolution), setup)
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(to_json(parts), sort_keys=True, default=str).encode()).hexdigest()
+
+
+def _blank_receipt(request: Request, setup: Setup, previous: Previous | None, resolution: Resolution) -> Receipt:
+    """Everything that is known before a package is."""
+    recipe, choice, python = setup.recipe, setup.choice, resolution.python
+    adopted = setup.adoption.for_receipt() if setup.adoption else None
+    # A config file is the whole truth; without one, the old settings stand.
+    site = overlaid(previous.receipt.site, setup.site) if previous and not request.configured else setup.site
+    # Digests of what decides the vendor layer, both layers, and the whole: each tells how much can be kept.
+    minor = ".".join(python.version.split(".")[:2])
+    vendor = digest(recipe.vendor, choice.arch if recipe.vendor.extras else None, minor, adopted)
+    both = digest(vendor, recipe.packages, resolution.lock)
+    return Receipt(
+        recipe,
+        choice.platform,
+        python.version,
+        python.executable,
+        torch=recipe.torch,
+        arch=choice.arch,
+        gpu=choice.gpu,
+        adopted=adopted,
+        asked=replace(request.lasting(), vendor=vendor, layers=both),
+        device_env=choice.device_env,
+        site=site,
+        shared=request.shared,
+        request=digest(both, replace(recipe, components=()), python.executable, site, request.shared, resolution.tool),
+    )
+
+
+def _layers_hold(plan: Plan, previous: Previous, resolution: Resolution) -> bool:
+    if previous.receipt.asked.layers != plan.receipt.asked.layers:
+        return False
+    if plan.receipt.adopted:
+        unchanged = all(finding.code != "adopted-changed" for finding in previous.inspection.damage)
+        return unchanged and plan.request.adopted_transformers
+    if resolution.vendor is None:
+        return not _looks_again(plan, previous)
+    return {each.sha256 for each in resolution.vendor.packages} <= {each.sha256 for each in previous.receipt.packages}
+
+
+def _looks_again(plan: Plan, previous: Previous) -> bool:
+    """Only --upgrade or another --vendor-index looks for other wheels: a nightly stays the one that was recorded."""
+    other_index = redact(plan.request.vendor_index or "") != (previous.receipt.asked.vendor_index or "")
+    return plan.request.upgrade or (other_index and plan.receipt.recipe.vendor.channel == "stable")
+
+
+def _on_same_layers(plan: Plan, setup: Setup, previous: Previous) -> Plan:
+    new, old = plan.receipt, previous.receipt
+    proven_here = new.gpu is None or (
+        old.status == "proven"
+        and old.gpu is not None
+        and (old.gpu.arch, old.device_env) == (new.gpu.arch, new.device_env)
+    )
+    same = replace(new, torch=old.torch, vendor_index=old.vendor_index, packages=old.packages, waived=old.waived)
+    # An adopted transformers may have had to give way to ours.
+    same = replace(same, components=old.components, recipe=replace(new.recipe, packages=old.recipe.packages))
+    changed = _with_additions(replace(plan, receipt=same), setup)
+    if old.request == new.request and proven_here and not previous.inspection.damage:
+        wanted, findings = screening.screen(plan.request.lines, screening.protected_in(old), plan.request.keep_ours)
+        if screening.already_met(wanted, old):
+            return replace(plan, receipt=replace(old, asked=new.asked), changes=False, findings=findings)
+    return changed if setup.lines else replace(changed, additions=None)
+
+
+def _with_vendor_layer(plan: Plan, resolution: Resolution) -> Plan:
+    receipt, previous = plan.receipt, plan.previous
+    if layer := resolution.vendor:
+        torch = next(package.version for package in layer.packages if package.name == "torch")
+        receipt = replace(receipt, packages=list(layer.packages), vendor_index=layer.index, torch=torch)
+        return replace(plan, receipt=receipt, vendor_needs=tuple(layer.requirements))
+    if previous and previous.receipt.asked.vendor == receipt.asked.vendor and not _looks_again(plan, previous):
+        old = previous.receipt
+        receipt = replace(receipt, packages=old.layer("vendor"), vendor_index=old.vendor_index, torch=old.torch)
+        return replace(plan, receipt=receipt, vendor_needs=_vendor_needs(previous))
+    pinned = [Package(name, version, "vendor") for name, version in receipt.recipe.vendor.packages.items()]
+    return replace(plan, receipt=replace(receipt, packages=pinned), to_look_up="vendor")
+
+
+def _vendor_needs(previous: Previous) -> tuple[str, ...]:
+    installed = distributions.installed([previous.generation.site_packages])
+    names = {package.name for package in previous.receipt.layer("vendor")}
+    return tuple(
+        f"{need.name}{need.specifier}"
+        for name in sorted(names & installed.keys())
+        for need in needs.declared(installed[name], previous.receipt.target)
+        if layers.normalize(need.name) not in names
+    )
+
+
+def _with_ordinary_layer(plan: Plan, resolution: Resolution) -> Plan:
+    receipt, text = plan.receipt, resolution.lock if resolution.ordinary is None else resolution.ordinary
+    exact = (f"{name}{pin}" for name, pin in receipt.recipe.packages.items() if pin[:2] == "==" and "*" not in pin)
+    locked = pins.parse("\n".join(exact) if text is None else text, receipt.target)
+    settled = resolution.ordinary is not None or (text is not None and not pins.unmet(plan.vendor_needs, locked))
+    vendor_names = {package.name for package in receipt.packages}
+    packages = [*receipt.packages, *(package for package in locked if package.name not in vendor_names)]
+    to_look_up = plan.to_look_up or (None if settled else "ordinary")
+    return replace(plan, receipt=replace(receipt, packages=packages), to_look_up=to_look_up)
+
+
+def _with_additions(plan: Plan, setup: Setup) -> Plan:
+    """The new lines, and the earlier additions, since the layers under them may have changed."""
+    receipt, request, lines, origins = plan.receipt, plan.request, list(setup.lines), {}
+    if plan.previous:
+        old, present = plan.previous.receipt, {package.name for package in receipt.packages}
+        origins = {package.name: package.requirement for package in old.packages if package.requirement}
+        # What was built against another torch or Python has to be resolved and built again.
+        again = [p for p in old.packages if p.source == ADDED and p.name not in present and old.same_build(receipt)]
+        packages = [*receipt.packages, *again]
+        receipt = replace(receipt, added=old.added, added_sources=old.added_sources, packages=packages)
+    findings = plan.findings
+    if lines and (setup.recipe.vendor.channel == "stable" or request.action == "bundle"):
+        wanted, told = screening.screen(lines, _pinned_by(setup, receipt), request.keep_ours)  # Before any download.
+        if plan.to_look_up == "vendor":
+            lines, findings = wanted, (*findings, *told)
+    if plan.to_look_up != "vendor":
+        lines, told = screening.screen(lines, screening.protected_in(receipt), request.keep_ours)
+        findings += told
+    additions = Additions(lines, request.keep_ours, origins=origins) if lines or receipt.added else None
+    return replace(plan, receipt=receipt, additions=additions, findings=findings)
+
+
+def _pinned_by(setup: Setup, receipt: Receipt) -> Protected:
+    vendor = setup.recipe.vendor
+    builds = vendor.companions | vendor.packages | {each.package: each.spec.version for each in setup.components}
+    if setup.adoption:
+        builds |= {
+            package.name: package.version for package in setup.adoption.packages([]) if package.layer == "vendor"
+        }
+    return Protected(receipt.target, receipt.backend, builds, setup.recipe.packages)
