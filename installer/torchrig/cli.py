@@ -2,70 +2,22 @@
 
 from __future__ import annotations
 
-import argparse
 import errno
 import gc
-import importlib
 import io
 import json
 import signal
 import sys
-from typing import Any, NoReturn
+from typing import Any
 
 from torchrig import __version__
 from torchrig.base import console, hints, paths, settings
 from torchrig.base.errors import Finding, InputError, RigError, suggestion
 from torchrig.base.redact import redact, redact_values
 from torchrig.base.result import JSON_SCHEMA_VERSION, Result
+from torchrig.commands.parsers import COMMANDS, HelpAsked, build_parser, command_module
 
-# Only the module of the command that runs is imported, which keeps start-up short.
-COMMANDS = {
-    "install": "install and prove a PyTorch environment (the default)",
-    "detect": "show, record or replay this machine's GPUs",
-    "recipes": "list the recipes and what each serves",
-    "add": "add packages, keeping the vendor build",
-    "remove": "remove packages that were added",
-    "verify": "compare the environment with its receipt",
-    "repair": "restore the locked files",
-    "list": "list the generations",
-    "rollback": "go back to an earlier generation",
-    "gc": "delete old generations",
-    "env": "print the environment's variables for a shell or a Slurm job",
-    "run": "run a command inside the environment",
-    "smoke": "prove that the environment trains here",
-    "bench": "measure the GPU and judge it against thresholds",
-    "calibrate": "record thresholds from real runs",
-    "check-cluster": "prove every node with one Slurm job",
-    "doctor": "diagnose any PyTorch set-up, or explain an error log",
-    "lock": "remake the locks of shipped or site recipes",
-    "bundle": "pack a recipe for a machine with no network",
-    "export": "write the environment in another tool's format",
-    "completion": "print a shell completion script",
-    "kernel": "register the environment as a Jupyter kernel",
-}
 _INTERRUPTED = 130
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise InputError("usage", message, f"see `{self.prog} --help`")
-
-    def print_help(self, file: object = None) -> None:
-        """argparse's own would hide a failed write."""
-        raise SystemExit(_answer(self.format_help().rstrip("\n"), 0))
-
-
-def command_module(command: str) -> Any:
-    return importlib.import_module(f"torchrig.commands.{command.replace('-', '_')}")
-
-
-def build_parser(command: str) -> argparse.ArgumentParser:
-    parser = _Parser(prog=f"torchrig {command}", description=COMMANDS[command], allow_abbrev=False)
-    command_module(command).add_arguments(parser)
-    parser.add_argument("--config", metavar="FILE", help="a YAML file of settings (default: $TORCHRIG_CONFIG)")
-    parser.add_argument("--json", action="store_true", help="print one JSON object on stdout")
-    parser.add_argument("-v", "--verbose", action="store_true", help="show every command and its output")
-    return parser
 
 
 def _overview() -> str:
@@ -156,6 +108,8 @@ def main(argv: list[str] | None = None) -> int:
         signal.signal(signal.SIGBREAK, signal.default_int_handler)
     try:
         result = _dispatch(argv)
+    except HelpAsked as asked:
+        return _answer(str(asked), 0)
     except RigError as error:
         result = _failure(error.finding, error.exit_code, error.data)
     except OSError as error:

@@ -12,7 +12,7 @@ from torchrig.base import console
 from torchrig.base.files import link_or_copy
 from torchrig.dist.target import Target, host_platform
 from torchrig.recipes import load
-from torchrig.sources import user_config, vendor
+from torchrig.sources import user_config, vendor, vendor_spec
 from torchrig.sources.uv import Uv
 from torchrig.sources.wheel_store import WheelStore
 
@@ -24,7 +24,7 @@ def at_hand(rigs: Path) -> Path | None:
     sources = user_config.read()
     sources = replace(sources, find_links=(*sources.find_links, str(rigs / "wheels")))
     section = load.load("cpu").vendor
-    (_, _, where), *_ = vendor.describe(section, None, None, sources, _HERE)
+    (_, _, where), *_ = vendor_spec.describe(section, None, None, sources, _HERE)
     return None if where == section.index else Path(where)
 
 

@@ -9,6 +9,7 @@ import pytest
 
 from support.activation import Shell
 from support.needs import program
+from torchrig.commands.parsers import COMMANDS, build_parser
 from torchrig.export import completion
 
 CASES = {
@@ -70,7 +71,7 @@ def ask_zsh(shell, script):
 def test_the_shell_completes_commands_options_recipes_and_files(tmp_path, name, program_name, suffix, ask):
     (tmp_path / "my-site.yaml").touch()
     script = tmp_path / f"completion.{suffix}"
-    script.write_text(completion.script(name), encoding="utf-8")
+    script.write_text(completion.script(name, {each: build_parser(each) for each in COMMANDS}), encoding="utf-8")
     answers = ask(Shell(program_name, tmp_path), script)
     # fish also offers what merely contains the typed text.
     typed = [line.split()[-1] for line in CASES]

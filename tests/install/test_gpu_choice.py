@@ -1,7 +1,7 @@
 """Every command takes the same GPU, or passes over it for the same reason."""
 
-from dataclasses import replace
 import os
+from dataclasses import replace
 
 import pytest
 
@@ -10,10 +10,10 @@ from support.wheels import make_wheel
 from support.world import World
 from torchrig.base.errors import RigError
 from torchrig.dist import torch_build
-from torchrig.pythons.adopted import Installation
 from torchrig.machine.detect import detect
 from torchrig.plan import adopted
 from torchrig.prove.where import gpu_to_run_on, select_for
+from torchrig.pythons.adopted import Installation
 
 T4 = {"name": "Tesla T4", "memory": 15360, "cap": "7.5"}
 OLD_T4 = machines.nvidia(T4, driver="535.183.01")

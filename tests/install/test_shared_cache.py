@@ -13,7 +13,7 @@ from torchrig.install import populate
 
 
 def test_a_wheel_is_admitted_while_another_install_writes_its_bytecode(tmp_path, monkeypatch):
-    draft = SimpleNamespace(job=SimpleNamespace(cache=tmp_path / "cache"), record=lambda name, taken: None)
+    draft = SimpleNamespace(context=SimpleNamespace(cache=tmp_path / "cache"), record=lambda name, taken: None)
     shutil.unpack_archive(make_wheel(tmp_path, "tiny", "1.0"), tmp_path / "site", "zip")
     tiny = distributions.installed([tmp_path / "site"])["tiny"]
     bytecode = populate.known_folder(draft, tiny) / "3.11"

@@ -123,7 +123,7 @@ def test_install_brings_our_own_files_up_to_date(world):
     world.tool.env["PYTHONPATH"] = copy / "installer"
     world.install()
     assert world.install("--json").json["changed"] is False
-    changes = {"install/site_hook.py": "_torchrig_site.py", "activate/templates/env.ps1.j2": "env.ps1"}
+    changes = {"install/guard/site_hook.py": "_torchrig_site.py", "activate/templates/env.ps1.j2": "env.ps1"}
     for source, written in changes.items():
         with (copy / "installer/torchrig" / source).open("a", encoding="utf-8") as file:
             file.write("# a later release\n")

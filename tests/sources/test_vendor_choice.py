@@ -16,7 +16,7 @@ from torchrig.dist.target import Target
 from torchrig.install import path_length
 from torchrig.recipes import load
 from torchrig.recipes.schema import Vendor
-from torchrig.sources import vendor, web
+from torchrig.sources import vendor, vendor_spec, web
 from torchrig.sources.user_config import UserSources
 from torchrig.sources.uv import Uv
 from torchrig.sources.wheel_store import WheelStore
@@ -96,7 +96,7 @@ def test_a_named_index_outranks_find_links(tmp_path, served, capsys):
         assert f"is not on {named}; taking {stock}" in capsys.readouterr().err
         own = make_wheel(mirror, "torch", TORCH, {"torch/__init__.py": "# The site's own build."})
         assert acquire(tmp_path, section(), named, links=[links]).packages[0].sha256 == sha256_of(own)
-    (row,) = vendor.describe(section(), None, named, UserSources(find_links=(str(links),)), LINUX)
+    (row,) = vendor_spec.describe(section(), None, named, UserSources(find_links=(str(links),)), LINUX)
     assert row[2] == named
 
 

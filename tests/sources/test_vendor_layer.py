@@ -18,7 +18,7 @@ from torchrig.base.files import remove_tree, sha256_of
 from torchrig.dist.target import Target
 from torchrig.recipes import load
 from torchrig.recipes.schema import Vendor
-from torchrig.sources import transfer, vendor, web
+from torchrig.sources import transfer, vendor, vendor_spec, web
 from torchrig.sources.user_config import UserSources
 from torchrig.sources.uv import Uv
 from torchrig.sources.wheel_store import WheelStore
@@ -318,7 +318,7 @@ def test_find_links_serves_the_pinned_build_and_no_other(site):
     assert site.acquire().packages[0].source == str(wheel)
     assert not site.index.requests
     section = Vendor(index=site.index.url, packages={"torch": TORCH, "torchaudio": "2.11.0+cpu"})
-    assert vendor.describe(section, None, None, site.sources, LINUX) == [
+    assert vendor_spec.describe(section, None, None, site.sources, LINUX) == [
         ("torch", TORCH, str(wheel)),
         ("torchaudio", "2.11.0+cpu", site.index.url),
     ]

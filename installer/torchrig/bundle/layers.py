@@ -26,7 +26,7 @@ from torchrig.requirements import cuda_only, triage
 from torchrig.requirements.lines import Line
 from torchrig.sources import unpacked_bundle, vendor
 from torchrig.sources.uv import Uv
-from torchrig.sources.vendor import VendorLayer
+from torchrig.sources.vendor_spec import VendorLayer
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ from torchrig.dist.layers import normalize
 from torchrig.dist.links import Link, installable
 from torchrig.dist.package import Package
 from torchrig.dist.target import PLATFORMS, Target
-from torchrig.sources import archive, vendor
+from torchrig.sources import archive, vendor_spec
 from torchrig.sources.index import link_at
 from torchrig.sources.uv import Uv
 from torchrig.sources.vendor_files import VendorFiles
@@ -96,7 +96,7 @@ class Fetcher:
     def wheels(self, pins: Iterable[Package], what: str) -> list[Wheel]:
         pins = list(pins)
         with console.step(f"Getting {what} ({len(pins)} wheel{'s' * (len(pins) != 1)})") as progress:
-            at_hand = [link for link in vendor.find_links(self.uv.sources) if link.tag]
+            at_hand = [link for link in vendor_spec.find_links(self.uv.sources) if link.tag]
             chosen = {pin: self._best(pin, at_hand) for pin in pins}
             elsewhere = [pin for pin, link in chosen.items() if link is None]
             for first in range(0, len(elsewhere), _LISTED_AT_ONCE):

@@ -6,6 +6,7 @@ import argparse
 
 from torchrig.base.result import Result
 from torchrig.base.settings import Settings
+from torchrig.commands.parsers import COMMANDS, build_parser
 from torchrig.export import completion
 
 
@@ -15,5 +16,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, settings: Settings) -> Result:
-    script = completion.script(args.shell)
+    script = completion.script(args.shell, {name: build_parser(name) for name in COMMANDS})
     return Result({"shell": args.shell, "script": script}, script.rstrip("\n"))

@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 from dataclasses import dataclass
 
-from torchrig import cli
 from torchrig.export.templates import render
 
 SHELLS = ("bash", "zsh", "fish", "powershell")
@@ -34,17 +33,17 @@ class Command:
         return [flag for option in self.options for flag in option.flags]
 
 
-def script(shell: str) -> str:
-    commands = [_command(name, summary) for name, summary in cli.COMMANDS.items()]
+def script(shell: str, parsers: dict[str, argparse.ArgumentParser]) -> str:
+    commands = [_command(name, parser) for name, parser in parsers.items()]
     return render(f"completion.{shell}.j2", commands=commands, default=DEFAULT_COMMAND)
 
 
-def _command(name: str, summary: str) -> Command:
-    actions = cli.build_parser(name)._actions  # argparse has no public list of a parser's arguments.
+def _command(name: str, parser: argparse.ArgumentParser) -> Command:
+    actions = parser._actions  # argparse has no public list of a parser's arguments.
     arguments = [_argument(action) for action in actions if action.help != argparse.SUPPRESS]
     nothing = Argument((), "", False, (), False)
     positional = next((argument for argument in arguments if not argument.flags), nothing)
-    return Command(name, summary, [argument for argument in arguments if argument.flags], positional)
+    return Command(name, str(parser.description), [argument for argument in arguments if argument.flags], positional)
 
 
 def _argument(action: argparse.Action) -> Argument:

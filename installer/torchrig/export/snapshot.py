@@ -14,7 +14,7 @@ from torchrig.base.redact import redact
 from torchrig.dist import layers
 from torchrig.dist.package import ADOPTED, Package
 from torchrig.export.direct import Direct
-from torchrig.sources import vendor
+from torchrig.sources import vendor_spec
 from torchrig.sources.user_config import local_path
 from torchrig.store.receipt import Receipt, Site
 
@@ -71,7 +71,7 @@ class Snapshot:
 
     @property
     def build_variables(self) -> dict[str, str]:
-        return vendor.build_variables(self.receipt.recipe.vendor.build_env, self.receipt.arch)
+        return vendor_spec.build_variables(self.receipt.recipe.vendor.build_env, self.receipt.arch)
 
     @property
     def variables(self) -> dict[str, str]:
@@ -140,7 +140,7 @@ class Snapshot:
 
     @cached_property
     def _at_hand(self) -> list[Link]:
-        return vendor.find_links(self.uv.sources)
+        return vendor_spec.find_links(self.uv.sources)
 
     def _on_other_index(self, packages: list[Package]) -> dict[str, Entry]:
         """Where an index that was named for this export keeps the same files."""

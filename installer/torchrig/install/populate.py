@@ -16,6 +16,7 @@ from torchrig.dist.distributions import Distribution
 from torchrig.dist.package import ADDED, ADOPTED, BY_HAND, Package
 from torchrig.install.draft import Draft, link_files
 from torchrig.install.guard import own_files
+from torchrig.sources import vendor_spec
 from torchrig.store import fingerprint
 from torchrig.store.fingerprint import Fingerprint
 
@@ -109,7 +110,7 @@ def _with_wheels_in_store(draft: Draft, packages: list[Package]) -> list[Package
         context.settings.vendor_index or receipt.asked.vendor_index or receipt.vendor_index,
         deep=draft.previous is not None and bool(draft.previous.inspection.damage),
         python=Path(receipt.base_python),
-        build_env=vendor.build_variables(receipt.recipe.vendor.build_env, receipt.arch),
+        build_env=vendor_spec.build_variables(receipt.recipe.vendor.build_env, receipt.arch),
     )
     draft.note(*restored)
     by_name = {package.name: package for package in restored}
@@ -119,9 +120,8 @@ def _with_wheels_in_store(draft: Draft, packages: list[Package]) -> list[Package
 def _local_wheels(draft: Draft) -> dict[tuple[str, str], Path]:
     """The best wheel for each release in the user's find-links folders. Naming it spares asking any index."""
     from torchrig.dist import links
-    from torchrig.sources import vendor
 
-    best_first = links.installable(vendor.find_links(draft.context.uv.sources), draft.receipt.target)
+    best_first = links.installable(vendor_spec.find_links(draft.context.uv.sources), draft.receipt.target)
     return {(link.name, str(link.version)): Path(link.location) for link in reversed(best_first) if link.tag}
 
 

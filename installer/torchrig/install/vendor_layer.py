@@ -16,7 +16,7 @@ from torchrig.recipes.schema import Vendor
 from torchrig.store.receipt import Receipt
 
 if TYPE_CHECKING:
-    from torchrig.sources.vendor import VendorLayer
+    from torchrig.sources.vendor_spec import VendorLayer
 
 # A wheel is kept and unpacked too. The CPU torch wheel unpacks to 3.7 times its size; GPU wheels, whose kernels are
 # compressed already, to about twice.

@@ -11,7 +11,7 @@ from torchrig.components import stack
 from torchrig.dist.package import Package
 from torchrig.plan.request import Request
 from torchrig.requirements.lines import Line
-from torchrig.sources.vendor import VendorLayer
+from torchrig.sources.vendor_spec import VendorLayer
 from torchrig.store.previous import Previous
 from torchrig.store.receipt import Receipt
 

@@ -14,7 +14,7 @@ from torchrig.install.context import Context
 from torchrig.plan.plan import Plan
 from torchrig.plan.setup import Setup
 from torchrig.prove.smoke import planned_policy
-from torchrig.sources import vendor
+from torchrig.sources import vendor_spec
 from torchrig.sources.user_config import UserSources
 
 Rows = list[list[str]]
@@ -73,7 +73,7 @@ def _contents(plan: Plan, sources: UserSources, only_source: str) -> Rows:
         where = [f"left where it is: {receipt.adopted.torch_folder}"] if receipt.adopted else []
         rows.append(["Keep", f"{len(plan.kept)} packages{', with ' * len(torch)}{', '.join([*torch, *where])}"])
     if plan.to_look_up == "vendor":
-        pinned = vendor.describe(
+        pinned = vendor_spec.describe(
             receipt.recipe.vendor, receipt.arch, plan.request.vendor_index, sources, receipt.target
         )
         rows += [["Vendor", f"{name} {version} from {only_source or where}"] for name, version, where in pinned]

@@ -21,9 +21,9 @@ from torchrig.dist.target import Target
 from torchrig.recipes.schema import Vendor
 from torchrig.sources import missing, nightly
 from torchrig.sources.index import Index, RemoteIndex, open_index
-from torchrig.sources.vendor import VendorLayer, build_variables, extras_of, find_links
 from torchrig.sources.vendor_files import VendorFiles
 from torchrig.sources.vendor_graph import Graph, Walker, default_index, requirement
+from torchrig.sources.vendor_spec import VendorLayer, build_variables, extras_of, find_links
 from torchrig.sources.wheel_store import WheelStore, stamp
 
 # A wrong hash or a full disk is not among these: that stops the install.

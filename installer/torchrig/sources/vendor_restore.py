@@ -14,8 +14,8 @@ from torchrig.dist.package import Package
 from torchrig.sources import missing, nightly
 from torchrig.sources.index import link_at, open_index
 from torchrig.sources.user_config import local_path
-from torchrig.sources.vendor import find_links
 from torchrig.sources.vendor_files import VendorFiles
+from torchrig.sources.vendor_spec import find_links
 
 _ELSEWHERE_MAY_DO = ("wheel-missing", "hash-mismatch", "index-unreachable", "index-login", "bad-index", "certificate")
 
