@@ -1,4 +1,4 @@
-"""Runs the project's checks: ruff, mypy and pytest. It needs only Python 3.10, and sets up .venv by itself.
+"""Runs the project's checks: ruff, mypy, import-linter and pytest. It needs only Python 3.10, and sets up .venv.
 
 python scripts/check.py                 everything; a test whose rig is missing skips
 python scripts/check.py --quick         only the tests that take no time
@@ -64,6 +64,7 @@ def run_checks(quick: bool, pytest_arguments: list[str]) -> int:
         ["ruff", "check", "."],
         ["ruff", "format", "--check", "."],
         ["mypy"],
+        ["lint-imports", "--no-cache"],
         ["pytest", "-q", "-n", "auto", "--dist", "loadfile", *selection, *pytest_arguments],
     ]
     # Without bytecode, each import of torch takes three times as long.
@@ -71,7 +72,7 @@ def run_checks(quick: bool, pytest_arguments: list[str]) -> int:
     failed = []
     for step in steps:
         print(f"== {' '.join(step)}", flush=True)
-        if subprocess.run([PYTHON, "-m", *step], cwd=ROOT, env=env).returncode:
+        if subprocess.run([PYTHON.with_name(step[0]), *step[1:]], cwd=ROOT, env=env).returncode:
             failed.append(step[0])
     if failed:
         print(f"== failed: {', '.join(failed)}")

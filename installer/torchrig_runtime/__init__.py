@@ -8,7 +8,8 @@
 Importing this package does not import torch.
 """
 
-from torchrig_runtime.policy import Policy, detect, planned
+from torchrig_runtime.detection import detect
+from torchrig_runtime.policy import Policy, planned
 from torchrig_runtime.preferences import PolicyError
 from torchrig_runtime.tiers import TIERS, Tier
 from torchrig_runtime.variables import prepare

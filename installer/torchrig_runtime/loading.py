@@ -6,12 +6,13 @@ import json
 import math
 import os
 import warnings
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from torchrig_runtime.policy import Policy
+from torchrig_runtime.archs import capability
 from torchrig_runtime.tiers import GIB
 from torchrig_runtime.variables import release
 
@@ -19,14 +20,22 @@ _MAX_HEADER_BYTES = 100_000_000  # safetensors' own limit.
 _FLOATS = ("F64", "F32", "F16", "BF16")
 
 
-def load_arguments(policy: Policy, checkpoint: str | os.PathLike[str] | None, *, train: bool) -> dict[str, Any]:
+def load_arguments(
+    checkpoint: str | os.PathLike[str] | None,
+    train: bool,
+    dtype: torch.dtype,
+    attention: str,
+    system: str,
+    arch: str | None,
+    budget_gb: float | None,
+) -> dict[str, Any]:
     import transformers
 
     version = release(transformers.__version__)
-    # Updates vanish in float16 weights, and the loss scaler refuses them.
-    dtype = torch.float32 if train and policy.loss_scaling else policy.torch_dtype
+    if train and dtype == torch.float16:
+        dtype = torch.float32  # Updates vanish in float16 weights, and the loss scaler refuses them.
     arguments: dict[str, Any] = {}
-    if policy.os == "windows":
+    if system == "windows":
         # Mapping a 40 GB checkpoint exhausts the paged pool (OSError 1450) though RAM is free.
         if version >= (5, 6):
             arguments["disable_mmap"] = True
@@ -34,19 +43,19 @@ def load_arguments(policy: Policy, checkpoint: str | os.PathLike[str] | None, *,
             problem = f"transformers {transformers.__version__} always maps checkpoints"
             warnings.warn(f"{problem}, and a large one may raise OSError 1450: use 5.6 or later", stacklevel=3)
     folder, config = _find(checkpoint) if checkpoint is not None else (None, {})
-    if _supports(config, policy.attention):
-        arguments["attn_implementation"] = policy.attention
+    if _supports(config, attention):
+        arguments["attn_implementation"] = attention
     mxfp4 = (config.get("quantization_config") or {}).get("quant_method") == "mxfp4"
-    widened = mxfp4 and (train or not _runs_mxfp4(policy))
+    widened = mxfp4 and (train or not _runs_mxfp4(arch))
     if widened and hasattr(transformers, "Mxfp4Config"):
         arguments["quantization_config"] = transformers.Mxfp4Config(dequantize=True)
         dtype = torch.bfloat16  # What transformers widens to; the other weights must match.
     arguments["dtype" if version >= (4, 56) else "torch_dtype"] = dtype
     needed = weights_gb(folder, dtype, widen_mxfp4=widened) if folder else 0
-    if policy.memory_budget_gb is not None and needed > policy.memory_budget_gb:
+    if budget_gb is not None and needed > budget_gb:
         cause = " once MXFP4 is widened to bfloat16" if widened else ""
         warnings.warn(
-            f"the weights of {checkpoint} take {needed:.3g} GB{cause}, over the {policy.memory_budget_gb:g} GB budget:"
+            f"the weights of {checkpoint} take {needed:.3g} GB{cause}, over the {budget_gb:g} GB budget:"
             " use a smaller model, or set TORCHRIG_GPU_MEM_GB if the GPU can use more",
             stacklevel=3,
         )
@@ -99,10 +108,6 @@ def _supports(config: dict[str, Any], attention: str) -> bool:
     return any(getattr(model, flag, False) for flag in flags)
 
 
-def _runs_mxfp4(policy: Policy) -> bool:
+def _runs_mxfp4(arch: str | None) -> bool:
     """Its kernels are written in Triton for NVIDIA cards, and come through the `kernels` package."""
-    from importlib.util import find_spec
-
-    from torchrig_runtime.archs import capability
-
-    return capability(policy.arch) >= 75 and all(map(find_spec, ("triton", "kernels", "accelerate")))
+    return capability(arch) >= 75 and all(map(find_spec, ("triton", "kernels", "accelerate")))

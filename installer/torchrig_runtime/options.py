@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 from dataclasses import replace
 
-from torchrig_runtime.policy import Policy, detect
+from torchrig_runtime.detection import detect
+from torchrig_runtime.policy import Policy
 from torchrig_runtime.preferences import DTYPES
 from torchrig_runtime.tiers import TIERS
 

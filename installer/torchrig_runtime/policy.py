@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal
 
-from torchrig_runtime import archs, preferences, variables
+from torchrig_runtime import archs, preferences
 from torchrig_runtime.preferences import Dtype, PolicyError, Preferences
 from torchrig_runtime.tiers import TIERS, TierName, tier_for
 
@@ -84,7 +84,9 @@ class Policy:
         """Keyword arguments for transformers' `from_pretrained(checkpoint, ...)`."""
         from torchrig_runtime import loading
 
-        return loading.load_arguments(self, checkpoint, train=train)
+        return loading.load_arguments(
+            checkpoint, train, self.torch_dtype, self.attention, self.os, self.arch, self.memory_budget_gb
+        )
 
     def banner(self) -> str:
         kind = ", ".join(filter(None, (self.backend, self.arch)))
@@ -102,25 +104,6 @@ class Policy:
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
-
-
-def detect(
-    device: str | int | None = None,
-    *,
-    dtype: str | None = None,
-    compile: bool | None = None,
-    memory_gb: float | None = None,
-) -> Policy:
-    """The policy for a device here. Sets the import-time variables, then imports torch.
-
-    With no `device`, a GPU build that finds no GPU raises PolicyError: ask for "cpu" to train there.
-    """
-    wanted = preferences.gather(dtype, compile, memory_gb)
-    variables.prepare()
-    from torchrig_runtime import probe
-
-    hardware = probe.hardware(device)
-    return decide(hardware, probe.abilities(hardware, wanted), wanted)
 
 
 def planned(

@@ -18,3 +18,7 @@ CHECK_NAMES = (
 OPTIONAL_PACKAGES = ("numpy", "transformers", "torchvision", "torchaudio")
 # Without these there is no environment to keep, whatever a recipe declares.
 NEVER_EXCUSED = ("build", "device", "training")
+
+
+class CheckFailed(Exception):
+    """A check found a fault. The message explains it, so no traceback is shown."""

@@ -17,7 +17,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from torchrig_runtime.model import GPT
 from torchrig_runtime.policy import Policy
-from torchrig_runtime.smoke.runner import CheckFailed
+from torchrig_runtime.smoke import CheckFailed
 from torchrig_runtime.tiers import Shape
 from torchrig_runtime.trainer import Trainer
 

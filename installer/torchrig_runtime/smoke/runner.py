@@ -15,13 +15,9 @@ from typing import Any
 from torchrig_runtime import variables
 from torchrig_runtime.policy import Hardware, Policy, decide
 from torchrig_runtime.preferences import PolicyError, Preferences
-from torchrig_runtime.smoke import CHECK_NAMES, OPTIONAL_PACKAGES
+from torchrig_runtime.smoke import CHECK_NAMES, OPTIONAL_PACKAGES, CheckFailed
 
 _DETAIL_LENGTH = 600
-
-
-class CheckFailed(Exception):
-    """The message is the whole story; no traceback is needed."""
 
 
 class CheckSkipped(Exception):
