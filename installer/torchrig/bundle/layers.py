@@ -17,12 +17,13 @@ from torchrig.components import stack_lock
 from torchrig.components.stack_lock import StackPins
 from torchrig.dist import layers, needs, pins
 from torchrig.dist.package import Package
+from torchrig.dist.versions import as_release
 from torchrig.locks import find, header
 from torchrig.locks.resolver import Resolver
 from torchrig.plan.plan import Plan
 from torchrig.plan.setup import Setup
 from torchrig.recipes.schema import Recipe
-from torchrig.requirements import cuda_only, triage
+from torchrig.requirements import cuda_only
 from torchrig.requirements.lines import Line
 from torchrig.sources import unpacked_bundle, vendor
 from torchrig.sources.uv import Uv
@@ -135,7 +136,7 @@ class Settler:
             else None
         )
         if added or not fits or (needy and stack is None):
-            with console.step(f"Resolving for Python {target.python_minor} on {target.platform}"):
+            with console.step(f"Resolving for {target.label}"):
                 ordinary, stack = self._resolve(recipe, layer, added, ordinary, needy)
         vendor_names = {package.name for package in layer.packages}
         return [pin for pin in ordinary if pin.name not in vendor_names], stack
@@ -146,7 +147,7 @@ class Settler:
         setup, target = self.setup, self.fetcher.target
         # A companion stands in the resolution whether or not it is fetched, so that the index's own stays out.
         builds = recipe.vendor.companions | recipe.vendor.packages
-        as_releases = {name: triage.as_release(version) for name, version in builds.items()}
+        as_releases = {name: as_release(version) for name, version in builds.items()}
         around = replace(recipe, vendor=replace(recipe.vendor, packages=as_releases))
         sources = self.fetcher.uv.sources
         own_folders = [str(wheel.path.parent) for wheel in self._own.values()]

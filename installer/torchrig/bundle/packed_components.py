@@ -22,7 +22,7 @@ from torchrig.components import fetch
 from torchrig.components.manifest import FILENAME, Build, Manifest, Source
 from torchrig.dist.target import Target
 from torchrig.sources import unpacked_bundle
-from torchrig.sources.archive import is_intact
+from torchrig.sources.transfer import is_intact
 from torchrig.sources.uv import Uv
 
 _CHECK = "check.py"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 import sys
 import tempfile
@@ -24,17 +23,12 @@ from torchrig.dist.distributions import Distribution
 from torchrig.dist.layers import normalize
 from torchrig.dist.links import Link, installable
 from torchrig.dist.package import Package
-from torchrig.dist.target import PLATFORMS, Target
-from torchrig.sources import archive, vendor_spec
+from torchrig.dist.target import Target
+from torchrig.sources import pylock, transfer, vendor_spec
 from torchrig.sources.index import link_at
 from torchrig.sources.uv import Uv
 from torchrig.sources.vendor_files import VendorFiles
 from torchrig.sources.wheel_store import WheelStore
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
 
 _PARALLEL_DOWNLOADS = 6
 # uv keeps every index page that it has read in memory.
@@ -42,7 +36,6 @@ _LISTED_AT_ONCE = 25
 _GLIBC_OF_OLD_TAGS = {"manylinux1": 5, "manylinux2010": 12, "manylinux2014": 17}
 # What the locks are made for. The target may be older than this machine.
 _LOCKED_GLIBC = 28
-MACOS = {"MACOSX_DEPLOYMENT_TARGET": "14.0"}
 
 
 @dataclass(frozen=True)
@@ -134,32 +127,16 @@ class Fetcher:
         return None
 
     def _nothing_fits(self, pin: Package) -> Link:
-        message = f"the index has no file of {pin.name} {pin.version} with a locked hash for {self._label}"
+        message = f"the index has no file of {pin.name} {pin.version} with a locked hash for {self.target.label}"
         raise RigError("hash-mismatch", message, "check that your mirror has it, or lock the recipe again")
 
-    @property
-    def _label(self) -> str:
-        return f"Python {self.target.python_minor} on {self.target.platform}"
-
     def _listed(self, pins: Sequence[Package]) -> list[Link]:
-        """Only uv knows the user's indexes. Told that the releases need nothing, it lists them and builds none."""
-        folder = Path(tempfile.mkdtemp(dir=self.scratch))
-        known = "".join(f"{{name = {json.dumps(pin.name)}, version = {json.dumps(pin.version)}}}," for pin in pins)
-        (folder / "pyproject.toml").write_text(f"[tool.uv]\ndependency-metadata = [{known}]\n", encoding="utf-8")
-        wanted = [*self.options, *(f"{pin.name}=={pin.version}" for pin in pins)]
-        (folder / "wanted.in").write_text("\n".join(wanted), encoding="utf-8")
-        arguments: list[str | Path] = ["pip", "compile", folder / "wanted.in", "--project", folder, "--no-deps"]
-        arguments += ["--python", sys.executable, "--python-version", self.target.python_version]
-        arguments += ["--python-platform", PLATFORMS[self.target.platform][0], "--quiet"]
-        arguments += ["--index-strategy", "unsafe-best-match", "--output-file", folder / "pylock.toml"]
-        self.uv.require(f"find the wheels for {self._label}", arguments, user_sources=True, env=MACOS)
-        releases = tomllib.loads((folder / "pylock.toml").read_text(encoding="utf-8"))["packages"]
-        files = (file for each in releases for file in (*each.get("wheels", ()), each.get("sdist")) if file)
-        links = (
-            link_at(file.get("url") or (folder / file["path"]).resolve().as_uri(), file["hashes"].get("sha256", ""))
-            for file in files
+        what, options = (
+            f"find the wheels for {self.target.label}",
+            [*pylock.EXACTLY, *pylock.target_options(self.target)],
         )
-        return [link for link in links if link]
+        releases = {pin.name: pin.version for pin in pins}
+        return pylock.links(pylock.find(self.uv, what, self.options, options, releases=releases))
 
     def _saved(self, link: Link) -> Link:
         """The link to a copy on this machine. A download that broke off in an earlier run resumes."""
@@ -170,7 +147,7 @@ class Fetcher:
             return replace(link, location=self.store.file(link.filename, sha256), sha256=sha256)
         path = self.store.file(link.filename, link.sha256)
         hint = "check the network and pip's index-url, then run the same command again; a download resumes"
-        archive.save([link.location], link.sha256, path, self._files.client, hint)
+        transfer.save_pinned([link.location], link.sha256, path, self._files.client, hint)
         return replace(link, location=path)
 
     def _wheel(self, pin: Package, link: Link) -> Wheel:
@@ -200,7 +177,8 @@ class Fetcher:
         if not (link and installable([link], self.target)):
             raise RigError(
                 "no-wheel-for-platform",
-                f"the wheel of {wheel.name} that can be had here is {wheel.path.name}, which {self._label} cannot use",
+                f"the wheel of {wheel.name} that can be had here is {wheel.path.name}, "
+                f"which {self.target.label} cannot use",
                 "make the bundle with that Python on that platform, or put a wheel for it in a PIP_FIND_LINKS folder",
             )
         return wheel

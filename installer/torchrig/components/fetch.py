@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 import tarfile
 import tempfile
 import zipfile
@@ -13,15 +12,10 @@ from pathlib import Path
 from torchrig.base import process
 from torchrig.base.errors import RigError
 from torchrig.components.manifest import Manifest
-from torchrig.sources import archive
+from torchrig.sources import pylock, transfer
 from torchrig.sources.user_config import local_path
 from torchrig.sources.uv import Uv
 from torchrig.sources.web import Web
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
 
 _GIT_SETTINGS = ("core.autocrlf=false", "advice.detachedHead=false", "http.lowSpeedLimit=1", "http.lowSpeedTime=60")
 # Set inside a git hook or alias, these would turn our commands on the caller's repository.
@@ -37,7 +31,9 @@ def pinned_file(manifest: Manifest, folder: Path, uv: Uv) -> Path:
     source = manifest.spec.source
     assert source.file and source.sha256
     hint = f"check the network and pip's index-url, or put {source.file} in a PIP_FIND_LINKS folder"
-    archive.save(_locations(manifest, source.file, uv), source.sha256, folder / source.file, Web(uv.sources), hint)
+    transfer.save_pinned(
+        _locations(manifest, source.file, uv), source.sha256, folder / source.file, Web(uv.sources), hint
+    )
     return folder / source.file
 
 
@@ -51,23 +47,12 @@ def _locations(manifest: Manifest, filename: str, uv: Uv) -> Iterator[str]:
 
 
 def _on_index(manifest: Manifest, filename: str, uv: Uv) -> str:
-    """uv knows the user's indexes. Given empty metadata, it lists a release's files without building any."""
     name, version = manifest.package, manifest.spec.version
-    with tempfile.TemporaryDirectory(prefix="torchrig-source-") as scratch:
-        folder = Path(scratch)
-        settings = f'[tool.uv]\ndependency-metadata = [{{name = "{name}", version = "{version}"}}]\n'
-        (folder / "pyproject.toml").write_text(settings, encoding="utf-8")
-        (folder / "wanted.in").write_text(f"{name}=={version}\n", encoding="utf-8")
-        arguments: list[str | Path] = ["pip", "compile", folder / "wanted.in", "--project", folder, "--no-deps"]
-        arguments += ["--universal", "--python", sys.executable, "--index-strategy", "unsafe-best-match"]
-        arguments += ["--format", "pylock.toml", "--output-file", folder / "pylock.toml", "--quiet"]
-        arguments += ["--only-binary" if manifest.prebuilt else "--no-binary", name]
-        uv.require(f"find {filename} on the package index", arguments, user_sources=True)
-        release = tomllib.loads((folder / "pylock.toml").read_text(encoding="utf-8"))["packages"][0]
-        for file in filter(None, (release.get("sdist"), *release.get("wheels", ()))):
-            location: str = file.get("url") or os.path.normpath(folder / file["path"])
-            if location.partition("?")[0].replace("%2B", "+").endswith(filename):
-                return location
+    options = [*pylock.EXACTLY, "--universal", "--only-binary" if manifest.prebuilt else "--no-binary", name]
+    listing = pylock.find(uv, f"find {filename} on the package index", [], options, releases={name: version})
+    for link in pylock.links(listing):
+        if link.filename == filename:
+            return str(link.location)
     hint = "check `source.file` in the manifest, and that your mirror has the file"
     raise RigError("download-failed", f"the package index has {name} {version}, but not {filename}", hint)
 

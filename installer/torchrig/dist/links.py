@@ -58,16 +58,6 @@ def installable(links: Iterable[Link], target: Target) -> list[Link]:
     return [link for *_, link in sorted(ranked, key=lambda entry: entry[:2], reverse=True)]
 
 
-def satisfies(version: Version, specifier: SpecifierSet) -> bool:
-    """A vendor's pre-release, such as 2.12.0a0+rocm7.13, also counts as the release that it leads to."""
-    return any(specifier.contains(form, prereleases=True) for form in (version, Version(version.base_version)))
-
-
-def exact_pin(specifier: SpecifierSet) -> Version | None:
-    pins = (clause.version for clause in specifier if clause.operator in ("==", "===") and "*" not in clause.version)
-    return next(map(Version, pins), None)
-
-
 def platform_tags(platform: str) -> list[str]:
     from packaging import tags
 

@@ -37,6 +37,10 @@ class Target:
     def python_minor(self) -> str:
         return ".".join(self.python_version.split(".")[:2])
 
+    @property
+    def label(self) -> str:
+        return f"Python {self.python_minor} on {self.platform}"
+
     def markers(self) -> dict[str, str]:
         """Values for evaluating environment markers."""
         cpu = self.platform.partition("-")[2]

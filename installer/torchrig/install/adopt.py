@@ -9,10 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
-from torchrig.dist import distributions, needs
+from torchrig.dist import distributions, needs, stubs
 from torchrig.dist.distributions import Distribution
 from torchrig.dist.package import ADOPTED, Package
-from torchrig.install import stand_ins
 from torchrig.install.draft import Draft
 from torchrig.store import fingerprint
 from torchrig.store.fingerprint import Fingerprint
@@ -36,8 +35,8 @@ def write_launchers(draft: Draft) -> None:
             scripts |= _console_scripts(dist)
     taken = {path.stem if path.suffix == ".exe" else path.name for path in generation.scripts.iterdir()}
     entries = "".join(f"{name} = {target}\n" for name, target in scripts.items() if name not in taken)
-    wheel = generation.own_files / f"{_SCRIPTS.replace('-', '_')}-0-py3-none-any.whl"
-    stand_ins.write_wheel(wheel, metadata={"entry_points.txt": f"[console_scripts]\n{entries}"})
+    metadata = {"entry_points.txt": f"[console_scripts]\n{entries}"}
+    wheel = stubs.write_wheel(generation.own_files, _SCRIPTS, "0", metadata=metadata)
     arguments = ["pip", "install", "--no-cache", "--no-index", "--no-deps", "--python", str(generation.python)]
     draft.context.uv.require("write launchers for the adopted packages", [*arguments, wheel.as_uri()])
     wheel.unlink()

@@ -9,7 +9,6 @@ from __future__ import annotations
 import re
 import sys
 import tempfile
-import zipfile
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,11 +16,12 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 from torchrig.base import console, process
-from torchrig.dist import layers, pins
+from torchrig.dist import layers, pins, stubs
 from torchrig.dist.package import Package
-from torchrig.dist.target import PLATFORMS, Target
+from torchrig.dist.target import Target
 from torchrig.locks.header import public_versions
 from torchrig.recipes.schema import Recipe
+from torchrig.sources import pylock
 from torchrig.sources.uv import Uv, failure
 
 # What releases have needed so far: the best guess for a build whose metadata is not at hand.
@@ -31,8 +31,6 @@ _USUAL_NEEDS = {
 }
 # Some vendor builds need it on Pythons on which the default index's build does not.
 _SETUPTOOLS = "setuptools>=77.0.3"
-# The oldest macOS that current torch wheels run on.
-_MACOS = {"MACOSX_DEPLOYMENT_TARGET": "14.0"}
 _SOURCE_ONLY = re.compile(r"Wheels are required for `([\w.-]+)` because building from source is disabled")
 
 
@@ -70,7 +68,7 @@ class Resolver:
                 stand_ins = request.stand_ins(self.recipe.vendor.packages)
                 finished = self._compile(request, [*wanted, *stand_ins])
         if not finished.ok:
-            raise failure(f"resolve {self.recipe.name}'s packages for {_label(target)}", finished)
+            raise failure(f"resolve {self.recipe.name}'s packages for {target.label}", finished)
         found = pins.parse(finished.stdout, target)
         return [pin for pin in found if not layers.is_vendor(pin.name) and pin.name not in self.recipe.vendor.packages]
 
@@ -86,7 +84,7 @@ class Resolver:
             lacking = list(public)
         if news := [name for name in lacking if name not in self.guessed]:
             missing = ", ".join(public[name] for name in news)
-            console.say(f"note: the index has no {missing} for {_label(request.target)}; assuming its usual needs")
+            console.say(f"note: the index has no {missing} for {request.target.label}; assuming its usual needs")
             self.guessed.update(news)
         stand_ins = request.stand_ins({name: self.recipe.vendor.packages[name] for name in lacking})
         usual = [need for name in lacking for need in _USUAL_NEEDS.get(name, ())]
@@ -107,8 +105,7 @@ class Resolver:
         # uv takes its preferences from the file that it is about to overwrite.
         arguments += ["--output-file", request.write("lock.txt", request.prefer), "--no-header", "--no-annotate"]
         arguments += ["--project", request.folder]
-        arguments += ["--python", sys.executable, "--python-version", request.target.python_version]
-        arguments += ["--python-platform", PLATFORMS[request.target.platform][0]]
+        arguments += ["--python", sys.executable, *pylock.target_options(request.target)]
         arguments += ["--index-strategy", "unsafe-best-match", "--only-binary", ":all:"]
         arguments += [f"--no-binary={name}" for name in sorted(self.source_only)]
         arguments += [f"--no-emit-package={name}" for name in self.recipe.vendor.packages]
@@ -120,7 +117,7 @@ class Resolver:
             arguments += ["--excludes", request.write("excludes.txt", excluded).as_uri()]
         if request.hold:
             arguments += ["--constraints", request.write("hold.txt", request.hold).as_uri()]
-        return self.uv.run(arguments, user_sources=True, env=_MACOS)
+        return self.uv.run(arguments, user_sources=True, env=pylock.MACOS)
 
 
 @dataclass(frozen=True)
@@ -137,17 +134,7 @@ class _Request:
 
     def stand_ins(self, versions: Mapping[str, str]) -> list[str]:
         """Empty wheels, so that a package's own demand on torch is still judged against the vendor's version."""
-        requirements = []
-        for name, version in versions.items():
-            stem = f"{layers.normalize(name).replace('-', '_')}-{version}"
-            path = self.folder / f"{stem}-py3-none-any.whl"
-            with zipfile.ZipFile(path, "w") as wheel:
-                metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
-                wheel.writestr(f"{stem}.dist-info/METADATA", metadata)
-                wheel.writestr(f"{stem}.dist-info/WHEEL", "Wheel-Version: 1.0\nTag: py3-none-any\n")
-                wheel.writestr(f"{stem}.dist-info/RECORD", "")
-            requirements.append(f"{name} @ {path.as_uri()}")
-        return requirements
+        return [f"{name} @ {stubs.write_wheel(self.folder, name, pin).as_uri()}" for name, pin in versions.items()]
 
 
 def _plain_requirements(lines: Iterable[str], target: Target) -> list[str]:
@@ -161,7 +148,3 @@ def _plain_requirements(lines: Iterable[str], target: Target) -> list[str]:
 
 def _lines(packages: Iterable[Package]) -> list[str]:
     return [f"{package.name}=={package.version}" for package in packages]
-
-
-def _label(target: Target) -> str:
-    return f"Python {target.python_minor} on {target.platform}"

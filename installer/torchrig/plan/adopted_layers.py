@@ -7,12 +7,12 @@ from dataclasses import replace
 from torchrig.base.errors import Finding
 from torchrig.dist import layers, needs
 from torchrig.dist.package import ADOPTED
+from torchrig.dist.versions import meets
 from torchrig.plan.adopted import fitting_transformers
 from torchrig.plan.plan import Additions, Plan
 from torchrig.pythons.adopted import Installation
 from torchrig.recipes.load import shared_pins
 from torchrig.requirements.lines import OWN_NEED, Line
-from torchrig.requirements.triage import meets
 from torchrig.store.receipt import Receipt
 
 

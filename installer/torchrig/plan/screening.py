@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from torchrig.base.errors import Finding
 from torchrig.dist import layers
+from torchrig.dist.versions import meets
 from torchrig.requirements import labels, pyproject_file, triage
 from torchrig.requirements.lines import Line
 from torchrig.requirements.triage import Protected
@@ -56,7 +57,7 @@ def already_met(lines: Sequence[Line], receipt: Receipt) -> bool:
 
     def is_met(line: Line) -> bool:
         if line.kind == "constraint":
-            return line.name not in versions or triage.meets(versions[line.name], line.specifier)
+            return line.name not in versions or meets(versions[line.name], line.specifier)
         return line.kind == "option" or (not line.url and line.named in met)
 
     return all(map(is_met, lines)) and not with_unknown_hashes(lines, receipt)

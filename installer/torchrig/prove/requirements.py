@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from packaging.requirements import InvalidRequirement, Requirement
-from packaging.version import InvalidVersion, Version
+from packaging.version import InvalidVersion
 
 from torchrig.dist import distributions, layers, needs
 from torchrig.dist.distributions import Distribution
+from torchrig.dist.versions import satisfies
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Receipt, SmokeCheck
 
@@ -83,10 +84,12 @@ def _shortfall(need: Requirement, installed: dict[str, Distribution], receipt: R
         return "which is not installed"
     version = installed[name].version
     spellings = [version, receipt.torch] if name == "torch" else [version]
+    own_build = layers.is_vendor(name) or name in receipt.components
     try:
-        if layers.is_vendor(name) or name in receipt.components:
-            spellings.append(Version(version).base_version)  # A vendor's 2.12.0a0 is its 2.12.0.
-        met = not need.specifier or any(need.specifier.contains(one, prereleases=True) for one in spellings if one)
+        met = not need.specifier or any(
+            satisfies(one, need.specifier) if own_build else need.specifier.contains(one, prereleases=True)
+            for one in filter(None, spellings)
+        )
     except InvalidVersion:
         met = not need.specifier
     return "" if met else f"but {version} is installed"

@@ -17,7 +17,7 @@ from torchrig.locks import conda as lock
 from torchrig.locks.conda import CondaPackage
 from torchrig.pythons import conda_config
 from torchrig.recipes.schema import Recipe
-from torchrig.sources import archive, tool_packages, user_config
+from torchrig.sources import tool_packages, transfer, user_config
 from torchrig.sources.web import Web
 
 # Written last, so its presence means a whole Python. It is the lock of what was installed.
@@ -104,7 +104,7 @@ def _download(packages: Sequence[CondaPackage], folder: Path, flat_folders: list
     def save(package: CondaPackage) -> None:
         bases = flat_folders or [f"{mirror}/{package.subdir}" for mirror in mirrors[package.channel]]
         locations = [f"{base}/{package.filename}" for base in bases]
-        archive.save(locations, package.sha256, folder / package.filename, client, _NO_NETWORK)
+        transfer.save_pinned(locations, package.sha256, folder / package.filename, client, _NO_NETWORK)
 
     title = f"Getting Python {lock.python_version(packages)} ({len(packages)} conda packages)"
     with console.step(title) as progress, ThreadPoolExecutor(_PARALLEL_DOWNLOADS) as pool:

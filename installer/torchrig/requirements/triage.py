@@ -9,16 +9,15 @@ from dataclasses import dataclass, field, replace
 
 from packaging.markers import Marker
 from packaging.specifiers import SpecifierSet
-from packaging.version import Version
 
 from torchrig.base.errors import Finding, InputError, RigError
 from torchrig.dist import layers
 from torchrig.dist.target import Target
+from torchrig.dist.versions import meets, without_label
 from torchrig.requirements import cuda_only, freezes, labels
 from torchrig.requirements.lines import BUILD_CHOICE, COMMAND_LINE, Line, bad_line
 
 _CUDA_ONLY = "CUDA-only: it would install on ROCm and then fail"
-_LOCAL_LABEL = re.compile(r"\+[\w.]+")
 # More set-aside lines of one file than this, for one reason, are listed in a paragraph.
 _LISTED_SINGLY = 5
 
@@ -47,19 +46,6 @@ class Triage:
     set_aside: list[tuple[Line, str]] = field(default_factory=list)
     conflicts: list[tuple[Line, str]] = field(default_factory=list)
     missing: list[tuple[Line, str]] = field(default_factory=list)
-
-
-def as_release(version: str) -> str:
-    """A vendor's pre-release counts as its release: 2.12.0a0+rocm7.13 becomes 2.12.0+rocm7.13."""
-    parsed = Version(version)
-    release = parsed.base_version + (f".post{parsed.post}" if parsed.post is not None else "")
-    return f"{release}+{parsed.local}" if parsed.local else release
-
-
-def meets(version: str, specifier: str) -> bool:
-    """Whether a vendor build meets a specifier, whichever build of that version the specifier names."""
-    wanted = SpecifierSet(_LOCAL_LABEL.sub("", specifier))
-    return any(wanted.contains(candidate, prereleases=True) for candidate in (version, as_release(version)))
 
 
 def judge(lines: Iterable[Line], protected: Protected) -> Triage:
@@ -127,7 +113,7 @@ def _judge_ordinary(line: Line, protected: Protected, triage: Triage) -> None:
         )
     elif not line.url and labels.is_for_another_build(label, protected.torch):
         triage.set_aside.append((line, f"+{label} is for another torch build; that version is taken without it"))
-        triage.wanted.append(replace(line, specifier=_LOCAL_LABEL.sub("", line.specifier), hashes=()))
+        triage.wanted.append(replace(line, specifier=without_label(line.specifier), hashes=()))
     else:
         triage.wanted.append(line)
         if line.why:

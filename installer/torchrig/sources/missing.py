@@ -9,8 +9,9 @@ from packaging.version import Version
 
 from torchrig.base import hints
 from torchrig.base.errors import RigError
-from torchrig.dist.links import Link, exact_pin, installable, platform_tags
+from torchrig.dist.links import Link, installable, platform_tags
 from torchrig.dist.target import Target
+from torchrig.dist.versions import exact_pin
 from torchrig.sources import nightly
 
 CODES = ("wheel-missing", "no-wheel-for-python", "no-wheel-for-platform", "nightly-expired")
@@ -35,7 +36,7 @@ def explain(wanted: Requirement, parent: Link | None, offered: Sequence[Link], i
     versions = ", ".join(map(str, usable[:_VERSIONS_SHOWN])) or "no version"
     return RigError(
         "wheel-missing",
-        f"{what} is not on {index}; for Python {target.python_minor} on {target.platform} it has {versions}",
+        f"{what} is not on {index}; for {target.label} it has {versions}",
         "name an index that has it with --vendor-index, or pin another release in a recipe of your own",
     )
 

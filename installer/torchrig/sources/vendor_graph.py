@@ -6,7 +6,6 @@ them, and it passes over an extra that does not exist.
 
 from __future__ import annotations
 
-import sys
 import tempfile
 from collections import deque
 from collections.abc import Mapping, Sequence
@@ -19,17 +18,19 @@ from packaging.version import Version
 
 from torchrig.base import console
 from torchrig.base.errors import InputError, RigError, suggestion
+from torchrig.dist import stubs
 from torchrig.dist.layers import is_vendor, normalize
-from torchrig.dist.links import Link, exact_pin, installable, satisfies
-from torchrig.dist.target import PLATFORMS, Target
-from torchrig.sources import missing, nightly
-from torchrig.sources.index import FixedIndex, Index, link_at
+from torchrig.dist.links import Link, installable
+from torchrig.dist.target import Target
+from torchrig.dist.versions import exact_pin, satisfies
+from torchrig.sources import missing, nightly, pylock
+from torchrig.sources.index import FixedIndex, Index
 from torchrig.sources.uv import Uv
 from torchrig.sources.vendor_files import VendorFiles
 
 
 @dataclass
-class Graph:
+class VendorGraph:
     links: dict[str, Link] = field(default_factory=dict)
     ordinary: set[Requirement] = field(default_factory=set)  # Without markers: all of them apply.
     edges: set[Requirement] = field(default_factory=set)  # The same for the vendor layer.
@@ -39,7 +40,7 @@ class Graph:
 
 
 @dataclass(frozen=True)
-class Walker:
+class VendorResolver:
     index: Index
     target: Target
     files: VendorFiles
@@ -47,10 +48,10 @@ class Walker:
     index_first: bool = False  # The user named the index, so find-links only fills its gaps.
     all_gaps: bool = True  # Whether to look on after the first package that the index lacks.
 
-    def resolve(self, roots: Sequence[Requirement]) -> Graph:
+    def resolve(self, roots: Sequence[Requirement]) -> VendorGraph:
         graph = self.walk(roots)
         if graph.disputed & graph.by_range:
-            graph = self.walk(roots, self._settled_by_uv(roots, graph))
+            graph = self.walk(roots, self._chosen_by_uv(roots, graph))
         if graph.conflicts:
             raise RigError(
                 "vendor-conflict",
@@ -59,8 +60,8 @@ class Walker:
             )
         return graph
 
-    def walk(self, roots: Sequence[Requirement], settled: Mapping[str, Link] | None = None) -> Graph:
-        graph = Graph()
+    def walk(self, roots: Sequence[Requirement], settled: Mapping[str, Link] | None = None) -> VendorGraph:
+        graph = VendorGraph()
         named = {normalize(root.name) for root in roots}
         followed: set[tuple[str, str]] = set()
         gaps: dict[str, RigError] = {}
@@ -119,7 +120,7 @@ class Walker:
             )
         return needed
 
-    def _pick(self, wanted: Requirement, parent: Link | None, graph: Graph) -> Link:
+    def _pick(self, wanted: Requirement, parent: Link | None, graph: VendorGraph) -> Link:
         name, pin = normalize(wanted.name), exact_pin(wanted.specifier)
         # AMD's device wheels may name their runtime without a version; it has to be of the same build.
         if pin is None and name.startswith("rocm-sdk-") and "rocm" in graph.links:
@@ -151,7 +152,7 @@ class Walker:
         night = nightly.date_of(parent.version) if parent else None
         return max(fitting, key=lambda link: _preference(link, pin, night))
 
-    def _settled_by_uv(self, roots: Sequence[Requirement], graph: Graph) -> dict[str, Link]:
+    def _chosen_by_uv(self, roots: Sequence[Requirement], graph: VendorGraph) -> dict[str, Link]:
         """Have uv choose among the versions of the disputed packages, from their metadata alone."""
         with tempfile.TemporaryDirectory() as name:
             folder, offered = Path(name), {}
@@ -161,51 +162,28 @@ class Walker:
                 for link in installable(self.index.links(project), self.target) if free else [chosen]:
                     if (project, link.version) not in offered and any(satisfies(link.version, r) for r in ranges):
                         offered[project, link.version] = link
-                        _write_outline(folder, link, self.files.metadata(link).requires, set(graph.links))
+                        needs = (
+                            each for each in self.files.metadata(link).requires if normalize(each.name) in graph.links
+                        )
+                        headers = "".join(f"Requires-Dist: {needed}\n" for needed in needs)
+                        stubs.write_wheel(folder, project, str(link.version), headers)
             options: list[str | Path] = ["--no-index", "--find-links", folder, "--prerelease", "allow"]
-            chosen_by_uv = compile_with_uv(self.files.uv, roots, self.target, options, user_sources=False)
+            chosen_by_uv = _resolved_by_uv(self.files.uv, roots, self.target, options, user_sources=False)
         return {link.name: offered[link.name, link.version] for link in chosen_by_uv}
 
 
 def default_index(uv: Uv, roots: Sequence[Requirement], target: Target) -> Index:
     """The files of `roots` and all they need on the user's ordinary indexes, whose addresses only uv knows."""
     options = ["--index-strategy", "unsafe-first-match"]
-    return FixedIndex("the default index", compile_with_uv(uv, roots, target, options, user_sources=True))
+    return FixedIndex("the default index", _resolved_by_uv(uv, roots, target, options, user_sources=True))
 
 
-def compile_with_uv(
+def _resolved_by_uv(
     uv: Uv, roots: Sequence[Requirement], target: Target, options: Sequence[str | Path], *, user_sources: bool
 ) -> list[Link]:
-    if sys.version_info >= (3, 11):
-        import tomllib
-    else:
-        import tomli as tomllib
-
-    with tempfile.TemporaryDirectory() as name:
-        request, answer = Path(name, "vendor.in"), Path(name, "pylock.toml")
-        request.write_text("".join(f"{root}\n" for root in roots), encoding="utf-8")
-        arguments: list[str | Path] = ["pip", "compile", request, "--output-file", answer, "--quiet", *options]
-        arguments += ["--python", sys.executable, "--python-version", target.python_version]
-        arguments += ["--python-platform", PLATFORMS[target.platform][0]]
-        uv.require("resolve the vendor layer", arguments, user_sources=user_sources)
-        packages = tomllib.loads(answer.read_text(encoding="utf-8"))["packages"]
-        files = [file for package in packages for file in package.get("wheels", ())]
-        urls = [file.get("url") or (answer.parent / file["path"]).resolve().as_uri() for file in files]
-    links = (link_at(url, file.get("hashes", {}).get("sha256", "")) for url, file in zip(urls, files, strict=True))
-    return [link for link in links if link]
-
-
-def _write_outline(folder: Path, link: Link, requires: Sequence[Requirement], names: set[str]) -> None:
-    """A wheel that holds only the link's requirements within the vendor layer."""
-    import zipfile
-
-    stem = f"{link.name.replace('-', '_')}-{link.version}"
-    lines = ["Metadata-Version: 2.1", f"Name: {link.name}", f"Version: {link.version}"]
-    lines += [f"Requires-Dist: {needed}" for needed in requires if normalize(needed.name) in names]
-    with zipfile.ZipFile(folder / f"{stem}-py3-none-any.whl", "w") as wheel:
-        wheel.writestr(f"{stem}.dist-info/METADATA", "\n".join(lines) + "\n")
-        wheel.writestr(f"{stem}.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
-        wheel.writestr(f"{stem}.dist-info/RECORD", "")
+    options = [*options, *pylock.target_options(target)]
+    listing = pylock.find(uv, "resolve the vendor layer", map(str, roots), options, user_sources=user_sources)
+    return [link for link in pylock.links(listing) if link.tag]
 
 
 def _is_vendor(requirement: Requirement) -> bool:

@@ -15,14 +15,15 @@ from torchrig.base import console
 from torchrig.base.errors import Finding, RigError
 from torchrig.base.redact import redact
 from torchrig.dist.layers import normalize
-from torchrig.dist.links import Link, installable, satisfies
+from torchrig.dist.links import Link, installable
 from torchrig.dist.package import Package
 from torchrig.dist.target import Target
+from torchrig.dist.versions import satisfies
 from torchrig.recipes.schema import Vendor
 from torchrig.sources import missing, nightly
 from torchrig.sources.index import Index, RemoteIndex, open_index
 from torchrig.sources.vendor_files import VendorFiles
-from torchrig.sources.vendor_graph import Graph, Walker, default_index, requirement
+from torchrig.sources.vendor_graph import VendorGraph, VendorResolver, default_index, requirement
 from torchrig.sources.vendor_spec import VendorLayer, build_variables, extras_of, find_links
 from torchrig.sources.wheel_store import WheelStore, stamp
 
@@ -67,18 +68,20 @@ def obtain(request: VendorRequest, files: VendorFiles) -> VendorLayer:
     index = open_index(request.index, files.client)
     if isinstance(index, RemoteIndex) and files.uv.sources.no_index and not request.index_is_explicit:
         index = _ForbiddenIndex(index.shown)
-    walker = Walker(index, request.target, files, find_links(files.uv.sources), index_first=request.index_is_explicit)
+    resolver = VendorResolver(
+        index, request.target, files, find_links(files.uv.sources), index_first=request.index_is_explicit
+    )
     if request.vendor.channel == "nightly":
-        return _newest_night(request, replace(walker, all_gaps=False))
+        return _newest_night(request, replace(resolver, all_gaps=False))
     roots = request.roots()
     key = request.key(index.shown, roots)
     outranked = files.uv.sources.wheel_folders() if request.index_is_explicit else ()
     try:
-        return _recall(files.store, key, outranked) or _store(walker, walker.resolve(roots), index.shown, key)
+        return _recall(files.store, key, outranked) or _store(resolver, resolver.resolve(roots), index.shown, key)
     except RigError as error:
         if not request.vendor.pypi_fallback or request.index_is_explicit or error.finding.code not in _CANNOT_BE_HAD:
             raise
-        return _from_default_index(request, walker, error)
+        return _from_default_index(request, resolver, error)
 
 
 def _recall(store: WheelStore, key: str, outranked: Sequence[Path] = ()) -> VendorLayer | None:
@@ -95,28 +98,28 @@ def _recall(store: WheelStore, key: str, outranked: Sequence[Path] = ()) -> Vend
     return None
 
 
-def _store(walker: Walker, graph: Graph, shown: str, key: str) -> VendorLayer:
-    if walker.files.look_only:
+def _store(resolver: VendorResolver, graph: VendorGraph, shown: str, key: str) -> VendorLayer:
+    if resolver.files.look_only:
         chosen = [Package(link.name, str(link.version), "vendor", shown) for link in graph.links.values()]
         return VendorLayer(chosen, shown, sorted(map(str, graph.ordinary)))
-    packages = walker.files.packages(graph.links.values())
+    packages = resolver.files.packages(graph.links.values())
     for package in (package for package in packages if package.hashes):
         built = Link.parse(package.filename, "")
-        if not (built and installable([built], walker.target)):
+        if not (built and installable([built], resolver.target)):
             raise RigError(
                 "no-wheel-for-platform",
                 f"{package.name} comes as source only, and built here it gives {package.filename}, "
-                f"which Python {walker.target.python_minor} on {walker.target.platform} cannot use",
+                f"which {resolver.target.label} cannot use",
                 "run this command on a machine of that kind",
             )
     layer = VendorLayer(packages, shown, sorted(map(str, graph.ordinary)))
     local = [link.location for link in graph.links.values() if isinstance(link.location, Path)]
     record = {"packages": list(map(asdict, packages)), "stamps": {str(path): stamp(path) for path in local}}
-    walker.files.store.write("releases", key, {"index": shown, "requirements": layer.requirements, **record})
+    resolver.files.store.write("releases", key, {"index": shown, "requirements": layer.requirements, **record})
     return layer
 
 
-def _from_default_index(request: VendorRequest, walker: Walker, cause: RigError) -> VendorLayer:
+def _from_default_index(request: VendorRequest, resolver: VendorResolver, cause: RigError) -> VendorLayer:
     pins = request.vendor.packages.items()
     roots = [requirement(name, Version(version).public, operator="===") for name, version in pins]
     key = request.key("", roots)
@@ -129,40 +132,39 @@ def _from_default_index(request: VendorRequest, walker: Walker, cause: RigError)
         "for the recipe's own build, put its wheel in pip's find-links folder or name a mirror with --vendor-index",
         cause.finding.message,
     )
-    if not (layer := _recall(walker.files.store, key)):
+    if not (layer := _recall(resolver.files.store, key)):
         try:
-            walker = replace(walker, index=default_index(walker.files.uv, roots, request.target))
-            graph = walker.resolve(roots)
+            resolver = replace(resolver, index=default_index(resolver.files.uv, roots, request.target))
+            graph = resolver.resolve(roots)
         except RigError as error:
             found = cause.finding
             evidence = f"PyPI's torch cannot stand in: {error.finding.message}\n{error.finding.evidence}"
             raise RigError(found.code, found.message, found.hint, evidence=evidence.strip()) from error
         console.say("Taking PyPI's torch, since the recipe's own build cannot be had")
-        layer = _store(walker, graph, "", key)
+        layer = _store(resolver, graph, "", key)
     return replace(layer, findings=[finding])
 
 
-def _newest_night(request: VendorRequest, walker: Walker) -> VendorLayer:
-    index, target = walker.index, request.target
+def _newest_night(request: VendorRequest, resolver: VendorResolver) -> VendorLayer:
+    index, target = resolver.index, request.target
     offered = {name: _versions(index, name, target) for name in request.vendor.packages}
     skipped: list[str] = []
     with console.step(f"Looking for the newest complete night on {index.shown}") as progress:
         for night in nightly.nights(offered):
             progress(nightly.spelled(night))
-            outcome = _try_night(request, walker, nightly.of_night(offered, night))
+            outcome = _try_night(request, resolver, nightly.of_night(offered, night))
             if not isinstance(outcome, str):
                 break
             skipped.append(f"{nightly.spelled(night)}: {outcome}")
         else:
             raise RigError(
                 "no-complete-night",
-                f"no night on {index.shown} has all of {', '.join(offered)} and their runtime "
-                f"for Python {target.python_minor} on {target.platform}",
+                f"no night on {index.shown} has all of {', '.join(offered)} and their runtime for {target.label}",
                 "use the stable channel, or try again after the next build",
                 evidence=_listed(skipped) or "it lists no nightly of these for this Python and platform",
             )
     roots, graph = outcome
-    layer = _store(walker, graph, index.shown, request.key(index.shown, roots))
+    layer = _store(resolver, graph, index.shown, request.key(index.shown, roots))
     if not skipped:
         return layer
     message = f"the newest complete night is {nightly.spelled(night)}; later ones lack something"
@@ -174,13 +176,13 @@ def _versions(index: Index, name: str, target: Target) -> list[Version]:
 
 
 def _try_night(
-    request: VendorRequest, walker: Walker, built: dict[str, list[Version]]
-) -> tuple[list[Requirement], Graph] | str:
+    request: VendorRequest, resolver: VendorResolver, built: dict[str, list[Version]]
+) -> tuple[list[Requirement], VendorGraph] | str:
     """The night's pins and their graph, or why it has none."""
     reasons = [f"no {name}" for name, versions in built.items() if not versions]
     for torch in () if reasons else nightly.torch_lines(built["torch"], Version(request.vendor.packages["torch"])):
         try:
-            return _set_around(torch, request, walker, built)
+            return _set_around(torch, request, resolver, built)
         except RigError as error:
             if error.finding.code not in _INCOMPLETE_NIGHT:
                 raise
@@ -190,26 +192,26 @@ def _try_night(
 
 
 def _set_around(
-    torch: Version, request: VendorRequest, walker: Walker, built: dict[str, list[Version]]
-) -> tuple[list[Requirement], Graph]:
+    torch: Version, request: VendorRequest, resolver: VendorResolver, built: dict[str, list[Version]]
+) -> tuple[list[Requirement], VendorGraph]:
     """This torch and its companions. One that names its torch is judged by that, any other by its release line."""
     chosen = {"torch": torch}
     for name in (name for name in built if name != "torch"):
         of_line = nightly.companions(torch, name, built[name], request.vendor.packages)
         for version in dict.fromkeys([*of_line, *built[name]]):
-            wanted = _torch_wanted(walker, name, version)
+            wanted = _torch_wanted(resolver, name, version)
             if satisfies(torch, wanted) if wanted else version in of_line:
                 chosen[name] = version
                 break
         else:
             raise RigError("wheel-missing", f"no {name} for torch {torch.major}.{torch.minor}", "")
     roots = request.roots(chosen)
-    return roots, walker.resolve(roots)
+    return roots, resolver.resolve(roots)
 
 
-def _torch_wanted(walker: Walker, name: str, version: Version) -> SpecifierSet | None:
-    links = installable(walker.index.links(normalize(name)), walker.target)
-    needs = walker.files.metadata(next(link for link in links if link.version == version)).requires
+def _torch_wanted(resolver: VendorResolver, name: str, version: Version) -> SpecifierSet | None:
+    links = installable(resolver.index.links(normalize(name)), resolver.target)
+    needs = resolver.files.metadata(next(link for link in links if link.version == version)).requires
     return next((need.specifier for need in needs if need.name == "torch"), None)
 
 

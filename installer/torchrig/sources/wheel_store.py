@@ -11,7 +11,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -22,11 +22,10 @@ from torchrig.base.files import link_or_copy, retry_while_busy, sha256_of, write
 from torchrig.base.redact import redact
 from torchrig.dist.links import Link
 from torchrig.dist.package import Package
-from torchrig.sources.transfer import copy, download, is_sound
+from torchrig.sources.transfer import WrongBytes, fetch, is_sound
 from torchrig.sources.web import Web
 
 STORE_FORMAT = 1
-_DOWNLOADS_OF_A_BAD_FILE = 2
 
 
 def origin(link: Link) -> str:
@@ -139,12 +138,11 @@ class WheelStore:
 
     def _transfer(self, link: Link, partial: Path, expected: str, client: Web) -> str:
         local = isinstance(link.location, Path)
-        for _ in range(1 if local else _DOWNLOADS_OF_A_BAD_FILE):
+        try:
             with console.step(f"{'Copying' if local else 'Downloading'} {link.filename}") as progress:
-                sha256 = _fetch(link, partial, client, progress)
-                if sha256 == expected or (not expected and is_sound(partial, link.filename, thorough=not local)):
-                    return sha256
-            partial.unlink()
+                return fetch(link.location, link.filename, expected, partial, client, progress)
+        except WrongBytes as found:
+            sha256 = found.sha256
         if not expected:
             hint = "replace it with a whole copy" if local else "check your proxy or mirror"
             message = f"{origin(link)} is not a sound archive"
@@ -158,13 +156,6 @@ class WheelStore:
             hint,
             evidence=f"expected sha256 {expected}\nfound    sha256 {sha256}",
         )
-
-
-def _fetch(link: Link, partial: Path, client: Web, progress: Callable[[str], None]) -> str:
-    if isinstance(link.location, Path):
-        return copy(link.location, partial, progress)
-    download(client, link.location, partial, progress)
-    return sha256_of(partial)
 
 
 def _key(text: str) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -12,13 +11,8 @@ from pathlib import Path
 from torchrig.base.errors import RigError
 from torchrig.dist.links import Link, installable
 from torchrig.install.additions.resolution import ResolvedAdditions
-from torchrig.sources import web
+from torchrig.sources import pylock, web
 from torchrig.sources.index import link_at
-
-if sys.version_info >= (3, 11):
-    import tomllib
-else:
-    import tomli as tomllib
 
 _READ_AHEAD_BYTES = 2**16
 
@@ -30,9 +24,7 @@ def locate(resolution: ResolvedAdditions) -> dict[str, Link]:
     options = [line.for_uv() for line in resolution.lines if line.kind == "option"]
     pins = [f"{name}=={choice.version}" for name, choice in chosen.items() if not choice.url]
     listing = area.describe([*options, *pins], "pylock.toml") if pins else ""
-    for package in tomllib.loads(listing).get("packages", ()):
-        for file in filter(None, (*package.get("wheels", ()), package.get("sdist"))):
-            links.append(link_at(file.get("url") or (area.area.path / file["path"]).resolve().as_uri()))
+    links += pylock.links(pylock.parse(listing, area.area.path))
     return {link.name: link for link in reversed(installable(filter(None, links), area.receipt.target))}
 
 

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from torchrig.base.errors import RigError
 from torchrig.base.process import Finished
 from torchrig.dist import layers
+from torchrig.dist.versions import meets
 from torchrig.requirements import cuda_only
 from torchrig.requirements.lines import COMMAND_LINE, EARLIER, Line
-from torchrig.requirements.triage import Protected, meets
+from torchrig.requirements.triage import Protected
 from torchrig.sources import uv
 
 _DEPENDS = re.compile(

@@ -18,14 +18,14 @@ from packaging.requirements import InvalidRequirement, Requirement
 from torchrig.base import console
 from torchrig.base.errors import Finding
 from torchrig.base.process import Finished
-from torchrig.dist import distributions, layers
+from torchrig.dist import distributions, layers, stubs
 from torchrig.dist.distributions import Distribution
 from torchrig.dist.package import ADOPTED, BY_HAND
+from torchrig.dist.versions import as_release, meets
 from torchrig.install import stand_ins
 from torchrig.install.additions.uv_progress import Watcher
 from torchrig.install.context import Context
 from torchrig.install.draft import create_venv
-from torchrig.requirements.triage import as_release, meets
 from torchrig.sources.uv import Uv, unreachable_build_tools
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Receipt
@@ -163,12 +163,10 @@ def prepare(context: Context, folder: Path, base: Generation, receipt: Receipt, 
         extras = [f"Provides-Extra: {extra}\n" for extra in dist.headers("Provides-Extra")]
         # In a build without isolation this metadata hides the real one, and setuptools finds its commands by these.
         files = {"entry_points.txt": points} if (points := dist.text("entry_points.txt")) else {}
-        stand_ins.write_metadata(site, name, builds.get(name, dist.version), "".join(requires + extras), files)
+        stubs.write_metadata(site, name, builds.get(name, dist.version), "".join(requires + extras), files)
     for name in builds.keys() - installed.keys() - offered.keys():
-        stand_ins.write_metadata(site, name, builds[name])
-    wheels = {name: folder / f"{name.replace('-', '_')}-{builds[name]}-py3-none-any.whl" for name in offered}
-    for wheel in wheels.values():
-        stand_ins.write_wheel(wheel)
+        stubs.write_metadata(site, name, builds[name])
+    wheels = {name: stubs.write_wheel(folder, name, builds[name]) for name in offered}
     return Staging(context, area, receipt, uv_for(context, receipt), installed, builds, wheels)
 
 

@@ -15,7 +15,7 @@ from packaging.version import Version
 from torchrig.base import paths
 from torchrig.base.files import copy_file
 from torchrig.base.hints import tool_command
-from torchrig.dist import distributions, layers
+from torchrig.dist import distributions, layers, stubs
 from torchrig.dist.distributions import UNINSTALL_STOP, Distribution
 from torchrig.dist.package import ADOPTED
 from torchrig.install import stand_ins
@@ -94,7 +94,7 @@ def add(draft: Draft) -> None:
     for name, version in placeholders(receipt).items():
         # The first metadata of a name hides the second's entry points, and triton finds its backends by them.
         entry_points = originals[name].text("entry_points.txt") if name in originals else ""
-        placeholder = stand_ins.write_metadata(site, name, version, files={"entry_points.txt": entry_points})
+        placeholder = stubs.write_metadata(site, name, version, metadata={"entry_points.txt": entry_points})
         programs += re.findall(r"(?m)^([\w.-]+) *=", entry_points)
         stop_uninstalls(placeholder)
         placeholder_folders.append(placeholder.folder.name)
