@@ -332,7 +332,7 @@ import json, sys
 from pathlib import Path
 from torchrig.recipes.schema import Vendor
 from torchrig.sources import user_config, uv, vendor, wheel_store
-from torchrig.target import Target
+from torchrig.dist.target import Target
 section = Vendor(index={site.index.url!r}, packages={{"torch": {TORCH!r}}})
 vendor.acquire(section, Target("linux-x86_64", "3.11.7"), None, index=None, python=Path(sys.executable),
     uv=uv.Uv(Path("uv"), user_config.UserSources(find_links=("links",))), store=wheel_store.WheelStore(Path("store")))
