@@ -12,7 +12,7 @@ from typing import Any
 
 from torchrig import __version__
 from torchrig.base import console, hints, paths, settings
-from torchrig.base.errors import Finding, InputError, RigError, suggestion
+from torchrig.base.errors import Finding, InputError, RigError, is_disk_full, suggestion
 from torchrig.base.redact import redact, redact_values
 from torchrig.base.result import JSON_SCHEMA_VERSION, Result
 from torchrig.commands.parsers import COMMANDS, HelpAsked, build_parser, command_module
@@ -79,7 +79,7 @@ def _failure(finding: Finding, exit_code: int, data: dict[str, Any] | None = Non
 
 def _explain_os_error(error: OSError) -> Finding:
     place = f" at {error.filename}" if error.filename else ""
-    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+    if is_disk_full(error):
         hint = "free some space (`torchrig gc`) or choose another --prefix, then run the same command again"
         return Finding("disk-full", "error", f"the disk or your quota is full{place}", hint)
     hint = "check that path and its permissions, then run the same command again"
@@ -92,7 +92,7 @@ def _answer(text: str, exit_code: int) -> int:
     # Windows reports a closed pipe as EINVAL (CPython's subprocess.py, `_stdin_write`).
     if error is None or error.errno in (errno.EPIPE, errno.EINVAL):
         return exit_code
-    code = "disk-full" if error.errno in (errno.ENOSPC, errno.EDQUOT) else "os-error"
+    code = "disk-full" if is_disk_full(error) else "os-error"
     message = f"the command has run, but its output could not be written: {error.strerror}"
     console.report(Finding(code, "error", message, "send the output to another place"))
     return exit_code or 1

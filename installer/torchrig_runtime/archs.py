@@ -67,8 +67,3 @@ def runs_triton(arch: str | None) -> bool:
 
 def runs_flash_attention(arch: str | None) -> bool:
     return belongs(arch, "flash_attention")
-
-
-def always_has_40_gb(arch: str | None) -> bool:
-    """Every card of this architecture does, so a login node can plan for one that it cannot see."""
-    return belongs(arch, "40_gb")

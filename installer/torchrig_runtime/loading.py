@@ -12,7 +12,7 @@ from typing import Any
 
 import torch
 
-from torchrig_runtime.archs import capability
+from torchrig_runtime.archs import belongs
 from torchrig_runtime.tiers import GIB
 from torchrig_runtime.variables import release
 
@@ -110,4 +110,4 @@ def _supports(config: dict[str, Any], attention: str) -> bool:
 
 def _runs_mxfp4(arch: str | None) -> bool:
     """Its kernels are written in Triton for NVIDIA cards, and come through the `kernels` package."""
-    return capability(arch) >= 75 and all(map(find_spec, ("triton", "kernels", "accelerate")))
+    return belongs(arch, "mxfp4") and all(map(find_spec, ("triton", "kernels", "accelerate")))

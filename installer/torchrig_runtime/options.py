@@ -21,3 +21,9 @@ def add_policy_options(parser: argparse.ArgumentParser) -> None:
 def policy_from(args: argparse.Namespace) -> Policy:
     policy = detect(args.device, dtype=args.dtype, compile=args.compile, memory_gb=args.memory_gb)
     return replace(policy, tier=args.tier or policy.tier)
+
+
+def whole_number(word: str) -> int:
+    if not word.isdecimal() or not int(word):
+        raise argparse.ArgumentTypeError(f"`{word}` is not a whole number above 0")
+    return int(word)

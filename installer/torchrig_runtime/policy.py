@@ -140,7 +140,8 @@ def decide(hardware: Hardware, abilities: Abilities, wanted: Preferences) -> Pol
         obstacle = "turned off by the user"
     flash = abilities.flash_attention and archs.runs_flash_attention(hardware.arch) and dtype != "float32"
     if budget is None:
-        tier = TIERS["high" if archs.always_has_40_gb(hardware.arch) else "low"]
+        # Where every card of an architecture has 40 GB, a login node can plan for one that it cannot see.
+        tier = TIERS["high" if archs.belongs(hardware.arch, "40_gb") else "low"]
     else:
         # RAM would hold a larger tier, but a CPU would take minutes for one step of it.
         tier = TIERS["low"] if hardware.backend == "cpu" and wanted.budget_gb is None else tier_for(budget)

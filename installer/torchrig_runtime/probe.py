@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import ctypes
 import importlib
 import os
 import platform
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -83,16 +85,12 @@ def _cpu_name() -> str:
         model = re.search(r"(?m)^model name\s*: (.+)", Path("/proc/cpuinfo").read_text(encoding="utf-8"))
         return model[1].strip() if model else "CPU"
     if sys.platform == "darwin":
-        import subprocess
-
         return subprocess.check_output(["/usr/sbin/sysctl", "-n", "machdep.cpu.brand_string"], encoding="utf-8").strip()
     return os.environ.get("PROCESSOR_IDENTIFIER", "CPU")
 
 
 def _ram_mib() -> int:
     if sys.platform == "win32":
-        import ctypes
-
         # MEMORYSTATUSEX: its own size in the first word, the physical memory in the second.
         status = (ctypes.c_uint64 * 8)(64)
         ctypes.windll.kernel32.GlobalMemoryStatusEx(status)

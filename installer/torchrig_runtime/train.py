@@ -32,23 +32,23 @@ _WARM_UP_STEPS = 30  # With 10 steps up to 1e-3, the two upper tiers' loss jumps
 _INTERRUPTED = 130
 
 
-def _count(word: str) -> int:
-    if not word.isdecimal() or not int(word):
-        raise argparse.ArgumentTypeError(f"`{word}` is not a whole number above 0")
-    return int(word)
-
-
 def parse_arguments(argv: list[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m torchrig_runtime.train", description="Train the bundled GPT.")
     parser.add_argument("text", nargs="?", type=Path, help="a UTF-8 file (default: a table of sums, made on the spot)")
-    parser.add_argument("--steps", type=_count, default=100, help="stop after this step (default: %(default)s)")
-    parser.add_argument("--tokens-per-step", type=_count, metavar="N", help="over all ranks (default: the tier's)")
+    parser.add_argument(
+        "--steps", type=options.whole_number, default=100, help="stop after this step (default: %(default)s)"
+    )
+    parser.add_argument(
+        "--tokens-per-step", type=options.whole_number, metavar="N", help="over all ranks (default: the tier's)"
+    )
     parser.add_argument("--learning-rate", type=float, default=5e-4, metavar="RATE", help="default: %(default)s")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument(
         "--checkpoint", type=Path, metavar="FILE", help="save here: at intervals, at the end, on Ctrl-C"
     )
-    parser.add_argument("--save-every", type=_count, default=100, metavar="STEPS", help="default: %(default)s")
+    parser.add_argument(
+        "--save-every", type=options.whole_number, default=100, metavar="STEPS", help="default: %(default)s"
+    )
     parser.add_argument("--resume", action="store_true", help="go on from the checkpoint, if there is one")
     options.add_policy_options(parser)
     parser.add_argument("--memory-gb", type=float, help="the memory budget, which is also enforced")

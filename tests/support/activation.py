@@ -42,7 +42,7 @@ def add_generation(path, recipe="cpu", *, real_torch=False, switch=True, site=No
     generation.build_constraints.touch()
     fields = {"platform": host_platform(), "python_version": sys.version.split()[0], "base_python": sys.executable}
     receipt = Receipt(recipe=load(recipe), site=from_json(Site, site or {}), **fields | receipt_fields)
-    files.write(prefix, generation, receipt)
+    files.store(files.compose(prefix, generation, receipt))
     receipt.write(generation.receipt_path)
     if switch:
         prefix.switch_to(generation, time.time())

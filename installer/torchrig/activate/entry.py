@@ -10,6 +10,7 @@ from torchrig.base.errors import RigError
 from torchrig.base.hints import tool_command
 from torchrig.store import start_files
 from torchrig.store.generation import Generation
+from torchrig.store.receipt import Receipt
 
 PROBLEMS = {
     "inactive": "has no active generation",
@@ -24,8 +25,8 @@ def broken(generation: Generation, problem: str) -> RigError:
     return RigError("environment-broken", f"{prefix} {problem}", f"run `{tool_command('repair', '--prefix', prefix)}`")
 
 
-def check(generation: Generation) -> None:
-    """Refuse a generation in which `python` would be another Python. It starts no program, so it takes no time."""
+def check(generation: Generation) -> Receipt:
+    """Refuse a generation in which `python` would be another Python. Returns its receipt. It starts no program."""
     if not generation.own_files.is_dir():
         raise broken(generation, PROBLEMS["files"])
     receipt = generation.receipt()
@@ -38,3 +39,4 @@ def check(generation: Generation) -> None:
     now = re.fullmatch(r"python(3\.\d+)", generation.python.resolve().name)
     if now and now[1] != receipt.target.python_minor:
         raise broken(generation, f"was made for Python {receipt.target.python_minor}, which has become {now[1]}")
+    return receipt

@@ -15,7 +15,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from torchrig.activate import block, quoting, render, variables
+from torchrig.activate import block, quoting, render, sbatch, variables
 from torchrig.activate.site import check_prefix_path
 from torchrig.base.files import write_atomic
 from torchrig.base.hints import tool_command
@@ -26,14 +26,8 @@ from torchrig.store.receipt import Receipt
 TERMINAL = "terminal.bat"
 
 
-def write(prefix: Prefix, generation: Generation, receipt: Receipt) -> None:
-    """Write the generation's env files and the prefix's. Call it before the switch."""
-    store(compose(prefix, generation, receipt))
-
-
 def compose(prefix: Prefix, generation: Generation, receipt: Receipt) -> dict[Path, str]:
-    from torchrig.activate import sbatch
-
+    """The text of each env file of the generation and the prefix. Store them before the switch."""
     check_prefix_path(prefix.path)
     os_name = receipt.target.os
     devices = variables.usable_devices(receipt)

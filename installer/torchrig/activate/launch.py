@@ -53,10 +53,7 @@ def become(command: list[str], generation: Generation, receipt: Receipt, *, gpus
 
 def _shell_script(generation: Generation, receipt: Receipt, gpus: str | None, slurm: bool) -> str:
     """Modules and the job's block are shell code, so a shell sets them up."""
-    os_name = receipt.target.os
-    devices = variables.usable_devices(receipt)
-    if gpus is not None:
-        devices = variables.chosen_devices(gpus, receipt.backend, os_name)
+    os_name, devices = receipt.target.os, variables.usable_devices(receipt, gpus)
     slurm = slurm or "TORCHRIG_LOCAL_DIR" in os.environ  # A job that has sourced slurm.sh keeps its block.
     made = block.make(receipt.recipe, receipt.site, os_name, generation=generation, devices=devices, slurm=slurm)
     return f'set -e\n{render.script(made, "bash")}\nexec "$@"'

@@ -10,6 +10,7 @@ from torchrig.activate import quoting
 from torchrig.activate.block import Block
 from torchrig.activate.entry import PROBLEMS
 from torchrig.activate.model import separator
+from torchrig.store.prefix import Prefix
 
 if TYPE_CHECKING:
     import jinja2
@@ -24,8 +25,6 @@ CSH_DEACTIVATE = "deactivate.csh"
 @cache
 def _templates() -> jinja2.Environment:
     import jinja2
-
-    from torchrig.store.prefix import Prefix
 
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),

@@ -8,13 +8,10 @@ from collections.abc import Mapping
 
 from torchrig.activate import record
 from torchrig.activate.model import GUARDS, MASKS, Section, Setting, is_search_path, with_placeholders
-from torchrig.activate.site import site_settings
 from torchrig.base.errors import InputError
 from torchrig.recipes.schema import Recipe, Variable
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Receipt, Site
-
-__all__ = ["child_environment", "site_settings"]
 
 _ANY_GUARD = re.compile(r"file:.*/generations/\d+/torchrig/[^/]+")
 _SITE_REASON = "From the site's config file"
@@ -69,7 +66,9 @@ def entering(generation: Generation) -> Section:
     )
 
 
-def usable_devices(receipt: Receipt) -> Section:
+def usable_devices(receipt: Receipt, gpus: str | None = None) -> Section:
+    if gpus is not None:
+        return chosen_devices(gpus, receipt.backend, receipt.target.os)
     reason = "Keeps to the GPUs that this build can use"
     settings = tuple(Setting(name, (value,), reason) for name, value in receipt.device_env.items())
     return Section("GPUs, unless Slurm or you have chosen", settings, unless=("SLURM_JOB_ID", *MASKS))
@@ -118,10 +117,8 @@ def sections(
 def child_environment(generation: Generation, receipt: Receipt, *, gpus: str | None = None) -> dict[str, str]:
     """This process's variables as they would be after sourcing the generation's env file."""
     os_name = receipt.target.os
-    inherited = dict(os.environ)
-    devices = chosen_devices(gpus, receipt.backend, os_name) if gpus is not None else usable_devices(receipt)
     settings = everyday_settings(receipt.recipe, receipt.site, os_name)
-    environ = record.activated(sections(settings, generation, devices, os_name), inherited)
+    environ = record.activated(sections(settings, generation, usable_devices(receipt, gpus), os_name), os.environ)
     # A guard that came without its record, as through `sbatch --export=UV_CONSTRAINT`, would still bind.
     for name in GUARDS:
         own, *others = environ[name].split(" ")

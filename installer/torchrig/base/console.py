@@ -42,8 +42,9 @@ def say(text: str) -> None:
     _emit(text, shown=True)
 
 
-def report(finding: Finding) -> None:
-    say(finding.render())
+def report(*findings: Finding) -> None:
+    for finding in findings:
+        say(finding.render())
 
 
 def write(text: str, stream: TextIO) -> OSError | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
@@ -59,3 +60,7 @@ def suggestion(word: str, valid: list[str]) -> str:
 
     nearest = difflib.get_close_matches(word.lower(), valid, n=1, cutoff=0.5)
     return f"did you mean `{nearest[0]}`?" if nearest else f"choose from: {', '.join(sorted(valid))}"
+
+
+def is_disk_full(error: OSError) -> bool:
+    return error.errno in (errno.ENOSPC, errno.EDQUOT)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import json
 import os
+import shutil
 import stat
 import sys
 import time
@@ -90,8 +91,6 @@ def any_length(path: str | Path) -> str:
 
 def remove_tree(folder: Path) -> None:
     """Delete a folder of ours, write-protected parts included. Links are removed, never followed."""
-    import shutil
-
     if not os.path.lexists(folder):
         return
     if folder.is_symlink():
@@ -115,8 +114,6 @@ def link_or_copy(source: str | Path, destination: str | Path) -> None:
 
 def copy_file(source: str | Path, destination: str | Path) -> None:
     """shutil.copy2 without Windows' CopyFile2, which wine lacks."""
-    import shutil
-
     shutil.copyfile(source, destination)
     shutil.copystat(source, destination)
 
@@ -129,3 +126,17 @@ def sha256_of(path: str | Path) -> str:
         while chunk := file.read(2**20):
             digest.update(chunk)
     return digest.hexdigest()
+
+
+def text_or_empty(path: Path) -> str:
+    """Empty where there is no such file or it is denied, as the kernel denies the GPUs outside a job's cgroup."""
+    with suppress(OSError):
+        return path.read_text(encoding="utf-8", errors="replace")
+    return ""
+
+
+def names_in(folder: str | Path) -> list[str]:
+    """Empty where the folder cannot be listed."""
+    with suppress(OSError):
+        return sorted(os.listdir(folder))
+    return []

@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 import re
 import shlex
+import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from subprocess import list2cmdline
 
 from torchrig.base import paths
 
@@ -30,8 +32,6 @@ def pasteable(command: Sequence[str | Path]) -> str:
 
 
 def _windows_word(word: str) -> str:
-    from subprocess import list2cmdline
-
     quoted = list2cmdline([word])
     # That quotes only for a space, but cmd.exe or PowerShell also act on these signs, as in `numpy>=2`.
     if not quoted.startswith('"') and re.search(r"[&|<>^(),;{}']", word):
@@ -81,12 +81,10 @@ def _launcher() -> list[str | Path]:
 
 
 def _python() -> list[str]:
-    from shutil import which
-
     own = Path(sys.executable)
     if _on_path(own):
         name = own.stem if sys.platform == "win32" else own.name
-    elif sys.platform == "win32" and which("py") and os.path.basename(sys.argv[0]) == "install.py":
+    elif sys.platform == "win32" and shutil.which("py") and os.path.basename(sys.argv[0]) == "install.py":
         name = "py"  # It may choose another Python, which install.py copes with.
     else:
         name = sys.executable
@@ -94,7 +92,5 @@ def _python() -> list[str]:
 
 
 def _on_path(program: Path) -> bool:
-    from shutil import which
-
-    found = which(program.name)
+    found = shutil.which(program.name)
     return found is not None and Path(found).parent == program.parent

@@ -8,7 +8,7 @@ from __future__ import annotations
 from dataclasses import MISSING, Field, fields, is_dataclass
 from functools import cache
 from types import UnionType
-from typing import Any, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+from typing import Any, ClassVar, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 _Record = TypeVar("_Record")
 _field_types = cache(get_type_hints)
@@ -16,6 +16,12 @@ _field_types = cache(get_type_hints)
 
 class Sparse:
     """The base of a dataclass whose JSON has no key for a field that is at its default."""
+
+
+class NoUnknownKeys:
+    """The base of a dataclass that a user writes as YAML. It has pydantic refuse a misspelt key."""
+
+    __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
 
 
 def to_json(value: object, *, defaults: bool = True) -> Any:

@@ -1,7 +1,7 @@
 """Keeps credentials out of everything that is shown or stored. install.py imports it, so it runs on Python 3.6."""
 
 import re
-from typing import Any
+from typing import Any, Callable
 
 _HOST = r"(?:localhost|[\w.-]+\.[A-Za-z]{2,}|\d+(?:\.\d+){3}|\[[\w:]+\]|[\w.-]+(?=:\d))(?::\d+)?"
 _AT_HOST = rf"(?<!\.git)@(?={_HOST}(?:[/'\"`,)]|[.:]?(?:\s|$)|\?\w+=[^@\s]*(?:\s|$)))"
@@ -28,13 +28,13 @@ def redact(text: str) -> str:
     return _CONDA_TOKEN.sub(r"\1****", _SECRET_PARAMETER.sub(r"\1****", text))
 
 
-def redact_values(value: Any) -> Any:
+def redact_values(value: Any, clean: Callable[[str], str] = redact) -> Any:
     """Redact a nested structure. Do it before serialising: afterwards, a URL's end is lost among the escapes."""
     if isinstance(value, dict):
-        return {redact_values(key): redact_values(item) for key, item in value.items()}
+        return {redact_values(key): redact_values(item, clean) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
-        return [redact_values(item) for item in value]
-    return redact(value) if isinstance(value, str) else value
+        return [redact_values(item, clean) for item in value]
+    return clean(value) if isinstance(value, str) else value
 
 
 def escape_login(text: str) -> str:

@@ -10,19 +10,17 @@ import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any, ClassVar, Literal
+from typing import Any, Literal
 
 from torchrig.base import paths
 from torchrig.base.errors import InputError
-from torchrig.base.records import Sparse
+from torchrig.base.records import NoUnknownKeys, Sparse
 from torchrig.base.redact import escape_login
 
 
 @dataclass(frozen=True)
-class SlurmSettings(Sparse):
+class SlurmSettings(Sparse, NoUnknownKeys):
     """What a site needs on every job that the tool writes or submits."""
-
-    __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
 
     partition: str | None = None
     account: str | None = None
@@ -33,10 +31,8 @@ class SlurmSettings(Sparse):
 
 
 @dataclass(frozen=True)
-class Settings:
+class Settings(NoUnknownKeys):
     """The fields are the config file's keys."""
-
-    __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
 
     format: Literal["1"] = "1"
     recipe: str | None = None

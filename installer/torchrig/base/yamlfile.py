@@ -64,6 +64,12 @@ def load(path: Path, what: str) -> Document:
     return document
 
 
+@cache
+def load_own(path: Path) -> dict[str, Any]:
+    """One of the tool's own data files, which needs no checks. Scalars stay strings here too."""
+    return dict(yaml.load(path.read_text(encoding="utf-8"), getattr(yaml, "CBaseLoader", yaml.BaseLoader)))
+
+
 def _backslashes(place: str) -> InputError:
     message = f"{place}: between double quotes, YAML reads each backslash as an escape"
     return InputError("bad-yaml", message, "put a Windows path in single quotes, or write it with forward slashes")

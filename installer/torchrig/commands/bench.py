@@ -11,6 +11,8 @@ from torchrig.base.settings import Settings
 from torchrig.commands.options import add_prefix
 from torchrig.prove import bench
 from torchrig.store.prefix import find
+from torchrig.thresholds import store
+from torchrig.thresholds.judge import figure, judge
 from torchrig_runtime.policy import Policy
 
 
@@ -21,9 +23,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, settings: Settings) -> Result:
-    from torchrig.thresholds import store
-    from torchrig.thresholds.judge import figure, judge
-
     generation = find(settings.prefix).active()
     records = store.load(settings)
     bench.refuse_unusable_gpu(generation, args)

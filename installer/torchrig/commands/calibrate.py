@@ -12,6 +12,8 @@ from torchrig.base.settings import Settings
 from torchrig.commands.options import add_prefix
 from torchrig.prove import bench
 from torchrig.store.prefix import find
+from torchrig.thresholds import store
+from torchrig.thresholds.judge import figure
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,9 +32,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, settings: Settings) -> Result:
-    from torchrig.thresholds import store
-    from torchrig.thresholds.judge import figure
-
     if args.runs < 1:
         raise InputError("usage", f"--runs {args.runs} would measure nothing", "use 1 or more")
     if args.margin is not None and not 0 < args.margin < 1:

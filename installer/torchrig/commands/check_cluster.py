@@ -19,14 +19,9 @@ from torchrig.commands.options import add_prefix
 from torchrig.store import prefix as prefixes
 from torchrig.store.receipt import Site
 from torchrig.thresholds import store as thresholds
+from torchrig_runtime.options import whole_number
 
 _PLACEMENT = ("partition", "account", "nodes", "nodelist", "exclude", "sbatch", "no_wait")
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal() or int(text) == 0:
-        raise argparse.ArgumentTypeError(f"`{text}` is not a whole number above 0")
-    return int(text)
 
 
 def _ratio(text: str) -> float:
@@ -43,12 +38,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_prefix(parser)
     parser.add_argument("-p", "--partition", help="default: the config file's, else Slurm's")
     parser.add_argument("-A", "--account", help="default: the config file's, else Slurm's")
-    parser.add_argument("-N", "--nodes", type=_count, metavar="N", help="default: all the partition's that are up")
+    parser.add_argument(
+        "-N", "--nodes", type=whole_number, metavar="N", help="default: all the partition's that are up"
+    )
     parser.add_argument("-w", "--nodelist", metavar="LIST", help="check these nodes, as in gpu[01-04]")
     parser.add_argument("-x", "--exclude", metavar="LIST", help="leave these nodes out")
-    parser.add_argument("--gpus-per-node", type=_count, metavar="N", help="default: all, on whole nodes")
+    parser.add_argument("--gpus-per-node", type=whole_number, metavar="N", help="default: all, on whole nodes")
     parser.add_argument("--profile", metavar="P", help=f"the fabric: {', '.join(profiles.names())}")
-    parser.add_argument("--timeout", type=_count, default=300, metavar="SECONDS", help="for each step (default: 300)")
+    parser.add_argument(
+        "--timeout", type=whole_number, default=300, metavar="SECONDS", help="for each step (default: 300)"
+    )
     parser.add_argument(
         "--slow-ratio", type=_ratio, metavar="R",
         help=f"slow is below this share of the peers (default: {assess.SLOW_RATIO_GPU}; CPUs {assess.SLOW_RATIO_CPU})",
@@ -83,16 +82,14 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
 def _run_job(args: argparse.Namespace, settings: Settings) -> Path | Result:
     """The results' folder once the job has ended, or the answer if nothing is waited for."""
     generation = prefixes.find(settings.prefix).active()
-    entry.check(generation)
-    receipt = generation.receipt()
+    receipt = entry.check(generation)
     in_job = "SLURM_JOB_ID" in os.environ
     slurm.require("srun" if in_job else "sbatch")
     if in_job and (given := [name for name in _PLACEMENT if getattr(args, name)]):
         message = f"this runs on the nodes of job {os.environ['SLURM_JOB_ID']}, so `{given[0]}` cannot be chosen"
         raise InputError("usage", message, "leave it out, or run the command outside the allocation")
     chosen = _with_flags(site.overlaid(receipt.site, site.site_settings(settings)), args)
-    for finding in block.for_job(receipt.recipe, chosen, receipt.target.os).findings:
-        console.report(finding)
+    console.report(*block.for_job(receipt.recipe, chosen, receipt.target.os).findings)
     srun_options = [f"--gpus-per-node={args.gpus_per_node}"] if in_job and args.gpus_per_node else []
     plan = check.make_plan(generation, receipt, on_cpu=args.cpu, timeout=args.timeout, srun_options=srun_options)
     selection = request.Selection(args.nodes, args.nodelist, args.exclude, tuple(args.sbatch))

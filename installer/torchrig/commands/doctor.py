@@ -6,18 +6,23 @@ import argparse
 import math
 import os
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from torchrig.base import console, hints, paths
 from torchrig.base.errors import Finding, InputError
 from torchrig.base.result import Result
 from torchrig.base.settings import Settings
 from torchrig.commands import options
+from torchrig.doctor import environment, report
 from torchrig.doctor.case import DEFAULT_TIMEOUT, Case
-
-if TYPE_CHECKING:
-    from torchrig.explain.logs import Explanation
-    from torchrig.machine.recording import Recording
+from torchrig.doctor.checks import masks
+from torchrig.doctor.examine import CHECKS, examine, select, summary
+from torchrig.doctor.host import Host
+from torchrig.explain import logs
+from torchrig.explain.logs import Explanation
+from torchrig.machine.describe import describe_gpus, describe_system
+from torchrig.machine.detect import gather, interpret
+from torchrig.machine.recording import Recording
 
 _ARCHIVES = {
     b"\x1f\x8b": "zcat",
@@ -64,14 +69,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, settings: Settings) -> Result:
     if args.list_checks:
-        from torchrig.doctor.examine import CHECKS, summary
-
         summaries = {name: summary(check) for name, check in CHECKS.items()}
         listed = [{"name": name, "summary": text} for name, text in summaries.items()]
         return Result({"checks": listed}, console.table([list(item) for item in summaries.items()]))
     if args.report:
-        from torchrig.doctor import report
-
         report.check_destination(args.report)
     findings: list[Finding] = []
     data: dict[str, Any] = {}
@@ -87,8 +88,6 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
         recording = _recording(args)
         case = _case(args, settings, recording, examining)
     if examining:
-        from torchrig.doctor.examine import examine, select
-
         examination = examine(case, select([name for names in args.check for name in names.split(",")]))
         findings += examination.findings
         data |= {"environment": case.examined and case.examined.to_json(), "checks": examination.checks}
@@ -103,8 +102,6 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
 
 
 def _explain(name: str) -> Explanation:
-    from torchrig.explain import logs
-
     try:
         with open(0 if name == "-" else paths.absolute(name), "rb", closefd=name != "-") as stream:
             start = stream.peek(8)
@@ -128,18 +125,10 @@ def _log_verdict(explanation: Explanation) -> list[str]:
 
 
 def _recording(args: argparse.Namespace) -> Recording:
-    from torchrig.doctor import report
-    from torchrig.machine.detect import gather
-
     return report.recorded_machine(args.machine) if args.machine and args.machine.is_file() else gather(args.machine)
 
 
 def _case(args: argparse.Namespace, settings: Settings, recording: Recording, examining: bool) -> Case:
-    from torchrig.doctor import environment
-    from torchrig.doctor.checks import masks
-    from torchrig.doctor.host import Host
-    from torchrig.machine.detect import interpret
-
     machine, variables = interpret(recording), dict(os.environ)
     found = environment.locate(args.python, settings.prefix, variables) if examining else None
     examined = environment.inspect(*found, variables, max(args.timeout, 10)) if found else None
@@ -151,8 +140,6 @@ def _case(args: argparse.Namespace, settings: Settings, recording: Recording, ex
 
 
 def _heading(case: Case) -> str:
-    from torchrig.machine.describe import describe_gpus, describe_system
-
     rows = [["system", describe_system(case.machine)]]
     rows += [["gpu", line] for line in describe_gpus(case.machine) or ["none found"]]
     if examined := case.examined:

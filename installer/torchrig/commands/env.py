@@ -50,8 +50,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
         generation, devices, os_name = None, None, _os_for(recipe.platforms, shell)
     else:
         generation = _environment(settings)
-        entry.check(generation)
-        receipt = generation.receipt()
+        receipt = entry.check(generation)
         recipe, devices, os_name = receipt.recipe, variables.usable_devices(receipt), receipt.target.os
         given = site.overlaid(receipt.site, given)
     _check_shell(shell, os_name, recipe.name, slurm=slurm, enters=generation is not None)
@@ -64,8 +63,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     if made.job and made.job.profile.note:
         if args.gpus is not None:
             raise InputError("usage", f"the {made.job.profile.name} profile fixes the GPUs", "drop --gpus or --profile")
-        for finding in made.job.findings:
-            console.report(finding)
+        console.report(*made.job.findings)
     text = render.script(made, shell)
     data = {
         "recipe": made.recipe,

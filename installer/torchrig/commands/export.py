@@ -12,6 +12,9 @@ from torchrig.base.files import write_atomic
 from torchrig.base.result import Result
 from torchrig.base.settings import Settings
 from torchrig.commands.options import add_prefix, ends_like_a_folder
+from torchrig.export.snapshot import Snapshot
+from torchrig.install.context import Context
+from torchrig.machine.model import Machine
 from torchrig.store import prefix as prefixes
 
 # format: (module, function, the file name that its tool expects)
@@ -41,10 +44,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, settings: Settings) -> Result:
-    from torchrig.export.snapshot import Snapshot
-    from torchrig.install.context import Context
-    from torchrig.machine.model import Machine
-
     module, function, filename = FORMATS[args.kind]
     output = None if args.output is None else _destination(args.output, filename)
     if output and output.exists():

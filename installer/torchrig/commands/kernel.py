@@ -47,7 +47,6 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     if not kernel.follows_active(prefix, generation):
         message = f"this drive has no `current` link, so the kernel stays on generation {generation.number}"
         findings.append(Finding("kernel-pinned", "note", message, "run this command again after each change"))
-    for finding in findings:
-        console.report(finding)
+    console.report(*findings)
     data = {"name": name, "path": str(folder), "spec": spec, "findings": [each.to_json() for each in findings]}
     return Result(data, f"registered the kernel {name} in {folder}")

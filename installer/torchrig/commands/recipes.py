@@ -24,8 +24,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     if args.name:
         recipe = load.load(args.name)
         doubts = checks.doubts(recipe)
-        for doubt in doubts:
-            console.report(doubt)
+        console.report(*doubts)
         data = {"recipe": to_json(recipe), "findings": [doubt.to_json() for doubt in doubts]}
         return Result(data, to_yaml(recipe).rstrip())
     recipes = load.shipped()

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import argparse
 
+from torchrig.activate.files import next_line
 from torchrig.base.errors import Finding, InputError, RigError
 from torchrig.base.result import Result
 from torchrig.base.settings import Settings
 from torchrig.commands import changing
 from torchrig.dist import distributions
 from torchrig.install.context import Context
+from torchrig.install.switch import activate
 from torchrig.store import cleanup, user_files
 from torchrig.store.generation import Generation
 from torchrig.store.verify import inspect
@@ -22,9 +24,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, settings: Settings) -> Result:
-    from torchrig.activate.files import next_line
-    from torchrig.install.switch import activate
-
     with changing.locked_context("rollback", args, settings) as context:
         generation = cleanup.previous(context.prefix) if args.number is None else context.prefix.generation(args.number)
         if generation is None:

@@ -31,7 +31,6 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
         hint = "leave out --gpus, and ask Slurm with --gpus-per-node or --gpus-per-task"
         raise InputError("usage", "inside a Slurm job, Slurm chooses the GPUs", hint)
     generation = prefixes.find(settings.prefix).active()
-    entry.check(generation)
-    receipt = generation.receipt()
+    receipt = entry.check(generation)
     receipt = replace(receipt, site=site.overlaid(receipt.site, site.site_settings(settings)))
     launch.become(command, generation, receipt, gpus=args.gpus, slurm=args.slurm)

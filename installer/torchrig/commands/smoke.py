@@ -12,7 +12,13 @@ from torchrig.base.records import to_json
 from torchrig.base.result import Result
 from torchrig.base.settings import Settings
 from torchrig.commands.options import add_machine, add_prefix
+from torchrig.components import checks
+from torchrig.machine.detect import detect
+from torchrig.prove import fallback
 from torchrig.prove.proof import Proof
+from torchrig.prove.record import record_proof
+from torchrig.prove.smoke import prove
+from torchrig.prove.where import gpu_to_run_on
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix, find
 from torchrig.store.receipt import Receipt, SmokeCheck
@@ -27,8 +33,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _with_components(proof: Proof, generation: Generation, receipt: Receipt, settings: Settings) -> Proof:
     """An install on a login node could check them only as far as a CPU goes."""
-    from torchrig.components import checks
-
     outcomes = checks.rerun(generation, receipt, settings, on_gpu=True)
     listed = (SmokeCheck(outcome.name, outcome.status, outcome.detail) for outcome in outcomes)
     failed = next((outcome for outcome in outcomes if outcome.status == "fail"), None)
@@ -41,8 +45,6 @@ def _with_components(proof: Proof, generation: Generation, receipt: Receipt, set
 
 def _with_way_out(proof: Proof, generation: Generation, receipt: Receipt, settings: Settings, prefix: Prefix) -> Proof:
     """An install that saw no GPU could not learn which workarounds it needs."""
-    from torchrig.prove import fallback
-
     found = proof.failure and fallback.find(generation, receipt, settings, proof)
     if not (proof.failure and found):
         return proof
@@ -52,11 +54,6 @@ def _with_way_out(proof: Proof, generation: Generation, receipt: Receipt, settin
 
 
 def run(args: argparse.Namespace, settings: Settings) -> Result:
-    from torchrig.machine.detect import detect
-    from torchrig.prove.record import record_proof
-    from torchrig.prove.smoke import prove
-    from torchrig.prove.where import gpu_to_run_on
-
     prefix = find(settings.prefix)
     generation = prefix.active()
     receipt = generation.receipt()
@@ -84,8 +81,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     if gpu and receipt.status == "unproven":
         note = record_proof(prefix, generation, smoke=proof.smoke, policy=proof.policy, gpu=gpu)
         findings += [note] if note else []
-    for finding in findings:
-        console.report(finding)
+    console.report(*findings)
     proven = gpu is not None or receipt.backend == "cpu"
     verdict = (
         f"Proven on {proof.policy.banner()}"

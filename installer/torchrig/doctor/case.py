@@ -8,20 +8,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from torchrig.base import hints
 from torchrig.base.errors import RigError
+from torchrig.dist.torch_build import TorchBuild
+from torchrig.doctor import probe
+from torchrig.doctor.environment import Environment
+from torchrig.doctor.host import Host
+from torchrig.doctor.probe import Answer
 from torchrig.machine import builds
 from torchrig.machine.model import Gpu, Machine
 from torchrig.machine.selection import VENDOR_OF_BACKEND
+from torchrig.plan.choose import choose
 from torchrig.recipes.schema import Recipe
-
-if TYPE_CHECKING:
-    from torchrig.dist.torch_build import TorchBuild
-    from torchrig.doctor.environment import Environment
-    from torchrig.doctor.host import Host
-    from torchrig.doctor.probe import Answer
 
 GPU_BACKENDS = ("cuda", "rocm")
 DEFAULT_TIMEOUT = 120.0
@@ -88,8 +87,6 @@ class Case:
         return "gpu" if usable and not self.machine.recorded else "cpu"
 
     def ask(self, *arguments: str, variables: Mapping[str, str] | None = None) -> Answer:
-        from torchrig.doctor import probe
-
         if not self.may_import:
             raise Skipped("--quick imports nothing")
         return probe.ask(self.environment.python, list(arguments), variables or self.variables, self.timeout)
@@ -136,8 +133,6 @@ class Case:
 
     @cached_property
     def fitting_recipe(self) -> Recipe | None:
-        from torchrig.plan.choose import choose
-
         try:
             recipe = choose(self.machine, None).recipe
         except RigError:

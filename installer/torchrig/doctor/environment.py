@@ -9,7 +9,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from packaging.requirements import Requirement
 
 from torchrig.base import paths
 from torchrig.base.errors import InputError, RigError
@@ -21,9 +23,6 @@ from torchrig.doctor import probe, probe_script
 from torchrig.store import prefix as prefixes
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Receipt
-
-if TYPE_CHECKING:
-    from packaging.requirements import Requirement
 
 # Their import names and their distributions' names agree.
 KEY_MODULES = (
@@ -89,8 +88,6 @@ class Environment:
 
     def needs(self, dist: Distribution, *, of: str = "", extra: str = "") -> list[Requirement]:
         """A distribution's requirements that apply here; with `of`, only those on names that start so."""
-        from packaging.requirements import Requirement
-
         markers = {"python_version": self.version.rpartition(".")[0], "python_full_version": self.version}
         found = []
         for line in dist.requires():

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from torchrig.base.errors import Finding, InputError, suggestion
-from torchrig.doctor import reported
 from torchrig.doctor.case import Case, Skipped
 from torchrig.doctor.checks import fit, imports, layer, masks, shadowing, system, variables, versions, windows
 from torchrig.explain.privacy import without_credentials
@@ -57,7 +56,7 @@ CHECKS: dict[str, Check] = {
     "collective-variables": variables.collective_variables,
     "hf-home": variables.hf_home,
     "compile-support": fit.compile_support,
-    "reported-faults": reported.check,
+    "reported-faults": fit.reported_faults,
     "code-page": windows.code_page,
 }
 # These see the effects of faults that the checks before them name.

@@ -14,6 +14,7 @@ from functools import cached_property
 from pathlib import Path
 
 from torchrig.base import paths
+from torchrig.base.files import names_in, text_or_empty
 
 _FILE_VERSION = re.compile(rb"\xbd\x04\xef\xfe.{4}(.{8})", re.DOTALL)  # VS_FIXEDFILEINFO
 
@@ -31,29 +32,29 @@ class Host:
 
     @cached_property
     def interfaces(self) -> list[str]:
-        return self._names("sys/class/net") or [name for _, name in socket.if_nameindex()]
+        return names_in(self.root / "sys/class/net") or [name for _, name in socket.if_nameindex()]
 
     @cached_property
     def rdma_devices(self) -> list[str]:
-        return self._names("sys/class/infiniband") + self._names("sys/class/cxi")
+        return names_in(self.root / "sys/class/infiniband") + names_in(self.root / "sys/class/cxi")
 
     @cached_property
     def memlock(self) -> tuple[int | None, int | None]:
         """The soft and the hard limit in bytes; None is unlimited."""
-        limits = re.search(r"Max locked memory +(\w+) +(\w+)", self._text("proc/self/limits"))
+        limits = re.search(r"Max locked memory +(\w+) +(\w+)", text_or_empty(self.root / "proc/self/limits"))
         soft, hard = (int(limit) if limit.isdecimal() else None for limit in (limits.groups() if limits else ("", "")))
         return soft, hard
 
     @cached_property
     def memory(self) -> int | None:
-        total = re.search(r"MemTotal: +(\d+) kB", self._text("proc/meminfo"))
+        total = re.search(r"MemTotal: +(\d+) kB", text_or_empty(self.root / "proc/meminfo"))
         return int(total[1]) * 1024 if total else None
 
     def filesystem(self, path: Path) -> str:
         """The type of the filesystem that holds, or would hold, this path."""
         real = Path(os.path.realpath(path))
         types = {}
-        for fields in map(str.split, self._text("proc/self/mounts").splitlines()):
+        for fields in map(str.split, text_or_empty(self.root / "proc/self/mounts").splitlines()):
             if len(fields) > 2:
                 types[Path(fields[1].replace("\\040", " "))] = fields[2]
         return next((types[folder] for folder in (real, *real.parents) if folder in types), "")
@@ -83,18 +84,6 @@ class Host:
         """Entries such as `C:\\pagefile.sys 1024 2048` (MiB); None where the registry does not say."""
         entries = _registry_value(r"Session Manager\Memory Management", "PagingFiles")
         return [entry for entry in entries if entry.strip()] if isinstance(entries, list) else None
-
-    def _names(self, folder: str) -> list[str]:
-        try:
-            return sorted(os.listdir(self.root / folder))
-        except OSError:
-            return []
-
-    def _text(self, file: str) -> str:
-        try:
-            return (self.root / file).read_text(encoding="utf-8", errors="replace")
-        except OSError:
-            return ""
 
 
 def _registry_value(key: str, name: str) -> object:

@@ -11,6 +11,7 @@ from torchrig import __version__
 from torchrig.base.errors import InputError
 from torchrig.base.files import read_user_text, write_atomic
 from torchrig.base.records import to_json
+from torchrig.base.redact import redact_values
 from torchrig.doctor.case import Case
 from torchrig.explain.privacy import Anonymiser, is_secret
 from torchrig.machine.recording import Recording
@@ -19,21 +20,8 @@ REPORT_FORMAT = 1
 _KIND = "torchrig-doctor-report"
 # Only variables that bear on torch are copied, so that an unforeseen secret cannot be.
 _VARIABLES = (
-    *(
-        "CUDA_",
-        "HIP_",
-        "ROCR_",
-        "ROCM_",
-        "HSA_",
-        "GPU_",
-        "MIOPEN_",
-        "NCCL_",
-        "RCCL_",
-        "GLOO_",
-        "FI_",
-        "BNB_",
-        "TRITON_",
-    ),
+    *("CUDA_", "HIP_", "ROCR_", "ROCM_", "HSA_", "GPU_", "MIOPEN_", "BNB_", "TRITON_"),
+    *("NCCL_", "RCCL_", "GLOO_", "FI_"),
     *("TORCH", "PYTORCH_", "PYTHON", "HF_HOME", "HF_HUB_", "LD_", "PATH", "TMPDIR", "VIRTUAL_ENV", "CONDA_PREFIX"),
     *("SLURM_GPUS", "SLURM_JOB_GPUS", "SLURM_STEP_GPUS", "SLURM_JOB_NUM_NODES", "SLURM_NTASKS", "UV_NO_SYNC"),
 )
@@ -73,7 +61,8 @@ def write(path: Path, answer: dict[str, Any], case: Case, recording: Recording) 
     # Versions are left as they are: 10.3.5.147 is cuRAND's and not an address.
     packages = {dist.name: dist.version for dist in environment.installed.values()} if environment else {}
     head = {"kind": _KIND, "format": REPORT_FORMAT, "torchrig": __version__}
-    content = head | Anonymiser(case.variables).data(details) | {"packages": dict(sorted(packages.items()))}
+    anonymous = redact_values(details, Anonymiser(case.variables).text)
+    content = head | anonymous | {"packages": dict(sorted(packages.items()))}
     write_atomic(path, json.dumps(content, indent=1) + "\n")
 
 

@@ -8,7 +8,6 @@ import re
 import socket
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any
 
 from torchrig.base.redact import redact
 
@@ -77,11 +76,3 @@ class Anonymiser:
     def _renumber(self, serial: re.Match[str]) -> str:
         """Equal numbers stay equal, which is how partitions are matched to their GPU."""
         return f"{serial[1]}{self._serials.setdefault(serial[2], len(self._serials) + 1):08}"
-
-    def data(self, value: Any) -> Any:
-        """The same for every string value of a JSON document."""
-        if isinstance(value, dict):
-            return {key: self.data(item) for key, item in value.items()}
-        if isinstance(value, list | tuple):
-            return [self.data(item) for item in value]
-        return self.text(value) if isinstance(value, str) else value

@@ -10,7 +10,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from torchrig.base import data_files
+from torchrig.base import yamlfile
 from torchrig.base.errors import Severity
 
 _GAP_OR_FIELD = re.compile(r"(\.\.\.|\{\w+\})")
@@ -103,4 +103,4 @@ def _signature(entry: dict[str, Any]) -> Signature:
 @cache
 def signatures() -> tuple[Signature, ...]:
     """In the file's order: where two match one line, the line belongs to the first."""
-    return tuple(map(_signature, data_files.load(Path(__file__).with_suffix(".yaml"))["signatures"]))
+    return tuple(map(_signature, yamlfile.load_own(Path(__file__).with_suffix(".yaml"))["signatures"]))

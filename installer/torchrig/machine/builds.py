@@ -10,6 +10,10 @@ from torchrig.dist.torch_build import version_numbers
 from torchrig_runtime.archs import facts
 
 
+def dotted(numbers: tuple[int, ...]) -> str:
+    return ".".join(map(str, numbers)) or "0"
+
+
 def _within(specifier: str, version: str) -> bool:
     """A pre-release counts as its release."""
     release = ".".join(map(str, version_numbers(version)))
@@ -35,7 +39,7 @@ def minimum_driver(cuda: str | None) -> dict[str, str]:
 
 def companions(torch: str) -> dict[str, str]:
     """The series of torchvision and torchaudio that go with it."""
-    return dict(facts()["companions"]["by_torch"].get(".".join(map(str, version_numbers(torch)[:2])), {}))
+    return dict(facts()["companions"]["by_torch"].get(dotted(version_numbers(torch)[:2]), {}))
 
 
 def torch_for_torchvision(series: str) -> str | None:

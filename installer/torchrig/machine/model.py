@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from torchrig.base.errors import Finding
 from torchrig.dist.target import platform_name
+from torchrig_runtime import archs
 
 _DISPLAY_CARD_MIB = 4096
 
@@ -37,8 +37,7 @@ class Gpu:
     @property
     def capability(self) -> int | None:
         """An NVIDIA GPU's compute capability, as in 61."""
-        match = re.fullmatch(r"sm_(\d+)", self.arch or "")
-        return int(match[1]) if match else None
+        return archs.capability(self.arch) or None
 
     @property
     def integrated(self) -> bool:
@@ -49,12 +48,11 @@ class Gpu:
     def rank(self) -> tuple[bool, bool, bool, bool, int, int]:
         """Higher is better for training. Type comes before size: an iGPU's shared pool can look the larger."""
         for_display = self.memory_mib is not None and self.memory_mib <= _DISPLAY_CARD_MIB
-        before_tensor_cores = self.capability is not None and self.capability < 70
         return (
             self.vendor != "intel",
             not self.unified,
             not for_display,
-            not before_tensor_cores,
+            not archs.belongs(self.arch, "no_tensor_cores"),
             self.memory_mib or 0,
             self.capability or 0,
         )

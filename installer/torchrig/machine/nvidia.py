@@ -13,6 +13,7 @@ from torchrig.machine import recording as names
 from torchrig.machine.bus import Card
 from torchrig.machine.model import Gpu
 from torchrig.machine.recording import Recording
+from torchrig_runtime import archs
 
 _COLUMNS = {"name", "uuid", "pci.bus_id", "pci.device_id", "memory.total", "driver_version", "compute_cap"}
 # By their letters alone, with the other names that nvidia-smi accepts.
@@ -24,7 +25,6 @@ _FAILURE = re.compile(
     r"|Failed to properly shut down NVML)",
     re.MULTILINE | re.IGNORECASE,
 )
-_FIRST_BRANCH_WITHOUT_PASCAL = (590,)
 
 
 def find(recording: Recording, cards: list[Card], ram_mib: int | None) -> tuple[list[Gpu], list[Finding]]:
@@ -43,12 +43,13 @@ def find(recording: Recording, cards: list[Card], ram_mib: int | None) -> tuple[
         absent = [card for card in absent if card not in outside]
 
     judged = []
+    too_new = version_numbers(archs.facts()["groups"]["dropped_after_580"]["first_driver_without"])
     driver = next((gpu.driver for gpu in listed if gpu.driver), recording.text(names.NVIDIA_MODULE) or None)
     for gpu, card in [*((gpu, None) for gpu in listed), *((card.gpu, card) for card in absent)]:
         gpu = replace(gpu, driver=gpu.driver or driver)
         if gpu.unified and not gpu.memory_mib:  # It has none of its own to report, and CUDA may use all of the RAM.
             gpu = bus.with_pools(gpu, None, ram_mib)
-        if problems.dropped_after_580(gpu) and version_numbers(gpu.driver or "") >= _FIRST_BRANCH_WITHOUT_PASCAL:
+        if problems.dropped_after_580(gpu) and version_numbers(gpu.driver or "") >= too_new:
             problem: Finding | None = problems.driver_too_new(gpu, str(gpu.driver))
         elif card:
             problem = _why_unlisted(recording, replace(card, gpu=gpu), failure, others_listed=bool(listed))

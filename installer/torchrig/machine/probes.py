@@ -11,6 +11,7 @@ from pathlib import Path
 
 from torchrig.base import process
 from torchrig.base.errors import RigError
+from torchrig.base.files import text_or_empty
 from torchrig.dist.target import host_platform
 from torchrig.machine import ids
 from torchrig.machine import recording as names
@@ -82,16 +83,9 @@ def _record_nvidia_smi(recording: Recording, root: Path) -> str:
     return "answered" if answer.ok else "failed"
 
 
-def _read(path: Path) -> str:
-    """Empty where the kernel has no such file, or denies it, as it does for the GPUs outside a job's cgroup."""
-    with suppress(OSError):
-        return path.read_text(encoding="utf-8", errors="replace")
-    return ""
-
-
 def _record_linux(recording: Recording, root: Path) -> dict[str, object]:
     def copy(source: Path, name: str) -> None:
-        if text := _read(source):
+        if text := text_or_empty(source):
             recording.files[name] = text
 
     copy(root / "proc/meminfo", names.MEMINFO)
@@ -100,7 +94,10 @@ def _record_linux(recording: Recording, root: Path) -> dict[str, object]:
     devices = sorted(root.glob("sys/bus/pci/devices/*"))
     gpu_vendors = [f"0x{vendor:04x}" for vendor in ids.VENDORS]
     for device in devices:
-        if _read(device / "class").startswith(("0x03", "0x12")) and _read(device / "vendor").strip() in gpu_vendors:
+        if (
+            text_or_empty(device / "class").startswith(("0x03", "0x12"))
+            and text_or_empty(device / "vendor").strip() in gpu_vendors
+        ):
             for name in names.PCI_FILES:
                 copy(device / name, f"{names.PCI}/{device.name.replace(':', '_')}/{name}")
     nodes = root / "sys/class/kfd/kfd/topology/nodes"

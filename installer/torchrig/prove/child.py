@@ -6,7 +6,8 @@ import signal
 from dataclasses import dataclass
 from typing import Any
 
-from torchrig.activate.variables import child_environment, site_settings
+from torchrig.activate.site import site_settings
+from torchrig.activate.variables import child_environment
 from torchrig.base import process
 from torchrig.base.errors import Finding
 from torchrig.base.settings import Settings

@@ -6,7 +6,9 @@ Every receipt holds a recipe, so this module is quick to import: pydantic and pa
 
 import re
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, Literal
+
+from torchrig.base.records import NoUnknownKeys
 
 
 class _Rule:
@@ -80,12 +82,8 @@ Pin = Annotated[str, _Rule(_version)]
 Specifier = Annotated[str, _Rule(_specifier)]
 
 
-class _Section:
-    __pydantic_config__: ClassVar[dict[str, str]] = {"extra": "forbid"}
-
-
 @dataclass(frozen=True, kw_only=True)
-class Hardware(_Section):
+class Hardware(NoUnknownKeys):
     archs: tuple[Arch, ...] = _described("GPU architectures that the build has kernels for", ())
     platform_archs: dict[Platform, tuple[Arch, ...]] = _described(
         "In place of `archs`, where a platform's wheels are built for others", {}
@@ -100,7 +98,7 @@ class Hardware(_Section):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Vendor(_Section):
+class Vendor(NoUnknownKeys):
     index: Line = field(metadata={"description": "The only source of the vendor layer: an index URL or a folder"})
     packages: dict[PackageName, Pin] = field(
         metadata={"description": "torch and its companions, with their local versions"}
@@ -114,14 +112,14 @@ class Vendor(_Section):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Variable(_Section):
+class Variable(NoUnknownKeys):
     value: Annotated[str, _Rule(pattern=r"^[^\x00-\x1f]*$")]
     reason: Line
     os: OsName | None = _described("Set it on this OS only", None)
 
 
 @dataclass(frozen=True, kw_only=True)
-class KnownFault(_Section):
+class KnownFault(NoUnknownKeys):
     """A smoke check that may fail without costing the environment."""
 
     signature: Line = field(metadata={"description": "A regular expression that the failure's text must match"})
@@ -130,7 +128,7 @@ class KnownFault(_Section):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Recipe(_Section):
+class Recipe(NoUnknownKeys):
     format: Literal["1"] = "1"
     name: Annotated[str, _Rule(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")]
     extends: Line | None = _described("A shipped recipe's name, or a file relative to this one", None)

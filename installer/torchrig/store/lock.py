@@ -17,10 +17,10 @@ from pathlib import Path
 from typing import Any
 
 from torchrig.base import console
-from torchrig.base.errors import RigError
+from torchrig.base.errors import RigError, is_disk_full
 from torchrig.base.files import retry_while_busy
 from torchrig.base.redact import redact
-from torchrig.store.prefix import Prefix, is_disk_full
+from torchrig.store.prefix import Prefix
 
 _POLL_SECONDS = 0.2
 _WAIT_HINT = "let it finish, or add --wait to queue behind it"

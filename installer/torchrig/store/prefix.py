@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import errno
 import json
 import os
 import sys
@@ -11,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from torchrig.base import hints, paths
-from torchrig.base.errors import InputError, RigError
+from torchrig.base.errors import InputError, RigError, is_disk_full
 from torchrig.base.files import write_atomic
 from torchrig.store.generation import Generation
 
@@ -138,10 +137,6 @@ class Prefix:
     def remember(self) -> None:
         """Make this the prefix that commands use when given none."""
         write_atomic(paths.home() / "last-prefix", f"{self.path}\n")
-
-
-def is_disk_full(error: OSError) -> bool:
-    return error.errno in (errno.ENOSPC, errno.EDQUOT)
 
 
 def _write_even_when_full(path: Path, text: str) -> None:

@@ -35,10 +35,6 @@ class Inspection:
         return [finding for finding in self.findings if finding.severity == "error"]
 
 
-def differences(generation: Generation, receipt: Receipt, deep: bool = False) -> list[Finding]:
-    return inspect(generation, receipt, deep=deep).findings
-
-
 def inspect(generation: Generation, receipt: Receipt, *, deep: bool = False) -> Inspection:
     inspector = _Inspector(generation, receipt, deep)
     if not (generation.complete or generation.own_files.is_dir()):

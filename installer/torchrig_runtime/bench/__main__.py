@@ -12,7 +12,7 @@ from dataclasses import asdict
 from typing import Any
 
 from torchrig_runtime import events, options
-from torchrig_runtime.bench import GROUPS, Measurement, describe
+from torchrig_runtime.bench import GROUPS, Measurement
 from torchrig_runtime.policy import Policy
 from torchrig_runtime.preferences import PolicyError
 
@@ -20,7 +20,7 @@ from torchrig_runtime.preferences import PolicyError
 def measure(policy: Policy, groups: Iterable[str], notify: Callable[..., None]) -> dict[str, Any]:
     import torch
 
-    from torchrig_runtime.bench.workloads import Workloads
+    from torchrig_runtime.bench.workloads import Workloads, describe
 
     report = {"policy": policy.to_json(), **describe(policy), "measurements": [], "unavailable": []}
     workloads = Workloads(policy)

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import math
+import platform
 import warnings
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.nn.functional import scaled_dot_product_attention
 
-from torchrig_runtime import archs, timing, workarounds
+from torchrig_runtime import archs, probe, timing, workarounds
 from torchrig_runtime.bench import Measurement, Unavailable
 from torchrig_runtime.policy import Policy
 from torchrig_runtime.tiers import GIB, TIERS
@@ -171,3 +173,26 @@ class Workloads:
 
 def _rounded(value: float) -> float:
     return float(f"{value:.4g}")
+
+
+def describe(policy: Policy) -> dict[str, Any]:
+    """The hardware and the versions, as a threshold records them. Nothing in it names a host or a user."""
+    on_gpu = policy.device_type == "cuda"
+    hardware = {
+        "backend": policy.backend,
+        "arch": policy.arch or policy.backend,
+        "name": policy.name,
+        # A MIG slice or a compute partition bears its card's name, with fewer processors.
+        "processors": torch.cuda.get_device_properties(policy.device).multi_processor_count
+        if on_gpu
+        else torch.get_num_threads(),
+        "memory_gb": round((probe.hardware(policy.device).memory_mib or 0) / 1024, 1),
+    }
+    versions = {
+        "torch": str(torch.__version__),
+        "cuda": torch.version.cuda,
+        "hip": torch.version.hip,
+        "python": platform.python_version(),
+        "os": policy.os,
+    }
+    return {"hardware": hardware, "versions": {name: value for name, value in versions.items() if value}}

@@ -10,7 +10,8 @@ from typing import Any
 import torch
 from torch import distributed
 
-from torchrig_runtime import bench, events, timing
+from torchrig_runtime import events, timing
+from torchrig_runtime.bench.workloads import Workloads, describe
 from torchrig_runtime.policy import Policy
 from torchrig_runtime.smoke.checks import SHAPE, learnable_rows
 from torchrig_runtime.trainer import Trainer
@@ -27,12 +28,12 @@ def check_together(policy: Policy, ranks_by_node: list[int], patience: float) ->
     else:
         torch.cuda.set_device(policy.device)
     timeout = timedelta(seconds=patience)
-    events.emit(stage="rendezvous", **bench.describe(policy))
+    events.emit(stage="rendezvous", **describe(policy))
     distributed.init_process_group("gloo" if on_cpu else "nccl", timeout=timeout)
     _meet(policy.device)
     # All at once, as in a real job: a node that throttles under full load shows here.
     events.emit(stage="matmul")
-    events.emit(matmul=bench.matmul(policy).to_json(), stage="waiting for its peers")
+    events.emit(matmul=Workloads(policy).square_matmul(policy.dtype).to_json(), stage="waiting for its peers")
     _meet(policy.device)
     mib = _CPU_MIB if on_cpu else _GPU_MIB
     events.emit(stage="link test")

@@ -10,7 +10,7 @@ import sys
 import traceback
 from pathlib import Path
 
-from torchrig_runtime import events, preferences
+from torchrig_runtime import detect, events, preferences
 from torchrig_runtime.cluster import results
 from torchrig_runtime.cluster.results import SMOKE, Plan
 from torchrig_runtime.smoke.runner import Expectation, Run
@@ -44,8 +44,6 @@ def main(folder: Path, step: str) -> int:
     device = "cpu" if plan.on_cpu else os.environ["LOCAL_RANK"]
     try:
         if step != SMOKE:
-            from torchrig_runtime import detect
-
             policy = detect(device, dtype="float32" if plan.on_cpu else None, compile=False)
             from torchrig_runtime.cluster.collective import check_together
 

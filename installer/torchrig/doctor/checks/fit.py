@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 import shutil
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from torchrig.base import hints
 from torchrig.base.errors import Finding
 from torchrig.dist.torch_build import version_numbers
+from torchrig.doctor import reported
 from torchrig.doctor.case import GPU_BACKENDS, Case
 from torchrig.doctor.checks import masks
 from torchrig.machine import builds
@@ -194,3 +196,11 @@ def uv_lock(case: Case) -> Iterator[Finding]:
                 str(lock),
             )
             return
+
+
+def reported_faults(case: Case) -> Iterator[Finding]:
+    """A fault that others have reported of this torch on this GPU."""
+    receipt = case.environment.receipt
+    archs = [receipt.arch if receipt else None, *(gpu.arch for gpu in case.build_gpus)]
+    for finding in reported.faults(case.build.version, archs):
+        yield replace(finding, severity="note")

@@ -11,11 +11,13 @@ from pathlib import Path
 
 from torchrig.base import hints
 from torchrig.base.errors import Finding, RigError
+from torchrig.base.files import names_in
 from torchrig.dist.distributions import Distribution
 from torchrig.dist.layers import TRITON_NAMES, is_rocm_runtime, is_vendor, normalize
 from torchrig.dist.torch_build import version_fields
 from torchrig.doctor.case import Case, Skipped
 from torchrig.doctor.environment import KEY_MODULES
+from torchrig.store.verify import inspect
 
 _KEY_NAMES = tuple(map(normalize, KEY_MODULES))
 _CODE = re.compile(r"\.(py|pyd|dll|dylib|so[.\d]*|kpack|hsaco|co|dat)$")
@@ -55,10 +57,8 @@ def receipt(case: Case) -> Iterator[Finding]:
     generation = case.environment.generation
     if generation is None:
         raise Skipped("torchrig did not make this environment")
-    from torchrig.store.verify import differences
-
     try:
-        yield from differences(generation, generation.receipt())
+        yield from inspect(generation, generation.receipt()).findings
     except RigError as error:
         yield error.finding
 
@@ -128,14 +128,7 @@ def shared_folders(case: Case) -> Iterator[Finding]:
 
 def missing_files(case: Case) -> Iterator[Finding]:
     """Code that a key package's RECORD lists and the disk lacks."""
-
-    @cache
-    def listing(folder: str) -> frozenset[str]:
-        try:
-            return frozenset(os.listdir(folder))
-        except OSError:
-            return frozenset()
-
+    listing = cache(lambda folder: frozenset(names_in(folder)))
     environment = case.environment
     for dist in environment.installed.values():
         if not _is_key(dist.name) or (environment.receipt and dist.name in environment.receipt.versions()):

@@ -10,7 +10,7 @@ from torchrig.base.errors import Finding, Severity
 from torchrig.doctor.case import Case
 from torchrig.machine.model import Gpu
 from torchrig.machine.selection import best_gpu
-from torchrig_runtime.archs import is_instinct, serves
+from torchrig_runtime.archs import belongs, is_instinct, serves
 
 ROCR, HIP, CUDA = "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"
 OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
@@ -135,7 +135,7 @@ def integrated_gpu(case: Case) -> Iterator[Finding]:
         return
     usable = [gpu for gpu in visible if not case.archs or (gpu.arch and serves(case.archs, gpu.arch))]
     first, wanted = visible[0], best_gpu(replace(case.machine, gpus=tuple(usable)), "rocm")
-    if wanted is None or wanted.unified or (first.arch == "gfx1151" and first in usable):
+    if wanted is None or wanted.unified or (belongs(first.arch, "large_apu") and first in usable):
         return  # Strix Halo's integrated GPU may well be the one that is meant.
     numbered = _devices(case, "amd")
     if ROCR in _filters(case):

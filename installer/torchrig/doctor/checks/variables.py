@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import mmap
 import os
 import re
@@ -9,8 +10,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from torchrig.base import paths
+from torchrig.base import paths, yamlfile
 from torchrig.base.errors import Finding, Severity
+from torchrig.base.files import names_in
 from torchrig.doctor.case import Case, Skipped
 
 
@@ -74,11 +76,7 @@ def collective_variables(case: Case) -> Iterator[Finding]:
     names = sorted(name for name in case.variables if name.startswith(("NCCL_", "RCCL_")))
     if not names:
         return
-    import difflib
-
-    from torchrig.base import data_files
-
-    data = data_files.load(Path(__file__).parents[1] / "data/collective_variables.yaml")
+    data = yamlfile.load_own(Path(__file__).parents[1] / "data/collective_variables.yaml")
     known = f"{data['libraries']} {data['others']}".split()
     for name in names:
         if name in known or name.startswith(tuple(data["plugin_prefixes"])):
@@ -95,10 +93,7 @@ def collective_variables(case: Case) -> Iterator[Finding]:
 
 
 def _holds_models(folder: Path) -> bool:
-    try:
-        return any(re.match("(models|datasets)--", name) for name in os.listdir(folder))
-    except OSError:
-        return False
+    return any(re.match("(models|datasets)--", name) for name in names_in(folder))
 
 
 def hf_home(case: Case) -> Iterator[Finding]:

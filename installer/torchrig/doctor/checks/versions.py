@@ -14,19 +14,16 @@ from torchrig.dist.layers import TORCH_FAMILY, TRITON_NAMES, is_vendor
 from torchrig.dist.torch_build import version_fields, version_numbers
 from torchrig.doctor.case import Case
 from torchrig.machine import builds
+from torchrig.machine.builds import dotted
 
 _LINE = re.compile(r"\+.*?(cpu|xpu|cu\d+|rocm\d+\.\d+)")
 COMPILED = re.compile(r"(?m)^([\w/.+-]+\.(?:so|pyd)),")
 
 
-def _dotted(parts: tuple[int, ...]) -> str:
-    return ".".join(map(str, parts)) or "0"
-
-
 def admits(specifier: SpecifierSet | str, version: str) -> bool:
     """A vendor's pre-release, such as 2.12.0a0+rocm7.13, counts as its release."""
-    wanted = SpecifierSet(specifier) if isinstance(specifier, str) else specifier
-    candidates = [_dotted(version_numbers(version))]
+    wanted = SpecifierSet(str(specifier))
+    candidates = [dotted(version_numbers(version))]
     if re.fullmatch(r"[\d.]+((a|b|rc)\d+)?(\.post\d+)?(\.dev\d+)?(\+[a-z0-9.]+)?", version):
         candidates.append(version)
     return any(wanted.contains(candidate, prereleases=True) for candidate in candidates)
@@ -178,7 +175,7 @@ def transformers(case: Case) -> Iterator[Finding]:
     ]
     if working or floors:
         problem = f"needs torch {floors[0]} or later" if floors else "uses parts of torch that came later"
-        older = f"transformers=={working}" if working else f"transformers<{_dotted(version_numbers(dist.version)[:2])}"
+        older = f"transformers=={working}" if working else f"transformers<{dotted(version_numbers(dist.version)[:2])}"
         yield Finding(
             "transformers-too-new",
             "error",

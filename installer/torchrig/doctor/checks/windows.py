@@ -13,6 +13,7 @@ from torchrig.dist.layers import is_vendor
 from torchrig.dist.torch_build import version_numbers
 from torchrig.doctor.case import Case, Skipped
 from torchrig.doctor.host import dll_version
+from torchrig.machine.builds import dotted
 
 _RUNTIME_DLLS = ("vcruntime140.dll", "vcruntime140_1.dll", "msvcp140.dll")
 # Code from Visual Studio 17.10 on crashes in std::mutex under an older msvcp140. Reports begin with torch 2.9.
@@ -21,10 +22,6 @@ _GET_RUNTIME = "`winget install Microsoft.VCRedist.2015+.x64`, or run Microsoft'
 _OPENMP_DLL = "libomp140.x86_64.dll"
 _MAX_PATH = 259
 _LEAST_MANAGED_PAGE_FILE_MIB = 4096  # Windows lets a page file of its own grow at least this far.
-
-
-def _dotted(version: tuple[int, ...]) -> str:
-    return ".".join(map(str, version))
 
 
 def runtime_dlls(case: Case) -> Iterator[Finding]:
@@ -59,9 +56,9 @@ def runtime_dlls(case: Case) -> Iterator[Finding]:
             yield Finding(
                 "dll-init-failed",
                 "warning",
-                f"{whose} C++ runtime older than {_dotted(_RUNTIME_NEEDED)}, under which c10.dll fails to start",
+                f"{whose} C++ runtime older than {dotted(_RUNTIME_NEEDED)}, under which c10.dll fails to start",
                 "import torch before that package" if position else _GET_RUNTIME,
-                f"{copy}: {_dotted(version)}",
+                f"{copy}: {dotted(version)}",
             )
 
 
