@@ -15,7 +15,7 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def private_home(tmp_path, monkeypatch):
     monkeypatch.setenv("TORCHRIG_HOME", str(tmp_path / "home"))
-    monkeypatch.setattr(hints, "subject", {})
+    monkeypatch.setattr(hints, "repeated_options", {})
 
 
 @pytest.fixture

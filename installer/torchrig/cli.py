@@ -44,7 +44,7 @@ def _split_command(argv: list[str]) -> tuple[str, list[str]]:
     return command, argv[:position] + argv[position + 1 :]
 
 
-def _own(argv: list[str]) -> list[str]:
+def _before_separator(argv: list[str]) -> list[str]:
     return argv[: argv.index("--")] if "--" in argv else argv
 
 
@@ -55,7 +55,7 @@ def _dispatch(argv: list[str]) -> Result:
         return Result({"version": __version__}, f"torchrig {__version__}")
     command, arguments = _split_command(argv)
     args, unknown = build_parser(command).parse_known_args(arguments)
-    for word in _own(arguments):
+    for word in _before_separator(arguments):
         if word not in getattr(args, "command", ()):  # What `run` passes on is not ours to judge.
             settings.refuse_stray_quote(word)
     if unknown:
@@ -63,7 +63,7 @@ def _dispatch(argv: list[str]) -> Result:
     console.verbose = args.verbose
     chosen = settings.load(args)
     named = {"--prefix": chosen.prefix, "--config": args.config}
-    hints.subject = {flag: paths.absolute(path) for flag, path in named.items() if path}
+    hints.repeated_options = {flag: paths.absolute(path) for flag, path in named.items() if path}
     result: Result = command_module(command).run(args, chosen)
     return result
 
@@ -86,8 +86,8 @@ def _explain_os_error(error: OSError) -> Finding:
     return Finding("os-error", "error", f"{error.strerror or error}{place}", hint)
 
 
-def _answer(text: str, exit_code: int) -> int:
-    """Print the result. An answer that was not delivered is a failure, unless its reader had seen enough."""
+def _print_result(text: str, exit_code: int) -> int:
+    """A failed write is an error, unless the reader only closed the pipe, as `head` does."""
     error = console.write(text, sys.stdout) if text else None
     # Windows reports a closed pipe as EINVAL (CPython's subprocess.py, `_stdin_write`).
     if error is None or error.errno in (errno.EPIPE, errno.EINVAL):
@@ -109,7 +109,7 @@ def main(argv: list[str] | None = None) -> int:
     try:
         result = _dispatch(argv)
     except HelpAsked as asked:
-        return _answer(str(asked), 0)
+        return _print_result(str(asked), 0)
     except RigError as error:
         result = _failure(error.finding, error.exit_code, error.data)
     except OSError as error:
@@ -117,7 +117,7 @@ def main(argv: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         hint = "run the same command again to finish the job"
         result = _failure(Finding("interrupted", "error", "interrupted", hint), _INTERRUPTED)
-    if "--json" in _own(argv):
+    if "--json" in _before_separator(argv):
         answer = {"schema": JSON_SCHEMA_VERSION, **redact_values(result.data)}
-        return _answer(json.dumps(answer, indent=2), result.exit_code)
-    return _answer(redact(result.text), result.exit_code)
+        return _print_result(json.dumps(answer, indent=2), result.exit_code)
+    return _print_result(redact(result.text), result.exit_code)

@@ -1,4 +1,4 @@
-"""The terms on which a component's check runs.
+"""How a component's check is run, and how its result is read.
 
 A check is a script that takes the device, `cuda` or `cpu`, and runs in an empty folder. It exits 0 if it passes
 and 77 if it needs a GPU to go further; its last line says what it saw.

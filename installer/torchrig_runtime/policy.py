@@ -18,7 +18,7 @@ Attention = Literal["sdpa", "flash_attention_2"]
 
 
 @dataclass(frozen=True)
-class Hardware:
+class Device:
     backend: str  # "cuda", "rocm", "mps" or "cpu".
     os: str
     arch: str | None = None
@@ -122,15 +122,15 @@ def planned(
     """The policy that such a device is expected to get. Reads neither torch nor the environment."""
     device = {"cuda": "cuda:0", "rocm": "cuda:0", "mps": "mps"}.get(backend, "cpu")
     if backend == "cpu":
-        hardware = Hardware(backend, os, name="CPU")
+        hardware = Device(backend, os, name="CPU")
     else:
-        hardware = Hardware(backend, os, arch, name, device, memory_mib, unified, shared_mib)
+        hardware = Device(backend, os, arch, name, device, memory_mib, unified, shared_mib)
     obstacle = "the Windows builds of torch come without Triton" if os == "windows" else ""
     wanted = Preferences(preferences.parse_dtype(dtype), None, gpu_mem_gb, "config")
     return decide(hardware, Abilities(obstacle, flash_attention), wanted).to_json()
 
 
-def decide(hardware: Hardware, abilities: Abilities, wanted: Preferences) -> Policy:
+def decide(hardware: Device, abilities: Abilities, wanted: Preferences) -> Policy:
     budget, budget_reason = _budget(hardware, wanted)
     dtype, dtype_reason = _dtype(hardware, abilities, wanted)
     obstacle = hardware_compile_obstacle(hardware) or abilities.compile_obstacle
@@ -161,7 +161,7 @@ def decide(hardware: Hardware, abilities: Abilities, wanted: Preferences) -> Pol
     )
 
 
-def hardware_compile_obstacle(hardware: Hardware) -> str:
+def hardware_compile_obstacle(hardware: Device) -> str:
     if hardware.backend not in ("cuda", "rocm"):
         return "there is no CUDA or ROCm device"
     if hardware.backend == "rocm" and hardware.os == "windows":
@@ -171,7 +171,7 @@ def hardware_compile_obstacle(hardware: Hardware) -> str:
     return ""
 
 
-def _budget(hardware: Hardware, wanted: Preferences) -> tuple[float | None, str]:
+def _budget(hardware: Device, wanted: Preferences) -> tuple[float | None, str]:
     if wanted.budget_gb is not None:
         return wanted.budget_gb, f"from {wanted.budget_source}"
     reported, shared = hardware.memory_mib or 0, hardware.shared_mib or 0
@@ -184,7 +184,7 @@ def _budget(hardware: Hardware, wanted: Preferences) -> tuple[float | None, str]
     return max(reported, shared) / 1024, f"{pool}; TORCHRIG_GPU_MEM_GB sets another budget"
 
 
-def _dtype(hardware: Hardware, abilities: Abilities, wanted: Preferences) -> tuple[Dtype, str]:
+def _dtype(hardware: Device, abilities: Abilities, wanted: Preferences) -> tuple[Dtype, str]:
     if wanted.dtype:
         return wanted.dtype, "chosen by the user"
     if hardware.backend == "cpu":

@@ -14,7 +14,7 @@ from pathlib import Path
 import torch
 
 from torchrig_runtime import archs
-from torchrig_runtime.policy import Abilities, Hardware, hardware_compile_obstacle
+from torchrig_runtime.policy import Abilities, Device, hardware_compile_obstacle
 from torchrig_runtime.preferences import PolicyError, Preferences
 from torchrig_runtime.variables import host_os
 
@@ -30,7 +30,7 @@ def build_backend() -> str:
     return "mps" if torch.backends.mps.is_built() else "cpu"
 
 
-def hardware(device: str | int | None = None) -> Hardware:
+def hardware(device: str | int | None = None) -> Device:
     if device is None:
         device = os.environ.get("TORCHRIG_DEVICE", "").strip()
     spelled = f"cuda:{device}" if str(device).isdecimal() else str(device or "auto").lower()
@@ -38,7 +38,7 @@ def hardware(device: str | int | None = None) -> Hardware:
         raise PolicyError(f"`{device}` is not a device: use cpu, mps, cuda, cuda:N or a GPU's number")
     kind, _, index = spelled.partition(":")
     if kind == "cpu" or (kind == "auto" and build_backend() == "cpu"):
-        return Hardware("cpu", host_os(), platform.machine().lower(), _cpu_name(), "cpu", _ram_mib())
+        return Device("cpu", host_os(), platform.machine().lower(), _cpu_name(), "cpu", _ram_mib())
     found = [gpu for gpu in gpus() if kind == "auto" or gpu.device.startswith(kind)]
     if not found:
         advice = "; to use the CPU, ask for the device `cpu`" if kind == "auto" else ""
@@ -53,19 +53,19 @@ def hardware(device: str | int | None = None) -> Hardware:
     return found[int(index)]
 
 
-def gpus() -> list[Hardware]:
+def gpus() -> list[Device]:
     if build_backend() == "mps" and torch.backends.mps.is_available():
-        return [Hardware("mps", host_os(), None, _cpu_name(), "mps", torch.mps.recommended_max_memory() >> 20, True)]
+        return [Device("mps", host_os(), None, _cpu_name(), "mps", torch.mps.recommended_max_memory() >> 20, True)]
     return [_gpu(index) for index in range(torch.cuda.device_count())] if torch.cuda.is_available() else []
 
 
-def _gpu(index: int) -> Hardware:
+def _gpu(index: int) -> Device:
     card, backend = torch.cuda.get_device_properties(index), build_backend()
     arch = card.gcnArchName.partition(":")[0] if backend == "rocm" else f"sm_{card.major}{card.minor}"
     unified = bool(getattr(card, "is_integrated", False)) or archs.is_radeon_apu(arch)
     # Both Linux and Windows let an APU share half of the RAM unless told otherwise.
     shared = _ram_mib() // 2 if unified and backend == "rocm" and not archs.is_instinct(arch) else None
-    return Hardware(backend, host_os(), arch, card.name, f"cuda:{index}", card.total_memory >> 20, unified, shared)
+    return Device(backend, host_os(), arch, card.name, f"cuda:{index}", card.total_memory >> 20, unified, shared)
 
 
 def _why_no_gpu() -> str:
@@ -98,7 +98,7 @@ def _ram_mib() -> int:
     return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20
 
 
-def abilities(device: Hardware, wanted: Preferences) -> Abilities:
+def abilities(device: Device, wanted: Preferences) -> Abilities:
     """Try only what the policy could then choose."""
     if device.backend == "cpu":
         return Abilities()

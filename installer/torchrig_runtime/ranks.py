@@ -45,7 +45,7 @@ class Ranks:
             distributed.destroy_process_group()
 
     def agree(self, policy: Policy, step: int) -> Policy:
-        """Unlike GPUs must still train one model: take the smallest tier, and compile only if all can."""
+        """Different GPUs must still train one model: take the smallest tier, and compile only if all can."""
         if self.count == 1:
             return policy
         answers: list[Any] = [None] * self.count

@@ -1,4 +1,4 @@
-"""Short runs on the device that settle what no table can."""
+"""Short runs on the device, for what the hardware table cannot tell."""
 
 from __future__ import annotations
 

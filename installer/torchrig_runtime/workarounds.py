@@ -1,4 +1,4 @@
-"""Two ways round a GPU that fails under the usual settings. Each is switched on by a variable."""
+"""Two workarounds for a GPU that fails under the usual settings. Each is switched on by a variable."""
 
 from __future__ import annotations
 

@@ -91,7 +91,7 @@ def test_run_does_not_take_another_pythons_program_from_path(tmp_path, monkeypat
     (tmp_path / name).touch(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(RigError, match=words):
-        launch.become([name], generation, generation.receipt(), gpus=None, slurm=False)
+        launch.exec_inside([name], generation, generation.receipt(), gpus=None, slurm=False)
 
 
 def test_a_prefix_that_is_reached_through_a_link_has_not_moved(tmp_path):
@@ -115,7 +115,7 @@ def test_a_windows_prefix_in_powershell(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", "win32")
         patch.delenv("PROMPT", raising=False)
-        line, in_cmd, file = (text for _, text in files.ways_in(Prefix(generation.path.parents[1])))
+        line, in_cmd, file = (text for _, text in files.activation_choices(Prefix(generation.path.parents[1])))
     assert Path(file).is_file() and in_cmd.startswith("call ")
     # PowerShell has execution policies on Windows only. Here the arguments are only bound to the real cmdlet.
     policy, _, enter = line.partition("; ")

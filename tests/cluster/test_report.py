@@ -16,7 +16,7 @@ from torchrig import cli
 from torchrig.base.records import to_json
 from torchrig.cluster import hostlist, slurm
 from torchrig_runtime.cluster import blame, results
-from torchrig_runtime.cluster.results import Plan
+from torchrig_runtime.cluster.results import ClusterPlan
 
 pytestmark = posix_only
 DONE = healthy()
@@ -125,7 +125,9 @@ def test_records_judge_a_cluster_that_is_slow_all_over(report, tmp_path):
 def test_only_a_pass_on_real_gpus_makes_the_environment_proven(report, tmp_path, change, together, status):
     generation = add_generation(tmp_path / "prefix", "mi300")
     write_results(tmp_path / "results", 2, together=together)
-    replace(Plan.read(tmp_path / "results"), generation=str(generation.path), **change).write(tmp_path / "results")
+    replace(ClusterPlan.read(tmp_path / "results"), generation=str(generation.path), **change).write(
+        tmp_path / "results"
+    )
     text = report(tmp_path / "results", code=1 if together else 0)
     assert generation.receipt().status == status
     assert ("is proven" in text) == (status == "proven")
@@ -143,7 +145,7 @@ def test_only_a_pass_on_real_gpus_makes_the_environment_proven(report, tmp_path,
 def test_a_proof_covers_the_components(report, tmp_path, outcome, words):
     generation, folder = add_generation(tmp_path / "prefix", "mi300"), tmp_path / "results"
     write_results(folder, 2)
-    replace(Plan.read(folder), generation=str(generation.path), components={"flash": "check.py"}).write(folder)
+    replace(ClusterPlan.read(folder), generation=str(generation.path), components={"flash": "check.py"}).write(folder)
     if outcome:
         results.write_members(folder, "components", {"gpu0001": 1})
         results.write_node(folder, "components", "gpu0001", [{"name": "flash", **outcome}])

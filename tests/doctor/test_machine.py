@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from support.patient import MI300X, codes, machine, plant, run_checks
-from torchrig.doctor.case import Case
+from torchrig.doctor.context import CheckContext
 from torchrig.doctor.host import Host, Space
 from torchrig.doctor.preflight import preflight
 from torchrig.machine.detect import detect
@@ -44,7 +44,7 @@ def test_r09_no_permission_on_dev_kfd(tmp_path):
         "kfd/topology/nodes/1/properties": "simd_count 480\ngfx_target_version 90008\nvendor_id 4098\n",
         "device-nodes.json": json.dumps({"/dev/kfd": {"allowed": False, "group": "render"}}),
     }
-    (finding,) = run_checks(Case(detect(plant(tmp_path, files)), {}, Host()), "devices")
+    (finding,) = run_checks(CheckContext(detect(plant(tmp_path, files)), {}, Host()), "devices")
     assert (finding.code, finding.severity) == ("kfd-denied", "error")
     assert "render" in finding.hint
 
@@ -60,20 +60,20 @@ def test_r09_no_permission_on_dev_kfd(tmp_path):
     ],
 )
 def test_r27_locked_memory_matters_with_rdma_only(tmp_path, soft, hard, device, cure):
-    findings = run_checks(Case(NODE, {}, rdma_host(tmp_path, soft, hard, device)), "locked-memory")
+    findings = run_checks(CheckContext(NODE, {}, rdma_host(tmp_path, soft, hard, device)), "locked-memory")
     assert codes(findings) == ["memlock-low"] * bool(cure)
     assert not cure or cure in findings[0].hint
 
 
 def test_a_recorded_machine_is_not_judged_by_this_host(tmp_path):
-    assert run_checks(Case(machine(MI300X), {}, rdma_host(tmp_path, 65536, 65536)), "locked-memory") == []
+    assert run_checks(CheckContext(machine(MI300X), {}, rdma_host(tmp_path, 65536, 65536)), "locked-memory") == []
 
 
 def test_a_containers_default_shm():
     host = Host()
     host.space = lambda path: Space(64 * 2**20, 64 * 2**20)
-    assert codes(run_checks(Case(NODE, {}, host), "shared-memory")) == ["shm-small"]
-    assert codes(run_checks(Case(machine(recorded=False), {}, host), "shared-memory")) == []
+    assert codes(run_checks(CheckContext(NODE, {}, host), "shared-memory")) == ["shm-small"]
+    assert codes(run_checks(CheckContext(machine(recorded=False), {}, host), "shared-memory")) == []
 
 
 @posix
@@ -81,18 +81,18 @@ def test_r10_the_miopen_cache_in_a_shared_home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", "/shared homes/ada")
     mounts = "/dev/sda1 / ext4 rw 0 0\nfiler:/homes /shared\\040homes nfs4 rw 0 0\n"
     host = Host(plant(tmp_path, {"proc/self/mounts": mounts}))
-    (finding,) = run_checks(Case(NODE, {}, host), "network-caches")
+    (finding,) = run_checks(CheckContext(NODE, {}, host), "network-caches")
     assert finding.code == "cache-on-network"
     assert "MIOPEN_USER_DB_PATH" in finding.hint
     local = dict.fromkeys(("MIOPEN_USER_DB_PATH", "MIOPEN_CUSTOM_CACHE_DIR"), "/tmp/ada")
-    assert run_checks(Case(NODE, local, host), "network-caches") == []
+    assert run_checks(CheckContext(NODE, local, host), "network-caches") == []
 
 
 @pytest.mark.parametrize("full", [Space(GIB, 0), Space(100 * GIB, 50 * GIB, out_of_inodes=True)])
 def test_r30_the_temporary_folder_is_full_while_the_disk_has_room(tmp_path, full):
     host = Host()
     host.space = lambda path: full if path == tmp_path else Space(100 * GIB, 50 * GIB)
-    (finding,) = run_checks(Case(NODE, {"TMPDIR": str(tmp_path)}, host), "disk-space")
+    (finding,) = run_checks(CheckContext(NODE, {"TMPDIR": str(tmp_path)}, host), "disk-space")
     assert (finding.code, finding.severity) == ("disk-full", "error")
     assert "TMPDIR" in finding.hint
     assert "cache" not in finding.message
@@ -147,7 +147,7 @@ def test_r14_an_old_runtime_in_the_system_or_in_a_package(patient):
 def test_r12_the_page_file(entries, small):
     host = Host()
     host.page_files = entries
-    assert codes(run_checks(Case(WINDOWS, {}, host), "page-file")) == ["page-file-small"] * small
+    assert codes(run_checks(CheckContext(WINDOWS, {}, host), "page-file")) == ["page-file-small"] * small
 
 
 @pytest.mark.parametrize("long_paths", [False, True])

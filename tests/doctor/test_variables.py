@@ -3,7 +3,7 @@
 import pytest
 
 from support.patient import A100, GTX_1060, MI300X, RX_7900, STRIX_HALO, codes, machine, plant, run_checks
-from torchrig.doctor.case import Case
+from torchrig.doctor.context import CheckContext
 from torchrig.doctor.host import Host
 
 ROCR, HIP, CUDA = "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"
@@ -16,7 +16,7 @@ def judge(tmp_path):
     host = Host(plant(tmp_path / "root", {f"sys/class/{device}/uevent": "" for device in devices}))
     checks = ("slurm-masks", "device-masks", "arch-override", "build-archs")
     checks += ("network-interface", "collective-variables", "hf-home")
-    return lambda variables, on=AMD_NODE: run_checks(Case(on, variables, host), *checks)
+    return lambda variables, on=AMD_NODE: run_checks(CheckContext(on, variables, host), *checks)
 
 
 def test_r24_two_masks_filter_twice(judge):

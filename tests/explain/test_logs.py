@@ -117,7 +117,7 @@ def test_every_phrase_finds_its_own_signature():
             assert phrase.text[0] not in "{.", "a phrase starts with literal text, which makes the search quick"
             line = re.sub(r"\{(\w+)\}", lambda field: samples.get(field[1], "word"), phrase.text).replace("...", "x")
             found = log_scan.scan(io.BytesIO(f"[rank3]: {line}\n".encode()))
-            assert list(found.sightings) == [signature], line
+            assert list(found.matched_lines) == [signature], line
             assert codes(line) == [signature.code]
 
 

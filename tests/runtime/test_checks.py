@@ -28,7 +28,7 @@ def outcome(monkeypatch):
     def run(name, dtype=None):
         monkeypatch.setattr(runner, "CHECK_NAMES", ("build", "device", name))
         expected = runner.Expectation(device="cpu", packages=[name])
-        check = runner.Run(expected, Preferences(dtype=dtype), events.ignore).perform()["checks"][-1]
+        check = runner.SmokeRun(expected, Preferences(dtype=dtype), events.ignore).perform()["checks"][-1]
         return f"{check['status']}: {check['detail']}"
 
     return run

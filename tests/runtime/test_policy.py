@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 from support import fake_torch
 from support.needs import ROOT
 from torchrig_runtime import TIERS, Policy, PolicyError, planned, variables
-from torchrig_runtime.policy import Abilities, Hardware, decide
+from torchrig_runtime.policy import Abilities, Device, decide
 from torchrig_runtime.preferences import Preferences, gather
 
 VARIABLES = ("TORCHRIG_CONFIG", "TORCHRIG_GPU_MEM_GB", "TORCHRIG_DTYPE", "TORCHRIG_COMPILE", *variables.ALLOCATOR_NAMES)
-GTX_1060 = Hardware("cuda", "linux", "sm_61", "GTX 1060", "cuda:0", 6078)
-H100 = Hardware("cuda", "linux", "sm_90", "H100", "cuda:0", 81079)
+GTX_1060 = Device("cuda", "linux", "sm_61", "GTX 1060", "cuda:0", 6078)
+H100 = Device("cuda", "linux", "sm_90", "H100", "cuda:0", 81079)
 
 
 @pytest.fixture(autouse=True)

@@ -28,14 +28,14 @@ def test_a_live_program_keeps_its_generation_where_there_is_no_proc(world, monke
     command = [first.python, "-c", WAITING]
     if through_run:  # Another Python, so that only `run` itself can hold the generation.
         command = world.tool.command("run", "--prefix", world.prefix.path, "--", sys.executable, "-c", WAITING)
-    monkeypatch.setattr(in_use.Users, "_processes", {})
+    monkeypatch.setattr(in_use.UsageCheck, "_processes", {})
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, env=world.tool.environment(), **pipes) as running:
         running.stdout.readline()
-        assert in_use.Users(world.prefix, shared=False).process(first)
+        assert in_use.UsageCheck(world.prefix, shared=False).process(first)
         world("add", "pillow")
         assert world("gc", "--all", "--json").json["deleted"] == []
-    assert in_use.Users(world.prefix, shared=False).process(first) is None
+    assert in_use.UsageCheck(world.prefix, shared=False).process(first) is None
     assert world("gc", "--all", "--json").json["deleted"] == [1]
 
 

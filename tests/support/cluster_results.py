@@ -1,7 +1,7 @@
 """Generated results of check-cluster, as the ranks write them. The figures are made up."""
 
 from torchrig_runtime.cluster import results
-from torchrig_runtime.cluster.results import Plan
+from torchrig_runtime.cluster.results import ClusterPlan
 from torchrig_runtime.policy import planned
 
 HARDWARE = {"backend": "rocm", "arch": "gfx942", "name": "Generated GPU", "processors": 304, "memory_gb": 192.0}
@@ -27,7 +27,9 @@ def healthy(tflops=600, link=180, bus=150):
 def write_results(folder, nodes, *, gpus=8, usual=None, smoke=None, together=None):
     """`smoke` and `together` give a node's last rank in that step, or None for a node that does not answer."""
     folder.mkdir(exist_ok=True)
-    Plan(str(folder / "no-generation"), "mi300", "2.5.0+rocm6.2", "rocm", on_cpu=False, timeout=300).write(folder)
+    ClusterPlan(str(folder / "no-generation"), "mi300", "2.5.0+rocm6.2", "rocm", on_cpu=False, timeout=300).write(
+        folder
+    )
     report = {"policy": planned("rocm", "gfx942", 196608, False, "linux"), "checks": [], "losses": []}
     report |= {"torch": "2.5.0+rocm6.2", "device": "cuda:0", "passed": True}
     names = [f"gpu{number:04}" for number in range(1, nodes + 1)]

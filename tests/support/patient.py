@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from torchrig.doctor import environment, examine
-from torchrig.doctor.case import Case
+from torchrig.doctor.context import CheckContext
 from torchrig.doctor.host import Host
 from torchrig.machine.model import Gpu, Machine
 from torchrig.store.generation import Generation
@@ -104,7 +104,7 @@ class Patient:
         variables = needed | {name: str(value) for name, value in (variables or {}).items()}
         examined = environment.inspect(self.python, "--python", variables, 60)
         on = on or machine(os="windows" if sys.platform == "win32" else "linux")
-        return Case(on, variables, self.host, examined, folder=self.folder.parent, **options)
+        return CheckContext(on, variables, self.host, examined, folder=self.folder.parent, **options)
 
     def examine(self, on=None, variables=None, *, checks=(), **options):
         return run_checks(self.case(on, variables, **options), *checks)

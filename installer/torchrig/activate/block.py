@@ -1,4 +1,4 @@
-"""An env block: everything that a template needs to write one."""
+"""An env block is the shell code that enters an environment. This gathers what its templates need."""
 
 from __future__ import annotations
 
@@ -14,8 +14,8 @@ from torchrig.store.receipt import Site
 
 
 @dataclass(frozen=True)
-class Job:
-    """The further part of a Slurm job's block."""
+class JobSettings:
+    """What a Slurm job gets on top of the everyday settings."""
 
     profile: profiles.Profile
     section: Section
@@ -52,14 +52,14 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Block:
+class EnvBlock:
     recipe: str
     backend: str
     os: str
     generation: Generation | None  # None: only the settings, for an environment made some other way.
     sections: list[Section]
     modules: tuple[str, ...]
-    job: Job | None
+    job: JobSettings | None
 
     @property
     def settings(self) -> list[Setting]:
@@ -89,7 +89,7 @@ def make(
     devices: Section | None = None,
     slurm: bool = False,
     windows_shell: bool = False,
-) -> Block:
+) -> EnvBlock:
     settings = variables.everyday_settings(recipe, site, os_name)
     if windows_shell:
         settings.setdefault(variables.UTF8.name, variables.UTF8)
@@ -98,11 +98,11 @@ def make(
         overriding = {setting.name for setting in job.section.settings}
         settings = {name: setting for name, setting in settings.items() if name not in overriding}
     sections = variables.sections(settings, generation, devices, os_name)
-    return Block(recipe.name, recipe.backend, os_name, generation, sections, site.modules, job)
+    return EnvBlock(recipe.name, recipe.backend, os_name, generation, sections, site.modules, job)
 
 
-def for_job(recipe: Recipe, site: Site, os_name: str) -> Job:
-    """From the weakest: every job's settings, the recipe's, the profile's, the site's, the site's for jobs."""
+def for_job(recipe: Recipe, site: Site, os_name: str) -> JobSettings:
+    """Later settings override earlier: every job's, the recipe's, the profile's, the site's `env`, `slurm.env`."""
     profile = profiles.load(site.profile or profiles.DEFAULT, recipe.backend)
     settings = dict(profiles.every_job(recipe.backend))
     settings |= {name: item for name, item in variables.from_recipe(recipe.env, os_name).items()
@@ -117,4 +117,4 @@ def for_job(recipe: Recipe, site: Site, os_name: str) -> Job:
     title = f"For jobs, with the {profile.name} profile: {profile.description}"
     section = Section(title, tuple(settings.values()), chosen=True)
     dropped = tuple(item for name, item in advised.items() if name not in {*settings, *site.env})
-    return Job(profile, section, with_placeholders(site.slurm.local_dir or ""), dropped)
+    return JobSettings(profile, section, with_placeholders(site.slurm.local_dir or ""), dropped)

@@ -32,10 +32,10 @@ def compose(prefix: Prefix, generation: Generation, receipt: Receipt) -> dict[Pa
     os_name = receipt.target.os
     devices = variables.usable_devices(receipt)
 
-    def make(**options: bool) -> block.Block:
+    def make(**options: bool) -> block.EnvBlock:
         return block.make(receipt.recipe, receipt.site, os_name, generation=generation, devices=devices, **options)
 
-    way_in = partial(render.template, "dispatch", prefix=prefix, windows=os_name == "windows")
+    entry_script = partial(render.template, "dispatch", prefix=prefix, windows=os_name == "windows")
     own, everyday = generation.own_files, make()
     texts = {generation.scripts / "deactivate.bat": render.template("deactivate.bat")}
     # For the env files' hint. It lies apart because it may hold any letter, and scripts for Windows are ASCII.
@@ -44,10 +44,10 @@ def compose(prefix: Prefix, generation: Generation, receipt: Receipt) -> dict[Pa
         name = render.SHELLS[shell]
         shell_block = make(windows_shell=True) if shell in render.WINDOWS_SHELLS else everyday
         texts[own / name] = render.script(shell_block, shell, in_place=True)
-        texts[prefix.path / name] = way_in(name=name, generation=None)
+        texts[prefix.path / name] = entry_script(name=name, generation=None)
         # Editors and habit use the virtual environment's own script, which has to bring the guard too.
         activate = "activate" if shell == "bash" else name.replace("env", "activate")
-        texts[generation.scripts / activate] = way_in(name=name, generation=generation)
+        texts[generation.scripts / activate] = entry_script(name=name, generation=generation)
     if os_name == "windows":
         texts[prefix.path / TERMINAL] = render.template(TERMINAL)
     else:
@@ -58,7 +58,7 @@ def compose(prefix: Prefix, generation: Generation, receipt: Receipt) -> dict[Pa
             own / render.TASK_PROLOG: render.template(render.TASK_PROLOG, block=job),
             own / "module.tsv": _module_table(everyday),
             prefix.own_files / render.CSH_DEACTIVATE: render.template(render.CSH_DEACTIVATE),
-            prefix.path / "slurm.sh": way_in(name="slurm.sh", generation=None),
+            prefix.path / "slurm.sh": entry_script(name="slurm.sh", generation=None),
             prefix.path / "job.sbatch": sbatch.example_job(prefix, receipt),
             module: render.template("module.tcl", prefix=prefix),
             module.with_name(f"{module.name}.lua"): render.template("module.lua", prefix=prefix),
@@ -71,7 +71,7 @@ def store(texts: dict[Path, str]) -> None:
         _write_if_changed(path, text.replace("\n", "\r\n") if path.suffix == ".bat" else text)
 
 
-def _module_table(made: block.Block) -> str:
+def _module_table(made: block.EnvBlock) -> str:
     """What the two modulefiles read: Lmod's sandbox cannot load a second Lua file. `@` marks a placeholder's field."""
     rows = [["format", "1"], *(["module", name] for name in made.modules)]
     for section in made.sections:
@@ -113,8 +113,8 @@ def next_line(prefix: Prefix) -> str:
     return f"{'.' if shell in ('sh', 'dash') else 'source'} {shlex.quote(str(prefix.path / 'env.sh'))}"
 
 
-def ways_in(prefix: Prefix) -> list[tuple[str, str]]:
-    """For the last screen: each way into the environment under its title, `next_line` first."""
+def activation_choices(prefix: Prefix) -> list[tuple[str, str]]:
+    """For an install's summary: each way to activate, with its title. The first is `next_line`."""
     if sys.platform != "win32":
         return [("To use it", next_line(prefix))]
     (shell, line), (other_shell, other_line) = _windows_lines(prefix)

@@ -25,7 +25,9 @@ class _NotRunnable(RigError):
     exit_code = 126
 
 
-def become(command: list[str], generation: Generation, receipt: Receipt, *, gpus: str | None, slurm: bool) -> NoReturn:
+def exec_inside(
+    command: list[str], generation: Generation, receipt: Receipt, *, gpus: str | None, slurm: bool
+) -> NoReturn:
     """The command gets our standard streams and signals, and its exit status is ours."""
     if slurm and sys.platform == "win32":
         raise InputError("usage", "Windows has no Slurm and no RCCL or NCCL", "leave out --slurm")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from torchrig.activate import quoting
-from torchrig.activate.block import Block
+from torchrig.activate.block import EnvBlock
 from torchrig.activate.entry import PROBLEMS
 from torchrig.activate.model import separator
 from torchrig.store.prefix import Prefix
@@ -49,6 +49,6 @@ def template(name: str, /, **context: Any) -> str:
     return _templates().get_template(f"{name}.j2").render(**context)
 
 
-def script(block: Block, shell: str, *, in_place: bool = False) -> str:
+def script(block: EnvBlock, shell: str, *, in_place: bool = False) -> str:
     """The block in a shell's language. With `in_place` it is going to lie in its generation's own folder."""
     return template(SHELLS[shell], block=block, in_place=in_place)

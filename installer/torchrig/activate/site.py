@@ -24,7 +24,7 @@ _MODULE = re.compile(r"\w[\w.+@/=-]*", re.ASCII)
 
 
 def site_settings(settings: Settings) -> Site:
-    """Only what was given, so that a later config can be laid over it."""
+    """The checked site settings. Defaults are not filled in, so that a later config file can be merged with them."""
     _check_variables("env", settings.env)
     _check_variables("slurm.env", settings.slurm.env)
     check_slurm(settings.slurm)

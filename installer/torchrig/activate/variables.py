@@ -101,7 +101,7 @@ def chosen_devices(gpus: str, backend: str, os_name: str) -> Section:
 def sections(
     settings: Mapping[str, Setting], generation: Generation | None, devices: Section | None, os_name: str
 ) -> list[Section]:
-    """Put the parts in order. The record holds one item for each list, so a site's PATH joins ours."""
+    """The sections in order. Deactivating removes one item from each list, so a site's PATH is joined to ours."""
     settings = dict(settings)
     parts = []
     if generation:

@@ -1,4 +1,4 @@
-"""Talk on stderr, with a full copy in the log file. Results go to stdout through `cli`."""
+"""Messages on stderr, with a full copy in the log file. Results go to stdout through `cli`."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _live_display = threading.Lock()
 
 
 def start_log(folder: Path, name: str) -> None:
-    """Copy all further talk, and every child's command and output, to a new file in `folder`."""
+    """Copy all further messages, and every child's command and output, to a new file in `folder`."""
     global log_path, _log_file
     folder.mkdir(parents=True, exist_ok=True)
     for old in sorted(folder.glob("*.log"))[:-_LOGS_KEPT]:
@@ -62,7 +62,7 @@ def _emit(text: str, *, shown: bool) -> None:
     global _log_file
     text = redact(text)
     if shown:
-        write(text, sys.stderr)  # If nobody can hear it, the work still goes on.
+        write(text, sys.stderr)  # The work goes on even if stderr is closed.
     if _log_file is not None:
         try:
             _log_file.write(f"[{time.strftime('%H:%M:%S')}] {text}\n")

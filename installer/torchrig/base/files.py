@@ -82,7 +82,7 @@ def retry_while_busy(action: Callable[[], _Result], path: Path) -> _Result:
 
 
 def any_length(path: str | Path) -> str:
-    """The path in a form that Windows' limit of 260 characters does not bind. torch's licence texts pass it."""
+    """The path in the form that may exceed Windows' 260 characters, as those of torch's licence texts do."""
     if sys.platform != "win32" or str(path).startswith(_VERBATIM):
         return str(path)
     whole = os.path.abspath(path)

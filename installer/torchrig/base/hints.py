@@ -1,4 +1,4 @@
-"""Spells the commands in hints so that they work when pasted: in any folder, and on the prefix that they are about."""
+"""Writes the commands in hints so that they work when pasted in any folder, and act on the right prefix."""
 
 from __future__ import annotations
 
@@ -15,14 +15,14 @@ from torchrig.base import paths
 
 WITHOUT_PREFIX = ("detect", "recipes", "lock", "bundle", "completion")
 _PACKAGE = Path(__file__).parents[1]
-_SPELT_OUT = re.compile(r"`torchrig ([a-z-]+)([^`]*?)((?: -- [^`]*)?)`")
+_COMMAND_IN_TEXT = re.compile(r"`torchrig ([a-z-]+)([^`]*?)((?: -- [^`]*)?)`")
 
-# What this run acts on, by flag. Every hint repeats it, since the default may be another by the time it is pasted.
-subject: dict[str, Path] = {}
+# This run's --prefix and --config. Every hint repeats them, since the default may change before it is pasted.
+repeated_options: dict[str, Path] = {}
 
 
 def about(prefix: Path) -> None:
-    subject["--prefix"] = prefix
+    repeated_options["--prefix"] = prefix
 
 
 def pasteable(command: Sequence[str | Path]) -> str:
@@ -43,7 +43,7 @@ def tool_command(*arguments: str | Path) -> str:
     """A torchrig command for a hint. Pass a file or folder as a Path, which is made absolute."""
     words = [str(paths.absolute(word)) if isinstance(word, Path) else word for word in arguments]
     end = words.index("--") if "--" in words else len(words)
-    return pasteable([*_launcher(), *words[:end], *_subject_for(words[:end]), *words[end:]])
+    return pasteable([*_launcher(), *words[:end], *_options_for(words[:end]), *words[end:]])
 
 
 def spell(text: str) -> str:
@@ -51,17 +51,17 @@ def spell(text: str) -> str:
 
     def command(found: re.Match[str]) -> str:
         name, options, program = found.groups()
-        added = pasteable(_subject_for([name, *options.split()]))
+        added = pasteable(_options_for([name, *options.split()]))
         return f"`{pasteable(_launcher())} {name}{options}{added and ' '}{added}{program}`"
 
-    return _SPELT_OUT.sub(command, text)
+    return _COMMAND_IN_TEXT.sub(command, text)
 
 
-def _subject_for(words: list[str]) -> list[str | Path]:
+def _options_for(words: list[str]) -> list[str | Path]:
     if not words or words[0] in WITHOUT_PREFIX or "--help" in words:
         return []
     given = {word.partition("=")[0] for word in words}
-    return [word for flag, path in subject.items() if flag not in given for word in (flag, path)]
+    return [word for flag, path in repeated_options.items() if flag not in given for word in (flag, path)]
 
 
 def _launcher() -> list[str | Path]:

@@ -1,4 +1,4 @@
-"""The one door to other programs: argument lists, a time limit and an orderly stop."""
+"""Runs other programs, with logging, a time limit and an orderly stop. All of the tool starts them here."""
 
 from __future__ import annotations
 

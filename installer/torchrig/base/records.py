@@ -14,7 +14,7 @@ _Record = TypeVar("_Record")
 _field_types = cache(get_type_hints)
 
 
-class Sparse:
+class OmitsDefaults:
     """The base of a dataclass whose JSON has no key for a field that is at its default."""
 
 
@@ -25,9 +25,9 @@ class NoUnknownKeys:
 
 
 def to_json(value: object, *, defaults: bool = True) -> Any:
-    """With `defaults=False`, every dataclass is written as a `Sparse` one is."""
+    """With `defaults=False`, every dataclass is written as an `OmitsDefaults` one is."""
     if is_dataclass(value):
-        whole = defaults and not isinstance(value, Sparse)
+        whole = defaults and not isinstance(value, OmitsDefaults)
         kept = (each.name for each in fields(value) if whole or getattr(value, each.name) != _default(each))
         value = {name.removesuffix("_"): getattr(value, name) for name in kept}
     if isinstance(value, dict):

@@ -1,4 +1,4 @@
-"""What a command answers: one value with two renderings."""
+"""A command's result, as text and as JSON."""
 
 from __future__ import annotations
 

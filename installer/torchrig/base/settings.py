@@ -14,12 +14,12 @@ from typing import Any, Literal
 
 from torchrig.base import paths
 from torchrig.base.errors import InputError
-from torchrig.base.records import NoUnknownKeys, Sparse
+from torchrig.base.records import NoUnknownKeys, OmitsDefaults
 from torchrig.base.redact import escape_login
 
 
 @dataclass(frozen=True)
-class SlurmSettings(Sparse, NoUnknownKeys):
+class SlurmSettings(OmitsDefaults, NoUnknownKeys):
     """What a site needs on every job that the tool writes or submits."""
 
     partition: str | None = None

@@ -1,1 +1,1 @@
-"""Clusters: sharing a prefix with other users, and proving every node."""
+"""The tool's side of `check-cluster`: it submits a Slurm job, and judges each node by the results."""

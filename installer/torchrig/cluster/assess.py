@@ -14,18 +14,18 @@ from torchrig.thresholds.judge import Verdict, figure, judge
 from torchrig.thresholds.record import Record
 from torchrig_runtime.cluster import blame, results
 from torchrig_runtime.cluster.blame import Fault
-from torchrig_runtime.cluster.results import COLLECTIVE_ROUNDS, COMPONENTS, SMOKE, Plan, Rank
+from torchrig_runtime.cluster.results import COLLECTIVE_ROUNDS, COMPONENTS, SMOKE, ClusterPlan, Rank
 
 # A policy, not a measurement: how far below its peers a node must be. CPUs and shared networks vary more than GPUs.
 SLOW_RATIO_GPU, SLOW_RATIO_CPU, SLOW_RATIO_LINK = 0.75, 0.4, 0.5
 
 
 @dataclass
-class Node:
+class NodeResult:
     name: str
     gpus: int = 0
     fault: Fault | None = None
-    ranks: list[Rank] = field(default_factory=list)  # Of a collective round that it finished.
+    ranks: list[Rank] = field(default_factory=list)  # Its ranks' results in the collective round that succeeded.
     matmul: Verdict | None = None  # Its slowest GPU's.
     link: float | None = None  # GB/s with the better of its two neighbours.
 
@@ -37,8 +37,8 @@ class Node:
 
 @dataclass
 class Assessment:
-    plan: Plan
-    nodes: list[Node]
+    plan: ClusterPlan
+    nodes: list[NodeResult]
     fault: Fault | None = None  # One that no single node can be blamed for.
     all_reduce: Verdict | None = None
     smoke: SmokeReport | None = None  # One GPU's report, for the receipt.
@@ -57,15 +57,15 @@ class Assessment:
         return not (self.fault or self.failed_components) and all(node.status == "pass" for node in self.nodes)
 
     @property
-    def together(self) -> list[Node]:
+    def together(self) -> list[NodeResult]:
         return [node for node in self.nodes if node.ranks]
 
 
 def assess(folder: Path, records: Sequence[Record], slow_ratio: float | None = None) -> Assessment:
-    plan = Plan.read(folder)
+    plan = ClusterPlan.read(folder)
     smoke = results.read_step(folder, SMOKE)
     faults = blame.after_smoke(smoke)
-    nodes = {name: Node(name, len(ranks or ()), faults.get(name)) for name, ranks in smoke.items()}
+    nodes = {name: NodeResult(name, len(ranks or ()), faults.get(name)) for name, ranks in smoke.items()}
     result = Assessment(plan, list(nodes.values()))
     reports = (rank["smoke"] for ranks in smoke.values() for rank in ranks or () if "smoke" in rank)
     result.smoke = next((from_json(SmokeReport, report) for report in reports), None)
@@ -88,7 +88,7 @@ def assess(folder: Path, records: Sequence[Record], slow_ratio: float | None = N
     return result
 
 
-def _components(folder: Path, plan: Plan) -> list[dict[str, str]]:
+def _components(folder: Path, plan: ClusterPlan) -> list[dict[str, str]]:
     answers = results.read_step(folder, COMPONENTS) if COMPONENTS in results.steps_begun(folder) else {}
     unanswered = {"status": "fail", "detail": "the job ended before it had answered", "output": ""}
     return next(filter(None, answers.values()), [{"name": name, **unanswered} for name in plan.components])
@@ -112,7 +112,7 @@ def _usual(
     return {key: statistics.median_high(group) for key, group in values.items()}
 
 
-def _judge_gpus(nodes: list[Node], records: Sequence[Record], ratio: float) -> None:
+def _judge_gpus(nodes: list[NodeResult], records: Sequence[Record], ratio: float) -> None:
     usual = _usual([rank for node in nodes for rank in node.ranks], _kind, lambda rank: _speed(rank["matmul"]))
     for node in nodes:
         shares = [_speed(rank["matmul"]) / usual[_kind(rank)] for rank in node.ranks]
@@ -128,7 +128,7 @@ def _judge_gpus(nodes: list[Node], records: Sequence[Record], ratio: float) -> N
             )
 
 
-def _judge_links(nodes: list[Node], ratio: float) -> None:
+def _judge_links(nodes: list[NodeResult], ratio: float) -> None:
     linked = [node for node in nodes if node.ranks[0]["links"]]
     for node in linked:
         node.link = max(map(_speed, node.ranks[0]["links"]))

@@ -24,7 +24,7 @@ from torchrig.store.prefix import Prefix
 from torchrig.store.receipt import Receipt, Site
 from torchrig.thresholds.record import Record
 from torchrig_runtime.cluster import results
-from torchrig_runtime.cluster.results import SMOKE, Plan
+from torchrig_runtime.cluster.results import SMOKE, ClusterPlan
 from torchrig_runtime.smoke import NEVER_EXCUSED, OPTIONAL_PACKAGES
 
 SCRIPT, LOG = "job.sh", "job.log"
@@ -32,9 +32,9 @@ SCRIPT, LOG = "job.sh", "job.log"
 
 def make_plan(
     generation: Generation, receipt: Receipt, *, on_cpu: bool, timeout: float, srun_options: list[str]
-) -> Plan:
+) -> ClusterPlan:
     faults = receipt.recipe.known_faults
-    return Plan(
+    return ClusterPlan(
         generation=str(generation.path),
         recipe=receipt.recipe_name,
         torch=receipt.torch,
@@ -50,7 +50,7 @@ def make_plan(
 
 
 def script(generation: Generation, receipt: Receipt, site: Site, folder: Path) -> str:
-    """It holds the block that users' jobs get, so that is proven too."""
+    """The job's script. It holds the same env block as users' jobs, so the check covers that too."""
     made = block.make(receipt.recipe, site, receipt.target.os, generation=generation, slurm=True)
     return render.template("check.sbatch", block=render.script(made, "bash"), folder=folder, generation=generation)
 
@@ -74,7 +74,7 @@ def run_in_allocation(folder: Path) -> None:
 
 def read(folder: Path, records: Sequence[Record], slow_ratio: float | None) -> assess.Assessment:
     try:
-        Plan.read(folder)
+        ClusterPlan.read(folder)
         if results.steps_begun(folder) and any((folder / SMOKE / "nodes").glob("*.json")):
             return assess.assess(folder, records, slow_ratio)
     except (OSError, ValueError, KeyError, TypeError, AttributeError, IndexError, ZeroDivisionError) as error:

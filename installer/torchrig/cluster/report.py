@@ -8,7 +8,7 @@ from typing import Any
 
 from torchrig.base import console, records
 from torchrig.cluster import hostlist
-from torchrig.cluster.assess import Assessment, Node
+from torchrig.cluster.assess import Assessment, NodeResult
 from torchrig.store.receipt import SmokeCheck
 from torchrig.thresholds.judge import figure
 
@@ -51,7 +51,7 @@ def table(result: Assessment, *, every_node: bool = False) -> str:
     if every_node or len(result.nodes) <= _FULL_TABLE:
         return console.table(rows + [_row([node], unit) for node in result.nodes])
     # Nodes with the same trouble share a row. The largest groups come first: they point at a common cause.
-    groups: dict[tuple[str, str], list[Node]] = {}
+    groups: dict[tuple[str, str], list[NodeResult]] = {}
     for node in result.nodes:
         groups.setdefault((node.status, node.fault.reason if node.fault else ""), []).append(node)
     troubled = sorted(
@@ -63,7 +63,7 @@ def table(result: Assessment, *, every_node: bool = False) -> str:
     return console.table(rows + [_row(group, unit) for group in groups.values() if not group[0].fault])
 
 
-def _row(nodes: list[Node], unit: str) -> list[str]:
+def _row(nodes: list[NodeResult], unit: str) -> list[str]:
     names, fault = hostlist.compress(node.name for node in nodes), nodes[0].fault
     if len(nodes) > 1 and (len(names) > _NAMES_WIDTH or not fault):
         names = f"{len(nodes)} nodes" + (f" from {nodes[0].name}" if fault else "")

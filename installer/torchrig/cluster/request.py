@@ -11,18 +11,18 @@ from torchrig.base.errors import Finding, InputError, suggestion
 from torchrig.base.settings import SlurmSettings
 from torchrig.cluster import hostlist, slurm
 from torchrig_runtime.cluster.job import GRACE_SECONDS
-from torchrig_runtime.cluster.results import STEPS, Plan
+from torchrig_runtime.cluster.results import STEPS, ClusterPlan
 
 
 @dataclass(frozen=True)
-class Selection:
+class NodeChoice:
     count: int | None = None
     nodelist: str | None = None
     exclude: str | None = None
     options: tuple[str, ...] = ()  # Further words for sbatch.
 
 
-def options(plan: Plan, site: SlurmSettings, selection: Selection) -> list[str]:
+def options(plan: ClusterPlan, site: SlurmSettings, selection: NodeChoice) -> list[str]:
     """The sbatch options. The site's come last, since the last of two wins."""
     given = [word for option in site.options for word in sbatch.words(option)] + list(selection.options)
     # The request names its nodes, so it has to heed whatever else narrows them.
@@ -51,8 +51,8 @@ def options(plan: Plan, site: SlurmSettings, selection: Selection) -> list[str]:
 
 
 def _candidates(
-    partition: str | None, selection: Selection, reservation: str | None, *, needs_gpus: bool
-) -> list[slurm.Node]:
+    partition: str | None, selection: NodeChoice, reservation: str | None, *, needs_gpus: bool
+) -> list[slurm.SlurmNode]:
     everything = slurm.nodes()
     partitions = sorted({node.partition for node in everything})
     for name in set(partition.split(",") if partition else ()) - set(partitions):
@@ -85,7 +85,7 @@ def _candidates(
     return usable
 
 
-def _gpus_on_each(nodes: list[slurm.Node]) -> int:
+def _gpus_on_each(nodes: list[slurm.SlurmNode]) -> int:
     fewest = min(node.gpus for node in nodes)
     if larger := [node.name for node in nodes if node.gpus > fewest]:
         message = f"the job takes {fewest} GPUs on each node, and some have more"

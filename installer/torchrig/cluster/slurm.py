@@ -19,7 +19,7 @@ _NEVER = re.compile(r"Partition(NodeLimit|TimeLimit|Config)|BadConstraints|Inval
 
 
 @dataclass(frozen=True)
-class Node:
+class SlurmNode:
     name: str
     partition: str
     in_default_partition: bool
@@ -31,7 +31,7 @@ class Node:
         """A `*` means that it does not respond. Other marks, as for power saving, do not keep a job off it."""
         return self.state.rstrip("~#%!+-") in _USABLE
 
-    def within_reservation(self) -> Node:
+    def within_reservation(self) -> SlurmNode:
         """As a job of its reservation finds it. `$` marks a node that is reserved for maintenance."""
         return replace(self, state=re.sub("^(maint|reserved)", "idle", self.state).replace("$", ""))
 
@@ -51,17 +51,17 @@ def _ask(*command: str) -> str:
     return finished.stdout
 
 
-def parse_nodes(listing: str) -> list[Node]:
+def parse_nodes(listing: str) -> list[SlurmNode]:
     nodes = []
     for line in listing.splitlines():
         name, partition, state, gres = line.strip().split("|")
         # As in gpu:mi300x:8(S:0-1),shard:16.
         counts = re.findall(r"(?:^|,)gpu:(?:[^:,]+:)?(\d+)(?=,|$)", re.sub(r"\(.*?\)", "", gres))
-        nodes.append(Node(name, partition.rstrip("*"), partition.endswith("*"), state, sum(map(int, counts))))
+        nodes.append(SlurmNode(name, partition.rstrip("*"), partition.endswith("*"), state, sum(map(int, counts))))
     return nodes
 
 
-def nodes() -> list[Node]:
+def nodes() -> list[SlurmNode]:
     """One entry for each node in each of its partitions."""
     return parse_nodes(_ask("sinfo", "--noheader", "--Node", "--all", "--format=%N|%P|%T|%G"))
 

@@ -92,7 +92,7 @@ def _run_job(args: argparse.Namespace, settings: Settings) -> Path | Result:
     console.report(*block.for_job(receipt.recipe, chosen, receipt.target.os).findings)
     srun_options = [f"--gpus-per-node={args.gpus_per_node}"] if in_job and args.gpus_per_node else []
     plan = check.make_plan(generation, receipt, on_cpu=args.cpu, timeout=args.timeout, srun_options=srun_options)
-    selection = request.Selection(args.nodes, args.nodelist, args.exclude, tuple(args.sbatch))
+    selection = request.NodeChoice(args.nodes, args.nodelist, args.exclude, tuple(args.sbatch))
     options = [] if in_job else request.options(plan, chosen.slurm, selection)
     if args.dry_run:
         text = "would run in this allocation" if in_job else hints.pasteable(["sbatch", *options, check.SCRIPT])

@@ -14,8 +14,8 @@ from torchrig.base.result import Result
 from torchrig.base.settings import Settings
 from torchrig.commands import options
 from torchrig.doctor import environment, report
-from torchrig.doctor.case import DEFAULT_TIMEOUT, Case
 from torchrig.doctor.checks import masks
+from torchrig.doctor.context import DEFAULT_TIMEOUT, CheckContext
 from torchrig.doctor.examine import CHECKS, examine, select, summary
 from torchrig.doctor.host import Host
 from torchrig.explain import logs
@@ -86,16 +86,16 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     examining = args.log is None or bool(args.python or args.prefix or args.check)
     if examining or args.report or args.machine:
         recording = _recording(args)
-        case = _case(args, settings, recording, examining)
+        context = _context(args, settings, recording, examining)
     if examining:
-        examination = examine(case, select([name for names in args.check for name in names.split(",")]))
+        examination = examine(context, select([name for names in args.check for name in names.split(",")]))
         findings += examination.findings
-        data |= {"environment": case.examined and case.examined.to_json(), "checks": examination.checks}
-        opening.append(_heading(case))
+        data |= {"environment": context.examined and context.examined.to_json(), "checks": examination.checks}
+        opening.append(_heading(context))
         closing.append(_verdict(examination.findings, examination.checks))
     data = {"findings": [finding.to_json() for finding in findings], **data}
     if args.report:
-        report.write(args.report, data, case, recording)
+        report.write(args.report, data, context, recording)
         console.say(f"wrote {args.report}; read it before you send it")
     text = "\n\n".join([*opening, *(f"{finding.render()}\ncode: {finding.code}" for finding in findings), *closing])
     return Result(data, text, int(any(finding.severity == "error" for finding in findings)))
@@ -128,7 +128,7 @@ def _recording(args: argparse.Namespace) -> Recording:
     return report.recorded_machine(args.machine) if args.machine and args.machine.is_file() else gather(args.machine)
 
 
-def _case(args: argparse.Namespace, settings: Settings, recording: Recording, examining: bool) -> Case:
+def _context(args: argparse.Namespace, settings: Settings, recording: Recording, examining: bool) -> CheckContext:
     machine, variables = interpret(recording), dict(os.environ)
     found = environment.locate(args.python, settings.prefix, variables) if examining else None
     examined = environment.inspect(*found, variables, max(args.timeout, 10)) if found else None
@@ -136,13 +136,13 @@ def _case(args: argparse.Namespace, settings: Settings, recording: Recording, ex
         hints.about(examined.generation.path.parents[1])
     if examined and examined.receipt and not {masks.ROCR, masks.HIP, masks.CUDA, "SLURM_JOB_ID"} & set(variables):
         variables |= examined.receipt.device_env  # As its env files would.
-    return Case(machine, variables, Host(), examined, timeout=args.timeout, may_import=not args.quick)
+    return CheckContext(machine, variables, Host(), examined, timeout=args.timeout, may_import=not args.quick)
 
 
-def _heading(case: Case) -> str:
-    rows = [["system", describe_system(case.machine)]]
-    rows += [["gpu", line] for line in describe_gpus(case.machine) or ["none found"]]
-    if examined := case.examined:
+def _heading(context: CheckContext) -> str:
+    rows = [["system", describe_system(context.machine)]]
+    rows += [["gpu", line] for line in describe_gpus(context.machine) or ["none found"]]
+    if examined := context.examined:
         rows.append(["python", f"{examined.python} {examined.version} ({examined.chosen_by})"])
         for module in examined.origins:
             dist = examined.installed.get(module.replace("_", "-"))

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 def ends_like_a_folder(text: str) -> bool:
-    """Ask before the text becomes a Path, which forgets a closing slash."""
+    """Takes text, because a Path drops a closing slash."""
     return os.path.basename(text) in ("", ".", "..")
 
 

@@ -33,4 +33,4 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     generation = prefixes.find(settings.prefix).active()
     receipt = entry.check(generation)
     receipt = replace(receipt, site=site.overlaid(receipt.site, site.site_settings(settings)))
-    launch.become(command, generation, receipt, gpus=args.gpus, slurm=args.slurm)
+    launch.exec_inside(command, generation, receipt, gpus=args.gpus, slurm=args.slurm)

@@ -43,7 +43,9 @@ def _with_components(proof: Proof, generation: Generation, receipt: Receipt, set
     return replace(proof, smoke=smoke, failure=replace(finding, message=f"{failed.name}: {finding.message}"))
 
 
-def _with_way_out(proof: Proof, generation: Generation, receipt: Receipt, settings: Settings, prefix: Prefix) -> Proof:
+def _with_workaround_hint(
+    proof: Proof, generation: Generation, receipt: Receipt, settings: Settings, prefix: Prefix
+) -> Proof:
     """An install that saw no GPU could not learn which workarounds it needs."""
     found = proof.failure and fallback.find(generation, receipt, settings, proof)
     if not (proof.failure and found):
@@ -68,7 +70,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     with console.step(f"Proving generation {generation.number} on {gpu.name if gpu else 'the CPU'}"):
         proof = prove(generation, aimed, settings, on_gpu=gpu is not None)
     if gpu and receipt.status == "unproven":
-        proof = _with_way_out(proof, generation, aimed, settings, prefix)
+        proof = _with_workaround_hint(proof, generation, aimed, settings, prefix)
     if gpu and proof.passed and receipt.components:
         proof = _with_components(proof, generation, receipt, settings)
     if not proof.passed:

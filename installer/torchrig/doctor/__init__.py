@@ -1,1 +1,1 @@
-"""Names the cause and the cure: for a machine, an environment, a shell or a log."""
+"""Finds what is wrong with a machine, an environment or a shell, and says how to mend it."""

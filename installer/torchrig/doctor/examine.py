@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from torchrig.base.errors import Finding, InputError, suggestion
-from torchrig.doctor.case import Case, Skipped
 from torchrig.doctor.checks import fit, imports, layer, masks, shadowing, system, variables, versions, windows
+from torchrig.doctor.context import CheckContext, Skipped
 from torchrig.explain.privacy import without_credentials
 
-Check = Callable[[Case], Iterable[Finding]]
+Check = Callable[[CheckContext], Iterable[Finding]]
 
 # In the order of cause and effect: a shadowed torch makes the build wrong, and a wrong build fails at import.
 CHECKS: dict[str, Check] = {
@@ -83,11 +83,11 @@ def select(names: list[str]) -> list[str]:
     return [name for name in CHECKS if name in names or not names]
 
 
-def examine(case: Case, names: list[str]) -> Examination:
+def examine(context: CheckContext, names: list[str]) -> Examination:
     result = Examination()
     for name in names:
         try:
-            found = list(CHECKS[name](case))
+            found = list(CHECKS[name](context))
         except (Skipped, OSError) as reason:  # One unreadable file must not cost the other checks.
             result.checks.append({"name": name, "status": "skip", "detail": str(reason)})
             continue
@@ -101,7 +101,7 @@ def examine(case: Case, names: list[str]) -> Examination:
 
 
 def _add(findings: list[Finding], new: Finding, from_probe: bool) -> None:
-    """Say each fault once: what a probe runs into becomes evidence for the finding that foresaw it."""
+    """Report each fault once: a probe's finding that repeats an earlier check's is merged into that one."""
     for position, earlier in enumerate(findings if from_probe else ()):
         # Any number of packages can fail in these two ways, each for itself.
         same_subject = new.code not in ("addon-import", "extension-mismatch") or (

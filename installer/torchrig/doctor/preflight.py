@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from torchrig.base.errors import Finding
-from torchrig.doctor.case import Case, Skipped
 from torchrig.doctor.checks import masks, system, variables, windows
+from torchrig.doctor.context import CheckContext, Skipped
 from torchrig.doctor.host import Host
 from torchrig.machine.model import Machine
 from torchrig.plan.choice import Choice
@@ -32,12 +32,12 @@ def preflight(
     """Errors stop the install, and come first. This host and shell say nothing about a recorded machine."""
     if machine.recorded:
         return []
-    case = Case(machine, environ, host or Host(), planned=choice.recipe)
+    context = CheckContext(machine, environ, host or Host(), planned=choice.recipe)
     on_gpu, gpu_build = choice.gpu is not None, choice.recipe.backend != "cpu"
     findings = []
     for check in (*_FOR_THE_PROOF * on_gpu, *_FOR_GPU_BUILDS * gpu_build, *_FOR_ALL):
         with suppress(Skipped, OSError):
-            for finding in check(case):
+            for finding in check(context):
                 stops = check in _FOR_THE_PROOF and finding.severity == "error"
                 told = finding.code == "arch-override" and not stops  # Detection warns of any override.
                 if finding.severity != "note" and not told:

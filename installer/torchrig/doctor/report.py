@@ -1,4 +1,4 @@
-"""The file that goes with a bug report: all that a maintainer needs, and nothing that says whose it is."""
+"""The file that goes with a bug report: what a maintainer needs, without names or secrets."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from torchrig.base.errors import InputError
 from torchrig.base.files import read_user_text, write_atomic
 from torchrig.base.records import to_json
 from torchrig.base.redact import redact_values
-from torchrig.doctor.case import Case
+from torchrig.doctor.context import CheckContext
 from torchrig.explain.privacy import Anonymiser, is_secret
 from torchrig.machine.recording import Recording
 
@@ -40,28 +40,28 @@ def check_destination(path: Path) -> None:
         raise InputError("report-exists", f"{path} exists and is not a report", "give --report a new file name")
 
 
-def write(path: Path, answer: dict[str, Any], case: Case, recording: Recording) -> None:
-    environment = case.examined
+def write(path: Path, answer: dict[str, Any], context: CheckContext, recording: Recording) -> None:
+    environment = context.examined
     receipt = environment.receipt if environment else None
     details = {
         **answer,
         "recorded_machine": recording.files,
         "variables": {
             name: value
-            for name, value in sorted(case.variables.items())
+            for name, value in sorted(context.variables.items())
             if name.startswith(_VARIABLES) and not is_secret(name)
         },
         "sys_path": list(map(str, environment.path)) if environment else [],
         "receipt": receipt
         and {"recipe": receipt.recipe_name, "status": receipt.status, "smoke": to_json(receipt.smoke)},
     }
-    if case.machine.os == "linux" and not case.machine.recorded:
-        host = case.shell_host
+    if context.machine.os == "linux" and not context.machine.recorded:
+        host = context.shell_host
         details["host"] = {"memlock": host.memlock, "rdma_devices": host.rdma_devices}
     # Versions are left as they are: 10.3.5.147 is cuRAND's and not an address.
     packages = {dist.name: dist.version for dist in environment.installed.values()} if environment else {}
     head = {"kind": _KIND, "format": REPORT_FORMAT, "torchrig": __version__}
-    anonymous = redact_values(details, Anonymiser(case.variables).text)
+    anonymous = redact_values(details, Anonymiser(context.variables).text)
     content = head | anonymous | {"packages": dict(sorted(packages.items()))}
     write_atomic(path, json.dumps(content, indent=1) + "\n")
 

@@ -1,4 +1,4 @@
-"""What others have reported of a torch build, and no short run would show."""
+"""Faults that others have reported in a torch build, and that take too long to show in a smoke run."""
 
 from __future__ import annotations
 

@@ -13,7 +13,7 @@ from functools import cached_property
 from itertools import islice
 from typing import BinaryIO, Literal
 
-from torchrig.explain.signatures import Phrase, Signature, fold, outline, signatures
+from torchrig.explain.signatures import Phrase, Signature, letters, plain_words, signatures
 
 WINDOW_BYTES = 2**18
 _CONTEXT_BYTES = 2**13  # Carried into the next window, for the traceback above a match.
@@ -41,7 +41,7 @@ Outcome = Literal["failed", "retried", "recovered"]
 
 
 @dataclass(frozen=True)
-class Sighting:
+class MatchedLine:
     line_number: int
     line: str
     fields: dict[str, str] = field(default_factory=dict)
@@ -50,10 +50,10 @@ class Sighting:
 
 
 @dataclass
-class Scan:
-    sightings: dict[Signature, Sighting] = field(default_factory=dict)
+class ScanResult:
+    matched_lines: dict[Signature, MatchedLine] = field(default_factory=dict)
     ruled_out: set[Signature] = field(default_factory=set)
-    unknown_error: Sighting | None = None  # The first exception that no signature accounts for.
+    unknown_error: MatchedLine | None = None  # The first exception that no signature accounts for.
     lines: int = 0
 
 
@@ -68,10 +68,10 @@ class _Window:
 
     @cached_property
     def distinct(self) -> bytes:
-        return b" ".join(dict.fromkeys(fold(self.text).split(b"\n")))
+        return b" ".join(dict.fromkeys(plain_words(self.text).split(b"\n")))
 
     @cached_property
-    def outline(self) -> bytes:
+    def letters(self) -> bytes:
         return self.distinct.translate(None, b" ")
 
     def line_at(self, match: re.Match[bytes]) -> bytes:
@@ -80,8 +80,8 @@ class _Window:
         start = max(before.rfind(b"\n"), before.rfind(b"\r")) + 1
         return before[start:] + self.text[match.start() : match.end()] + (after.splitlines() or [b""])[0]
 
-    def sighting(self, match: re.Match[bytes]) -> Sighting:
-        return Sighting(
+    def matched(self, match: re.Match[bytes]) -> MatchedLine:
+        return MatchedLine(
             self.first_line + self.text.count(b"\n", 0, match.start()),
             _printable(self.line_at(match)),
             {name: _printable(self.text[slice(*match.span(name))]) for name in match.groupdict()},
@@ -118,31 +118,33 @@ def _windows(stream: BinaryIO) -> Iterator[_Window]:
         carried = text[cut:]
 
 
-def _owner(line: bytes) -> Signature | None:
-    line_outline, lowered = outline(line), line.lower()
+def _signature_of(line: bytes) -> Signature | None:
+    line_letters, lowered = letters(line), line.lower()
     for signature in signatures():
         for phrase in signature.says:
-            if phrase.outlines[0] in line_outline and phrase.pattern.search(lowered):
+            if phrase.piece_letters[0] in line_letters and phrase.pattern.search(lowered):
                 return signature
     return None
 
 
-def _first_sighting(signature: Signature, phrases: list[Phrase], window: _Window, *, failed: bool) -> Sighting | None:
-    """Among the lines at which the program failed, or else among those at which it went on."""
+def _first_matched_line(
+    signature: Signature, phrases: list[Phrase], window: _Window, *, failed: bool
+) -> MatchedLine | None:
+    """With `failed`, only lines at which the program failed count; without, only those at which it went on."""
     earliest = None
     for phrase in phrases:
         for match in islice(phrase.pattern.finditer(window.lowered), _MATCHES_PER_WINDOW):
             line = window.line_at(match)
             if (_outcome(line) == "failed") != failed or _SOURCE_CODE.search(line) or window.only_mentions(match):
                 continue
-            if _owner(line) is signature:
+            if _signature_of(line) is signature:
                 earliest = match if earliest is None or match.start() < earliest.start() else earliest
                 break
-    return window.sighting(earliest) if earliest else None
+    return window.matched(earliest) if earliest else None
 
 
-def scan(stream: BinaryIO) -> Scan:
-    found = Scan()
+def scan(stream: BinaryIO) -> ScanResult:
+    found = ScanResult()
     vocabulary = {word for signature in signatures() for p in signature.says + signature.unless for word in p.words}
     exceptions_left = _EXCEPTIONS_EXAMINED
     window = _Window(b"", 1)
@@ -154,9 +156,9 @@ def scan(stream: BinaryIO) -> Scan:
     return found
 
 
-def _note_signatures(found: Scan, window: _Window, words: set[bytes]) -> None:
+def _note_signatures(found: ScanResult, window: _Window, words: set[bytes]) -> None:
     def possible(phrases: tuple[Phrase, ...]) -> list[Phrase]:
-        return [phrase for phrase in phrases if phrase.words <= words and phrase.may_be_in(window.outline)]
+        return [phrase for phrase in phrases if phrase.words <= words and phrase.may_be_in(window.letters)]
 
     for signature in signatures():
         if signature in found.ruled_out:
@@ -164,22 +166,22 @@ def _note_signatures(found: Scan, window: _Window, words: set[bytes]) -> None:
         if signature.unless and any(phrase.pattern.search(window.lowered) for phrase in possible(signature.unless)):
             found.ruled_out.add(signature)
             continue
-        earlier = found.sightings.get(signature)
+        earlier = found.matched_lines.get(signature)
         if (earlier and earlier.outcome == "failed") or not (phrases := possible(signature.says)):
             continue
-        sighting = _first_sighting(signature, phrases, window, failed=True)
-        if not (sighting or earlier or signature.symptom):
-            sighting = _first_sighting(signature, phrases, window, failed=False)
-        if sighting:
-            found.sightings[signature] = sighting
+        matched = _first_matched_line(signature, phrases, window, failed=True)
+        if not (matched or earlier or signature.symptom):
+            matched = _first_matched_line(signature, phrases, window, failed=False)
+        if matched:
+            found.matched_lines[signature] = matched
 
 
-def _note_unknown_error(found: Scan, window: _Window, limit: int) -> int:
+def _note_unknown_error(found: ScanResult, window: _Window, limit: int) -> int:
     """Returns how many exceptions it looked at."""
     if b"rror: " not in window.text and b"xception: " not in window.text:
         return 0
     # Nearly all are other ranks repeating what has been seen, which is quickly told.
-    repeated = [phrase.pattern for signature in found.sightings for phrase in signature.says]
+    repeated = [phrase.pattern for signature in found.matched_lines for phrase in signature.says]
     examined = 0
     for match in islice(_EXCEPTION.finditer(window.text), limit):
         examined += 1
@@ -187,7 +189,7 @@ def _note_unknown_error(found: Scan, window: _Window, limit: int) -> int:
         lowered = line.lower()
         if any(pattern.search(lowered) for pattern in repeated) or _HANDLED.search(line[: line.find(match[0])]):
             continue
-        if not _SOURCE_CODE.search(line) and _outcome(line) == "failed" and not _owner(line):
-            found.unknown_error = window.sighting(match)
+        if not _SOURCE_CODE.search(line) and _outcome(line) == "failed" and not _signature_of(line):
+            found.unknown_error = window.matched(match)
             break
     return examined

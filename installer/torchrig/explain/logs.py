@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from torchrig.base.errors import Finding
 from torchrig.explain import log_scan
-from torchrig.explain.log_scan import Sighting
+from torchrig.explain.log_scan import MatchedLine
 from torchrig.explain.privacy import without_credentials
 from torchrig.explain.signatures import Signature
 
@@ -30,9 +30,9 @@ def explain(text: str) -> list[Finding]:
 
 def explain_stream(stream: BinaryIO) -> Explanation:
     scan = log_scan.scan(stream)
-    seen = {signature: sighting for signature, sighting in scan.sightings.items() if signature not in scan.ruled_out}
+    seen = {signature: matched for signature, matched in scan.matched_lines.items() if signature not in scan.ruled_out}
     explained = {code for signature in seen if seen[signature].outcome != "recovered" for code in signature.explains}
-    seen = _without_passing_errors({each: seen[each] for each in seen if each.code not in explained})
+    seen = _demote_survived_errors({each: seen[each] for each in seen if each.code not in explained})
     ranked = sorted(seen, key=lambda signature: (signature.severity != "error", seen[signature].line_number))
     causes = [signature for signature in ranked if not signature.symptom]
     symptoms = [signature for signature in ranked if signature.symptom]
@@ -50,22 +50,22 @@ def explain_stream(stream: BinaryIO) -> Explanation:
     return Explanation(list(by_code.values()), scan.lines, unknown)
 
 
-def _without_passing_errors(seen: dict[Signature, Sighting]) -> dict[Signature, Sighting]:
-    """What the program got over is a warning, and so is what it tried again before something else ended it."""
+def _demote_survived_errors(seen: dict[Signature, MatchedLine]) -> dict[Signature, MatchedLine]:
+    """An error becomes a warning if the program recovered, or if it retried and then failed for another cause."""
     ended = any(seen[each].outcome == "failed" and each.severity == "error" and not each.symptom for each in seen)
     passing = ("recovered", "retried") if ended else ("recovered",)
     return {
-        replace(signature, severity="warning") if sighting.outcome in passing else signature: sighting
-        for signature, sighting in seen.items()
+        replace(signature, severity="warning") if matched.outcome in passing else signature: matched
+        for signature, matched in seen.items()
     }
 
 
-def _finding(signature: Signature, sighting: Sighting) -> Finding:
-    fields = {**sighting.fields, "tool": "torchrig", "importer": _importer(sighting.above)}
+def _finding(signature: Signature, matched: MatchedLine) -> Finding:
+    fields = {**matched.fields, "tool": "torchrig", "importer": _importer(matched.above)}
     if "cuda_number" in fields:
         fields["cuda_number"] = cuda_release(int(fields["cuda_number"]))
     cause, cure = (without_credentials(text.format_map(fields)) for text in (signature.cause, signature.cure))
-    return Finding(signature.code, signature.severity, cause, cure, _evidence(sighting))
+    return Finding(signature.code, signature.severity, cause, cure, _evidence(matched))
 
 
 def cuda_release(number: int) -> str:
@@ -79,15 +79,15 @@ def _importer(above: str) -> str:
     return next((name for name in reversed(packages) if name != "torch"), "the package named in the traceback")
 
 
-def _evidence(sighting: Sighting) -> str:
-    return f"line {sighting.line_number}: {without_credentials(sighting.line)}"
+def _evidence(matched: MatchedLine) -> str:
+    return f"line {matched.line_number}: {without_credentials(matched.line)}"
 
 
-def _first_failure(sighting: Sighting) -> Finding:
+def _first_failure(matched: MatchedLine) -> Finding:
     return Finding(
         "first-failure",
         "error",
         "one process raised an exception that torchrig has no signature for, and the other errors only follow from it",
-        f"read the traceback that ends at line {sighting.line_number}",
-        _evidence(sighting),
+        f"read the traceback that ends at line {matched.line_number}",
+        _evidence(matched),
     )

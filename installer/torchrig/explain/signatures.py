@@ -1,4 +1,4 @@
-"""Log signatures: the phrases of data/signatures.yaml, made ready for searching bytes."""
+"""Log signatures: the phrases of signatures.yaml, made ready for searching bytes."""
 
 from __future__ import annotations
 
@@ -25,14 +25,14 @@ _LETTERS_ONLY = bytes(
 )
 
 
-def fold(text: bytes) -> bytes:
+def plain_words(text: bytes) -> bytes:
     """Lower-case words without digits, so that the same line from another rank or second is the same line."""
     return text.translate(_LETTERS_ONLY, string.digits.encode())
 
 
-def outline(text: bytes) -> bytes:
+def letters(text: bytes) -> bytes:
     """Only the letters, which survive any wrapping."""
-    return fold(text).translate(None, b" \n")
+    return plain_words(text).translate(None, b" \n")
 
 
 @dataclass(frozen=True)
@@ -50,14 +50,14 @@ class Phrase:
     @cached_property
     def words(self) -> frozenset[bytes]:
         """Whole words that any matching text holds."""
-        words = b"*".join(fold(piece.encode()) for piece in self._pieces[::2]).split()
+        words = b"*".join(plain_words(piece.encode()) for piece in self._pieces[::2]).split()
         whole = [word for word in words if b"*" not in word]  # A gap or a field may continue a word.
         # Interleaved output may run into the first word, which a long phrase can spare.
         return frozenset(whole[1:] if len(whole) > 3 else whole)
 
     @cached_property
-    def outlines(self) -> list[bytes]:
-        return sorted((outline(piece.encode()) for piece in self._pieces[::2]), key=len, reverse=True)
+    def piece_letters(self) -> list[bytes]:
+        return sorted((letters(piece.encode()) for piece in self._pieces[::2]), key=len, reverse=True)
 
     @cached_property
     def pattern(self) -> re.Pattern[bytes]:
@@ -73,8 +73,8 @@ class Phrase:
                 parts.append(_GAP if piece == "..." else f"(?P<{name}>{self.fields.get(name, _FIELD)})")
         return re.compile("".join(parts).encode())
 
-    def may_be_in(self, text_outline: bytes) -> bool:
-        return all(piece in text_outline for piece in self.outlines)
+    def may_be_in(self, text_letters: bytes) -> bool:
+        return all(piece in text_letters for piece in self.piece_letters)
 
 
 @dataclass(frozen=True, eq=False)

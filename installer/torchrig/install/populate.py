@@ -149,7 +149,7 @@ def admit(draft: Draft, distribution: Distribution, *, just_unpacked: bool = Fal
     disabled = not first.programs <= taken.programs
     if not hashed or disabled or any(payload.get(path) != tuple(entry) for path, entry in first.files.items()):
         hashes = {(path, entry[2]) for path, entry in payload.items()}
-        edited = any((path, fingerprint.respelled(entry[2])) not in hashes for path, entry in first.files.items())
+        edited = any((path, fingerprint.standard_hash(entry[2])) not in hashes for path, entry in first.files.items())
         if (edited or disabled) and not just_unpacked:
             return False
         forget(draft, distribution)

@@ -11,7 +11,7 @@ from torchrig.machine import recording as names
 from torchrig.machine.bus import Card
 from torchrig.machine.model import Gpu
 from torchrig.machine.recording import Recording
-from torchrig.machine.rocm_nodes import Node
+from torchrig.machine.rocm_nodes import RocmNode
 
 _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 
@@ -25,7 +25,7 @@ def find_on_linux(recording: Recording, cards: list[Card]) -> tuple[list[Gpu], l
     devices = rocm_nodes.by_device(recording, rocminfo)
     if not (devices or cards):
         return [], _unidentified(rocminfo)
-    listed = [(_whole(recording, nodes), nodes[0].render_node) for nodes in devices]
+    listed = [(_whole_device(recording, nodes), nodes[0].render_node) for nodes in devices]
     judged = [(gpu, _access(recording, rocminfo, gpu, render_node)) for gpu, render_node in listed]
     # Where some GPUs of a kind are in reach, the rest belong to other jobs or containers.
     in_reach = {gpu.arch for gpu, problem in judged if problem is None}
@@ -42,7 +42,7 @@ def find_on_linux(recording: Recording, cards: list[Card]) -> tuple[list[Gpu], l
     return gpus, found + [problems.overridden(f"HSA_OVERRIDE_GFX_VERSION ({n.posing_as})", n.gpu) for n in posing]
 
 
-def _whole(recording: Recording, nodes: list[Node]) -> Gpu:
+def _whole_device(recording: Recording, nodes: list[RocmNode]) -> Gpu:
     gpu = replace(nodes[0].gpu, partitions=len(nodes), pci=nodes[0].pci)
     own, shared = bus.sysfs_pools(recording, gpu.pci)
     reported = sum(node.gpu.memory_mib or 0 for node in nodes)

@@ -90,7 +90,7 @@ def chip_of(windows_id: object) -> str:
 
 
 def windows_cards(recording: Recording, ram_mib: int | None) -> list[Card]:
-    """The registry remembers removed cards and repeats present ones, so the device manager's list leads."""
+    """The registry remembers removed cards and repeats present ones, so the device manager's list is preferred."""
     adapters = recording.records(names.WINDOWS_ADAPTERS)
     by_age = sorted(adapters.values(), key=lambda adapter: version_numbers(str(adapter.get("DriverVersion"))))
     newest = {chip_of(adapter.get("MatchingDeviceId")): adapter for adapter in by_age}

@@ -29,7 +29,7 @@ def interpret(recording: Recording) -> Machine:
     found += _remarks(recording, machine, gpus, found)
     # A fault on a spare card or an iGPU does not make the machine a broken one.
     if any(gpu.fault is None and gpu.vendor != "intel" and not gpu.integrated for gpu in gpus):
-        found = list(map(problems.passed_over, found))
+        found = list(map(problems.as_warning, found))
     best = max(gpus, key=lambda gpu: (gpu.fault is None and gpu.vendor != "intel", gpu.rank), default=None)
     driver = best.driver if best else None
     return replace(machine, gpus=tuple(gpus), driver=driver, problems=tuple(dict.fromkeys(found)))

@@ -1,4 +1,4 @@
-"""What can stand between a GPU and a program, each with its next step."""
+"""The findings about GPUs that programs cannot use, each with its next step."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ def attach(judged: list[tuple[Gpu, Finding | None]]) -> tuple[list[Gpu], list[Fi
     return gpus, [why for _, why in judged if why]
 
 
-def passed_over(problem: Finding) -> Finding:
+def as_warning(problem: Finding) -> Finding:
     """An error that does not stop the work is a warning."""
     return replace(problem, severity="warning") if problem.severity == "error" else problem
 

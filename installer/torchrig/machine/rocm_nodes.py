@@ -12,7 +12,7 @@ from torchrig.machine.recording import Recording
 
 
 @dataclass(frozen=True)
-class Node:
+class RocmNode:
     """A whole device, or one partition of it."""
 
     gpu: Gpu
@@ -28,7 +28,7 @@ class Node:
             return None
         return f"{self.domain:04x}:{self.location >> 8:02x}:{self.location >> 3 & 31:02x}.0"
 
-    def same_device(self, first: Node) -> bool:
+    def same_device(self, first: RocmNode) -> bool:
         same_id = bool(self.unique_id) and self.unique_id == first.unique_id
         if self.location is None or first.location is None:
             return same_id
@@ -36,12 +36,12 @@ class Node:
         return same_slot and (same_id or self.location & 7 != 0)
 
 
-def by_device(recording: Recording, rocminfo: str) -> list[list[Node]]:
-    """Each device's nodes. KFD leads, since no variable changes it; rocminfo lists the same nodes in the same order."""
+def by_device(recording: Recording, rocminfo: str) -> list[list[RocmNode]]:
+    """Each device's nodes. KFD is preferred, as no variable changes it; rocminfo lists them in the same order."""
     nodes, agents = _kfd_nodes(recording), _agents(rocminfo)
     if len(nodes) == len(agents):
         nodes = list(map(_completed, nodes, agents))
-    groups: list[list[Node]] = []
+    groups: list[list[RocmNode]] = []
     for node in nodes or agents:
         if group := next((group for group in reversed(groups) if node.same_device(group[0])), None):
             group.append(node)
@@ -50,7 +50,7 @@ def by_device(recording: Recording, rocminfo: str) -> list[list[Node]]:
     return groups
 
 
-def _completed(node: Node, agent: Node) -> Node:
+def _completed(node: RocmNode, agent: RocmNode) -> RocmNode:
     gpu = replace(node.gpu, memory_mib=node.gpu.memory_mib or agent.gpu.memory_mib)
     return replace(node, gpu=gpu, posing_as=agent.posing_as)
 
@@ -59,7 +59,7 @@ def _properties(text: str) -> dict[str, int]:
     return {name: int(value) for name, value in re.findall(r"(?m)^\s*(\w+)[ \t]+(\d{1,20})\s*$", text)}
 
 
-def _kfd_nodes(recording: Recording) -> list[Node]:
+def _kfd_nodes(recording: Recording) -> list[RocmNode]:
     nodes = []
     for name in sorted(filter(str.isdecimal, recording.children(names.KFD_NODES)), key=int):
         folder = f"{names.KFD_NODES}/{name}"
@@ -78,7 +78,7 @@ def _kfd_nodes(recording: Recording) -> list[Node]:
         unified = gpu.unified or ids.always_unified(arch) or bool(node.get("cpu_cores_count"))
         minor = node.get("drm_render_minor")
         nodes.append(
-            Node(
+            RocmNode(
                 replace(gpu, arch=arch, memory_mib=memory, unified=unified),
                 str(node.get("unique_id") or ""),
                 node.get("domain", 0),
@@ -89,12 +89,12 @@ def _kfd_nodes(recording: Recording) -> list[Node]:
     return nodes
 
 
-def _agents(text: str) -> list[Node]:
+def _agents(text: str) -> list[RocmNode]:
     agents = re.split(r"(?m)^\s*Agent \d+\s*$", text)[1:]
     return [_agent(agent) for agent in agents if re.search(r"Device Type:\s*GPU", agent)]
 
 
-def _agent(text: str) -> Node:
+def _agent(text: str) -> RocmNode:
     def value(label: str, pattern: str = r"\S.*?") -> str:
         match = re.search(rf"(?m)^\s*{label}:[^\S\n]*({pattern})(\(0x\w+\))?\s*$", text)
         return match[1] if match else ""
@@ -113,4 +113,4 @@ def _agent(text: str) -> Node:
     )
     unique_id = value("Uuid", r"GPU-[0-9a-fA-F]+")
     location = bus.number(value("BDFID", r"\d+"))
-    return Node(gpu, unique_id, None, location, posing_as=reported if reported != arch else None)
+    return RocmNode(gpu, unique_id, None, location, posing_as=reported if reported != arch else None)

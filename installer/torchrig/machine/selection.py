@@ -17,14 +17,14 @@ VENDOR_OF_BACKEND = {"cuda": "nvidia", "rocm": "amd", "mps": "apple"}
 
 @dataclass(frozen=True)
 class Needs:
-    """What a build asks of a GPU."""
+    """What a torch build needs of a GPU and its driver."""
 
     name: str
     backend: str
     archs: Sequence[str] = ()
     min_driver: Mapping[Any, str] = field(default_factory=dict)  # By OS.
     adopted: bool = False  # Its kernels are not known, and its container may make an old driver do.
-    proven_on: Gpu | None = None  # A GPU on which it has trained, whatever the rest says.
+    proven_on: Gpu | None = None  # A GPU on which it has trained, which outranks the fields above.
 
     def has_kernels(self, gpu: Gpu) -> bool:
         return gpu.vendor == VENDOR_OF_BACKEND.get(self.backend) and (
@@ -41,8 +41,10 @@ class Needs:
 @dataclass(frozen=True)
 class Selection:
     gpu: Gpu | None
-    obstacle: Finding | None = None  # With no `gpu`: what keeps the build off the best one that it has kernels for.
-    worth_trying: Gpu | None = None  # With no `gpu`: a working card, which a build may serve beyond what is known.
+    obstacle: Finding | None = None  # If `gpu` is None: why the best GPU with kernels cannot be used.
+    worth_trying: Gpu | None = (
+        None  # If `gpu` is None: a working card that the build may serve though it is not listed.
+    )
 
 
 def select(machine: Machine, needs: Needs) -> Selection:
@@ -67,7 +69,7 @@ def obstacle(machine: Machine, gpu: Gpu, needs: Needs) -> Finding | None:
     return Finding("driver-too-old", "error", message, f"update the GPU's driver{branch}")
 
 
-def excuse(machine: Machine, found: Finding) -> str | None:
+def reason_to_go_on(machine: Machine, found: Finding) -> str | None:
     """Why the work may go on past an obstacle, unproven. None if the obstacle has to be mended first."""
     if found.code in (problems.HIDDEN, problems.UNIDENTIFIED, problems.UNKNOWN):
         return "no GPU is in reach to prove it on"

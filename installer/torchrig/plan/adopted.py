@@ -32,13 +32,13 @@ def choose_for(installation: Installation, machine: Machine, named: Recipe | Non
     min_driver = builds.minimum_driver(build.cuda)
     selected = selection.select(machine, selection.Needs(NAME, backend, min_driver=min_driver, adopted=True))
     gpu, obstacle = selected.gpu, selected.obstacle
-    findings = list(map(problems.passed_over, machine.problems))
+    findings = list(map(problems.as_warning, machine.problems))
     other = next(filter(None, (selection.best_gpu(machine, each) for each in ("cuda", "rocm"))), None)
-    if obstacle and not (force or selection.excuse(machine, obstacle)):
+    if obstacle and not (force or selection.reason_to_go_on(machine, obstacle)):
         hint = f"{obstacle.hint}. --force adopts it anyway, unproven"
         raise RigError(obstacle.code, obstacle.message, hint, evidence=obstacle.evidence)
-    if obstacle and problems.passed_over(obstacle) not in findings:
-        findings.append(problems.passed_over(obstacle))
+    if obstacle and problems.as_warning(obstacle) not in findings:
+        findings.append(problems.as_warning(obstacle))
     if other and not (gpu or obstacle):
         message = f"torch {build.version} is a {backend} build, which cannot use the {other.label}"
         hint = f"`{tool_command('install')}` installs a build that can"

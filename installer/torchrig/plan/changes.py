@@ -34,9 +34,9 @@ def from_previous(request: Request, machine: Machine, previous: Previous, resolu
     if (obstacle := selected.obstacle) is None:
         return plan
     # A proven environment is not traded for an unproven one because its GPU is out of order.
-    if receipt.status == "proven" and not selection.excuse(machine, obstacle):
+    if receipt.status == "proven" and not selection.reason_to_go_on(machine, obstacle):
         raise RigError(obstacle.code, obstacle.message, obstacle.hint, evidence=obstacle.evidence)
-    return replace(plan, findings=(*plan.findings, problems.passed_over(obstacle)))
+    return replace(plan, findings=(*plan.findings, problems.as_warning(obstacle)))
 
 
 def gpu_required(recipe_name: str) -> RigError:

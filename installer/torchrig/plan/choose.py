@@ -22,7 +22,7 @@ def choose(machine: Machine, named: Recipe | None, *, force: bool = False) -> Ch
     The choice's findings include the machine's problems, none of them as an error: the install goes on.
     """
     choice = _by_name(machine, named.on(machine.platform), force) if named else _by_hardware(machine)
-    by_message = {finding.message: problems.passed_over(finding) for finding in (*machine.problems, *choice.findings)}
+    by_message = {finding.message: problems.as_warning(finding) for finding in (*machine.problems, *choice.findings)}
     return replace(choice, findings=tuple(by_message.values()))
 
 
@@ -137,7 +137,7 @@ def _by_name(machine: Machine, recipe: Recipe, force: bool) -> Choice:
     obstacle = selected.obstacle or _wrong_gpu(machine, recipe)
     if obstacle is None:
         return _off_gpu(machine, recipe, "named; there is no GPU here to prove it on", [])
-    why = selection.excuse(machine, obstacle) or ("forced" if force else None)
+    why = selection.reason_to_go_on(machine, obstacle) or ("forced" if force else None)
     if why is None:
         raise _refusal(machine, recipe, obstacle)
     return _off_gpu(machine, recipe, f"named; {why}", [obstacle])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from torchrig.activate import block
-from torchrig.activate.files import next_line, ways_in
+from torchrig.activate.files import activation_choices, next_line
 from torchrig.base import console
 from torchrig.base.hints import tool_command
 from torchrig.base.records import to_json
@@ -49,7 +49,7 @@ def summarize(context: Context, receipt: Receipt, *, changed: bool) -> Result:
     if receipt.status == "unproven":
         prove = tool_command("check-cluster" if context.machine.slurm else "smoke", "--prefix", prefix.path)
         lines.append(f"\nTo prove it{'' if context.machine.slurm else ', on a machine with its GPU'}:\n  {prove}")
-    lines += [f"\n{title}:\n  {line}" for title, line in ways_in(prefix)]
+    lines += [f"\n{title}:\n  {line}" for title, line in activation_choices(prefix)]
     data = {
         "recipe": receipt.recipe_name,
         "status": receipt.status,

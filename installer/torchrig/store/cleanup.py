@@ -23,7 +23,7 @@ def is_ours(generation: Generation) -> bool:
 
 
 def previous(prefix: Prefix) -> Generation | None:
-    """The generation that the active one followed, so never one that a rollback had already left behind."""
+    """Where a plain `rollback` goes: the generation that was active before this one first became so."""
     active = prefix.active_or_none()
     numbers = [number for number, _ in prefix.history()] or [each.number for each in prefix.generations()]
     if active:
@@ -33,7 +33,7 @@ def previous(prefix: Prefix) -> Generation | None:
 
 
 def mark_stages(prefix: Prefix, first_number: int) -> None:
-    """An install activates its core before its components. Undoing that install means going back past both."""
+    """Mark the generations that one install made before adding its components, so that `rollback` skips them."""
     active = prefix.active()
     for generation in map(prefix.generation, range(first_number, active.number)):
         if generation.complete:
@@ -51,7 +51,7 @@ def reasons_to_keep(prefix: Prefix, *, now: float, job_days: float, keep_previou
     retired = {number: when for (number, _), (_, when) in zip(history, history[1:], strict=False)}  # noqa: RUF007
     active = prefix.active()
     shared = active.receipt().shared
-    users = in_use.Users(prefix, shared=shared)
+    users = in_use.UsageCheck(prefix, shared=shared)
     # After a rollback the generation that was left is "the previous one" too.
     earlier = [previous(prefix), prefix.generation(history[-2][0]) if len(history) > 1 else None]
     kept = {}

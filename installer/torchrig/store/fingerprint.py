@@ -23,7 +23,7 @@ _LARGE_BYTES = 2**20  # Smaller files are hashed in less time than it takes to h
 # Several unrelated packages live side by side in these, so ownership starts one level down.
 _NAMESPACES = ("nvidia", "cuda")
 # Many wheels ship the last four by accident.
-_NOBODYS = {*(f"{name}/__init__.py" for name in _NAMESPACES), "tests", "test", "docs", "examples"}
+_UNOWNED = {*(f"{name}/__init__.py" for name in _NAMESPACES), "tests", "test", "docs", "examples"}
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Fingerprint:
         return hashlib.sha256("\n".join(sorted(lines)).encode()).hexdigest()
 
     def damage(self, site: Path, *, deep: bool = False) -> dict[str, str]:
-        """Each file that is missing, changed or of no use. Unless `deep`, only those with another time are hashed."""
+        """Each missing, changed or unusable file. Unless `deep`, only those with another time are hashed."""
         base = f"{self.root or site}/"
         found = {}
         for path, (size, mtime, file_hash) in self.files.items():
@@ -49,7 +49,7 @@ class Fingerprint:
                     found[path] = "unreadable"
                 elif path in self.programs and not now.st_mode & stat.S_IXUSR:
                     found[path] = "not executable"
-                elif now.st_size != size or (suspect and record_hash(base + path) != respelled(file_hash)):
+                elif now.st_size != size or (suspect and record_hash(base + path) != standard_hash(file_hash)):
                     found[path] = "changed"
             except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
                 found[path] = "missing"
@@ -62,7 +62,7 @@ class Fingerprint:
         if not tops.isdisjoint(("..", *_NAMESPACES)):
             tops -= {"..", *_NAMESPACES}
             tops |= {owner_of(path) for path in self.files if path.startswith(("..", *_NAMESPACES))}
-        return tops - _NOBODYS
+        return tops - _UNOWNED
 
     def write(self, path: Path) -> None:
         path.parent.mkdir(exist_ok=True)
@@ -84,10 +84,10 @@ def owner_of(path: str) -> str:
 
 
 def record_hash(path: str) -> str:
-    return respelled(f"sha256={sha256_of(path)}")
+    return standard_hash(f"sha256={sha256_of(path)}")
 
 
-def respelled(file_hash: str) -> str:
+def standard_hash(file_hash: str) -> str:
     """A hash as the wheel specification spells it. A stored one may be a copy of a vendor's, and AMD writes hex."""
     digest = file_hash.removeprefix("sha256=")
     if re.fullmatch("[0-9a-fA-F]{64}", digest):
@@ -160,7 +160,7 @@ def read(generation: Generation, name: str) -> Fingerprint | None:
 
 
 def load(path: Path) -> Fingerprint | None:
-    """None where the fingerprint is absent or unreadable: nothing then vouches for the package."""
+    """None where the fingerprint is absent or unreadable: the package cannot then be checked."""
     try:
         content = json.loads(path.read_text(encoding="utf-8"))
         # The first release listed no programs, but an installer makes one of each file that it puts in bin.

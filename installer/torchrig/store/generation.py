@@ -59,7 +59,7 @@ class Generation:
 
     @property
     def stage_marker(self) -> Path:
-        """If one install made this generation on its way to another, it holds that one's number."""
+        """Present if this was only a step of an install. It holds the number of that install's final generation."""
         return self.own_files / "stage-of"
 
     @property

@@ -18,7 +18,7 @@ _SQUEUE_SECONDS = 60
 
 
 def hold(generation: Generation) -> None:
-    """Keep `gc` away for as long as this process lives, and the program that it becomes. Each Python does the same."""
+    """Lock the generation against `gc` until this process ends, even across an exec. Its Pythons do the same."""
     with suppress(OSError):
         descriptor = os.open(generation.in_use_file, os.O_RDONLY)
         if sys.platform != "win32":
@@ -28,8 +28,8 @@ def hold(generation: Generation) -> None:
             fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
 
 
-class Users:
-    """Asks the host and Slurm once, and answers for any generation of a prefix."""
+class UsageCheck:
+    """Tells which process or job uses a generation. It lists the host's processes and Slurm's jobs only once."""
 
     def __init__(self, prefix: Prefix, *, shared: bool) -> None:
         self.prefix, self.shared = prefix, shared
@@ -78,7 +78,7 @@ class Users:
 
 
 def _is_held(generation: Generation) -> bool:
-    """Windows refuses to rename an open file, or to write to a running program. Elsewhere a lock tells."""
+    """Windows refuses to rename an open file, or to write to a running program. Elsewhere we try the lock."""
     try:
         if sys.platform == "win32":
             with suppress(FileNotFoundError):

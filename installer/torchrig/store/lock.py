@@ -1,6 +1,6 @@
 """One writer per prefix.
 
-The operating system's lock dies with its holder, which settles every question on one host. Some shared
+The operating system's lock ends with its holder, so on one host it is all that is needed. Some shared
 filesystems keep such locks per host, so a holder file is created exclusively as well, and one that names
 another host is never taken over: nothing here can tell whether that process lives.
 """

@@ -1,4 +1,4 @@
-"""A prefix: generations, and the one line that says which of them is in use."""
+"""A prefix: the folder that holds the generations, and the file `active` that says which is in use."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The active generation as a change finds it: its receipt, and what has happened to its files since."""
+"""The generation that a change starts from: its receipt, and how its files differ from that now."""
 
 from __future__ import annotations
 

@@ -10,7 +10,7 @@ from typing import Literal
 
 from torchrig.base.errors import RigError
 from torchrig.base.files import write_atomic
-from torchrig.base.records import Sparse, from_json, to_json
+from torchrig.base.records import OmitsDefaults, from_json, to_json
 from torchrig.base.redact import redact_values
 from torchrig.base.settings import SlurmSettings
 from torchrig.dist.package import Layer, Package
@@ -53,7 +53,7 @@ class AdoptedPython:
 
 
 @dataclass(frozen=True)
-class Site(Sparse):
+class Site(OmitsDefaults):
     """The settings that shape the env files. Only those that were given are stored."""
 
     profile: str | None = None
@@ -65,7 +65,7 @@ class Site(Sparse):
 
 
 @dataclass(frozen=True)
-class ComponentCheck(Sparse):
+class ComponentCheck(OmitsDefaults):
     name: str
     device: str
     script: str
@@ -75,7 +75,7 @@ class ComponentCheck(Sparse):
 
 
 @dataclass(frozen=True)
-class ComponentState(Sparse):
+class ComponentState(OmitsDefaults):
     status: str  # "installed", "pending" or "failed"; "planned" in a dry run.
     name: str
     version: str
@@ -89,7 +89,7 @@ class ComponentState(Sparse):
 
 
 @dataclass(frozen=True)
-class SmokeCheck(Sparse):
+class SmokeCheck(OmitsDefaults):
     name: str
     status: str  # "pass", "skip" or "fail".
     detail: str
@@ -98,7 +98,7 @@ class SmokeCheck(Sparse):
 
 
 @dataclass(frozen=True)
-class SmokeReport(Sparse):
+class SmokeReport(OmitsDefaults):
     torch: str | None
     device: str | None
     policy: Policy | None

@@ -24,7 +24,7 @@ _NAMES_SHOWN = 8
 
 
 def find(generation: Generation) -> list[str]:
-    """Their paths from the generation's folder, with `/` between the parts. Bytecode is nobody's."""
+    """The user's files, as paths from the generation's folder, with `/` between the parts. Bytecode is left out."""
     site = site_path(generation)
     listed = [path for dist in distributions.scan([generation.site_packages]) for path in dist.record()]
     for stored in (generation.own_files / "fingerprints").glob("*.json"):
@@ -38,7 +38,7 @@ def find(generation: Generation) -> list[str]:
 
 
 def missing_from(keeper: Generation, generation: Generation) -> list[str]:
-    """Those that would be lost with the generation: `keeper` has no copy of them, or it uses them where they lie."""
+    """The user's files that deleting `generation` would lose: `keeper` has no copy, or imports them from there."""
     if not (paths := find(generation)):
         return []
     in_place = used_in_place(keeper, generation)
@@ -62,7 +62,7 @@ def place_in(new: Generation, old: Generation, path: str) -> Path:
 
 
 def repointed(script: bytes, old_folders: Iterable[Path], new: Generation) -> bytes:
-    """pip writes its Python's full path into each script, and so do people."""
+    """A script with the old Python's full path, which pip and people write into it, changed to the new one's."""
     for folder in old_folders:
         for spelling in (folder, folder.parents[1] / "current"):
             script = script.replace(os.fsencode(spelling / new.scripts.name), os.fsencode(new.scripts))
@@ -86,7 +86,7 @@ def site_path(generation: Generation) -> str:
 
 
 def summary(generation: Generation, paths: Iterable[str]) -> str:
-    """A few names that stand for them all: a folder for what lies in it."""
+    """A short list for a message, which names a folder in place of the files in it."""
     site = f"{site_path(generation)}/"
     names = set()
     for path in paths:

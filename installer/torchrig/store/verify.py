@@ -23,6 +23,8 @@ _FILES_SHOWN = 20
 
 @dataclass
 class Inspection:
+    """How a generation differs from its receipt."""
+
     findings: list[Finding] = field(default_factory=list)
     intact: dict[str, Fingerprint] = field(default_factory=dict)
     damaged_files: dict[str, dict[str, str]] = field(default_factory=dict)  # By package: each file's fault.
@@ -46,7 +48,7 @@ def inspect(generation: Generation, receipt: Receipt, *, deep: bool = False) -> 
     for package in receipt.packages:
         inspector.check_package(package)
     inspector.check_files(OWN_FILES, "torchrig's own part", inspector.repair)
-    inspector.check_strangers()
+    inspector.check_unlisted()
     return inspector.found
 
 
@@ -183,7 +185,7 @@ class _Inspector:
         message = f"{label} has disappeared" if gone else f"{label} differs in {_files(len(damage))}"
         self.report(code, message, hint, "" if gone else _listing(damage))
 
-    def check_strangers(self) -> None:
+    def check_unlisted(self) -> None:
         known = {package.name for package in self.receipt.packages}
         has_triton = any(package.name in layers.TRITON_NAMES for package in self.receipt.layer("vendor"))
         protected = self.protected_folders | {p.name for p in self.receipt.layer("vendor") if p.source == ADOPTED}

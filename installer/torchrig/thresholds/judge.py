@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from torchrig.thresholds.record import Hardware, Record
+from torchrig.thresholds.record import MeasuredDevice, Record
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def judge(measurement: Mapping[str, Any], hardware: Mapping[str, Any], records: 
     value = statistics.median(samples)
     spread = (max(samples) - min(samples)) / value if value else 0.0
     found = (metric, workload, unit, measurement["better"], samples, value, spread)
-    device = Hardware(**hardware)
+    device = MeasuredDevice(**hardware)
     record = next((record for record in records if record.applies_to(metric, workload, unit, device)), None)
     if record is None:
         return Verdict(*found)

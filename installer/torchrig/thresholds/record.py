@@ -22,32 +22,32 @@ def _single_spaced(text: str) -> str:
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1), AfterValidator(_single_spaced)]
 
 
-class _Section(BaseModel):
+class _RecordPart(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
-class Hardware(_Section):
+class MeasuredDevice(_RecordPart):
     backend: Text
     arch: Text
     name: Text
     processors: int
     memory_gb: float
 
-    def is_same(self, other: Hardware) -> bool:
-        def kind(hardware: Hardware) -> tuple[str, str, str, int]:
+    def is_same(self, other: MeasuredDevice) -> bool:
+        def kind(hardware: MeasuredDevice) -> tuple[str, str, str, int]:
             return hardware.backend.lower(), hardware.arch.lower(), hardware.name.lower(), hardware.processors
 
         return kind(self) == kind(other) and math.isclose(self.memory_gb, other.memory_gb, rel_tol=_MEMORY_TOLERANCE)
 
 
-class Record(_Section):
+class Record(_RecordPart):
     metric: Text
     workload: Text
     unit: Text
     better: Literal["higher", "lower"]
     samples: tuple[Annotated[float, Field(gt=0)], ...]
     margin: float = Field(gt=0, lt=1)
-    hardware: Hardware
+    hardware: MeasuredDevice
     versions: dict[str, Text] = Field(min_length=1)
     date: datetime.date
 
@@ -69,10 +69,10 @@ class Record(_Section):
     def admits(self, value: float) -> bool:
         return value >= self.limit if self.better == "higher" else value <= self.limit
 
-    def applies_to(self, metric: str, workload: str, unit: str, hardware: Hardware) -> bool:
+    def applies_to(self, metric: str, workload: str, unit: str, hardware: MeasuredDevice) -> bool:
         return (self.metric, self.workload, self.unit) == (metric, workload, unit) and self.hardware.is_same(hardware)
 
 
-class RecordFile(_Section):
+class RecordFile(_RecordPart):
     format: Literal["1"]
     records: tuple[Record, ...]

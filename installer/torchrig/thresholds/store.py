@@ -15,7 +15,7 @@ from torchrig.base import paths, yamlfile
 from torchrig.base.errors import InputError
 from torchrig.base.files import write_atomic
 from torchrig.base.settings import Settings
-from torchrig.thresholds.record import Hardware, Record, RecordFile
+from torchrig.thresholds.record import MeasuredDevice, Record, RecordFile
 
 DEFAULT_MARGIN = 0.2
 # These also depend on the host's RAM and PCIe slot, which a record does not describe.
@@ -82,7 +82,7 @@ def from_runs(
                 better=repeats[0]["better"],
                 samples=tuple(samples),
                 margin=max(asked, min(round(2 * drift, 2), _WIDEST_MARGIN)),
-                hardware=Hardware(**described["hardware"]),
+                hardware=MeasuredDevice(**described["hardware"]),
                 versions=described["versions"],
                 date=datetime.date.today(),
             )

@@ -9,10 +9,10 @@ import tempfile
 
 from torchrig_runtime import component_check
 from torchrig_runtime.cluster import blame
-from torchrig_runtime.cluster.results import OUTPUT_KEPT, Plan, Rank
+from torchrig_runtime.cluster.results import OUTPUT_KEPT, ClusterPlan, Rank
 
 
-def check_all(plan: Plan) -> list[Rank]:
+def check_all(plan: ClusterPlan) -> list[Rank]:
     device = "cpu" if plan.on_cpu else "cuda"
     return [{"name": name, **_check(script, device, plan.timeout)} for name, script in plan.components.items()]
 

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 from torchrig_runtime.cluster import blame, results
-from torchrig_runtime.cluster.results import COLLECTIVE_ROUNDS, COMPONENTS, SMOKE, Plan, Step
+from torchrig_runtime.cluster.results import COLLECTIVE_ROUNDS, COMPONENTS, SMOKE, ClusterPlan, Step
 
 # Beyond the plan's limit, for srun to start a step and for the nodes to write their answers.
 GRACE_SECONDS = 60
@@ -26,7 +26,7 @@ _TASK_LAYOUT = (
 )
 
 
-def _run_step(folder: Path, plan: Plan, step: str, members: dict[str, int]) -> Step:
+def _run_step(folder: Path, plan: ClusterPlan, step: str, members: dict[str, int]) -> Step:
     results.write_members(folder, step, members)
     # srun reads the list from a file if its name has a slash; a thousand names may not fit an argument.
     (folder / step / "nodelist").write_text("\n".join(members) + "\n", encoding="utf-8")
@@ -52,7 +52,7 @@ def _run_step(folder: Path, plan: Plan, step: str, members: dict[str, int]) -> S
 
 
 def main(folder: Path) -> None:
-    plan = Plan.read(folder)
+    plan = ClusterPlan.read(folder)
     listing = ["scontrol", "show", "hostnames", os.environ["SLURM_JOB_NODELIST"]]
     nodes = subprocess.run(listing, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout.split()
     smoke = _run_step(folder, plan, SMOKE, dict.fromkeys(nodes, 0))

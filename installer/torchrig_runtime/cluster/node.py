@@ -13,10 +13,10 @@ from typing import IO
 
 from torchrig_runtime import events
 from torchrig_runtime.cluster import blame, components, results
-from torchrig_runtime.cluster.results import COLLECTIVE_ROUNDS, COMPONENTS, OUTPUT_KEPT, SMOKE, Plan, Rank
+from torchrig_runtime.cluster.results import COLLECTIVE_ROUNDS, COMPONENTS, OUTPUT_KEPT, SMOKE, ClusterPlan, Rank
 
 
-def _rank_variables(folder: Path, plan: Plan, step: str, node: str) -> list[dict[str, str]]:
+def _rank_variables(folder: Path, plan: ClusterPlan, step: str, node: str) -> list[dict[str, str]]:
     if step == SMOKE:
         count = int(os.environ.get("SLURM_GPUS_ON_NODE") or 0) or int(plan.on_cpu)
         return [{"LOCAL_RANK": str(index)} for index in range(count)]
@@ -42,7 +42,7 @@ def _outcome(child: subprocess.Popen[bytes], output: IO[str], deadline: float) -
 
 
 def main(folder: Path, step: str) -> None:
-    plan, node = Plan.read(folder), os.environ["SLURMD_NODENAME"]
+    plan, node = ClusterPlan.read(folder), os.environ["SLURMD_NODENAME"]
     if step == COMPONENTS:
         results.write_node(folder, step, node, components.check_all(plan))
         return

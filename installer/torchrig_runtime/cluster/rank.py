@@ -12,19 +12,19 @@ from pathlib import Path
 
 from torchrig_runtime import detect, events, preferences
 from torchrig_runtime.cluster import results
-from torchrig_runtime.cluster.results import SMOKE, Plan
-from torchrig_runtime.smoke.runner import Expectation, Run
+from torchrig_runtime.cluster.results import SMOKE, ClusterPlan
+from torchrig_runtime.smoke.runner import Expectation, SmokeRun
 
 _ERROR_LENGTH = 400
 
 
-def _smoke(plan: Plan, device: str) -> bool:
+def _smoke(plan: ClusterPlan, device: str) -> bool:
     def announce(step: str | None = None, **_: object) -> None:
         if step:
             events.emit(stage=f"the `{step}` check")
 
     expectation = Expectation(plan.torch or None, plan.backend, None, device, plan.packages)
-    report = Run(expectation, preferences.gather("float32" if plan.on_cpu else None, False), announce).perform()
+    report = SmokeRun(expectation, preferences.gather("float32" if plan.on_cpu else None, False), announce).perform()
     for check in report["checks"]:
         text = f"{check['detail']}\n{check.pop('traceback', '')}"
         excuse = plan.known_faults.get(check["name"])
@@ -40,7 +40,7 @@ def main(folder: Path, step: str) -> int:
     gc.disable()  # The run is mostly imports, which make many objects and little garbage.
     faulthandler.enable()
     os.environ.update(HF_HUB_OFFLINE="1", PYTORCH_TUNABLEOP_ENABLED="0", TORCH_ALLOW_TF32_CUBLAS_OVERRIDE="0")
-    plan = Plan.read(folder)
+    plan = ClusterPlan.read(folder)
     device = "cpu" if plan.on_cpu else os.environ["LOCAL_RANK"]
     try:
         if step != SMOKE:

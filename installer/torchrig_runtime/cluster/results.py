@@ -24,7 +24,7 @@ Step = dict[str, list[Rank] | None]  # By node, in rank order. None: the node di
 
 
 @dataclass(frozen=True)
-class Plan:
+class ClusterPlan:
     generation: str
     recipe: str
     torch: str
@@ -44,7 +44,7 @@ class Plan:
         _write(folder / "plan.json", asdict(self))
 
     @classmethod
-    def read(cls, folder: Path) -> Plan:
+    def read(cls, folder: Path) -> ClusterPlan:
         return cls(**_read(folder / "plan.json"))
 
 

@@ -11,7 +11,7 @@ import sys
 
 from torchrig_runtime import events
 from torchrig_runtime.preferences import DTYPES, PolicyError, gather
-from torchrig_runtime.smoke.runner import Expectation, Run
+from torchrig_runtime.smoke.runner import Expectation, SmokeRun
 
 _QUIET_AND_OFFLINE = {
     "HF_HUB_OFFLINE": "1",
@@ -49,7 +49,7 @@ def main() -> int:
         sys.dont_write_bytecode = False
     os.environ.update(_QUIET_AND_OFFLINE)
     expectation = Expectation(args.torch, args.backend, args.arch, args.device, args.packages)
-    run = Run(expectation, wanted, events.emit if args.events else events.ignore)
+    run = SmokeRun(expectation, wanted, events.emit if args.events else events.ignore)
     report = run.perform()
     if args.events:
         # Lazy modules import on any attribute that they lack.

@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from torchrig_runtime import variables
-from torchrig_runtime.policy import Hardware, Policy, decide
+from torchrig_runtime.policy import Device, Policy, decide
 from torchrig_runtime.preferences import PolicyError, Preferences
 from torchrig_runtime.smoke import CHECK_NAMES, OPTIONAL_PACKAGES, CheckFailed
 
@@ -35,7 +35,7 @@ class Expectation:
     packages: list[str] | None = None
 
 
-class Run:
+class SmokeRun:
     def __init__(self, expected: Expectation, wanted: Preferences, notify: Callable[..., None]) -> None:
         self.expected = expected
         self.wanted = wanted
@@ -119,7 +119,7 @@ class Run:
             raise CheckSkipped(f"no {self.expected.backend} GPU was used: the other checks ran on the CPU")
         return f"{hardware.device}: {hardware.name} ({hardware.arch or hardware.backend})"
 
-    def _planned_gpu(self, first_choice: Hardware, visible: list[Hardware]) -> Hardware:
+    def _planned_gpu(self, first_choice: Device, visible: list[Device]) -> Device:
         """torch may number the GPUs in another order than the driver's tools."""
         arch = self.expected.arch
         disguised = any(name.startswith("HSA_OVERRIDE_GFX_VERSION") for name in os.environ)

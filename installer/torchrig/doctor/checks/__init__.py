@@ -1,1 +1,1 @@
-"""The checks. Each takes a `Case` and yields findings; the first line of its docstring is its summary."""
+"""The checks. Each takes a `CheckContext` and yields findings; the first line of its docstring is its summary."""

@@ -12,8 +12,8 @@ from torchrig.base import hints
 from torchrig.base.errors import Finding
 from torchrig.dist.torch_build import version_numbers
 from torchrig.doctor import reported
-from torchrig.doctor.case import GPU_BACKENDS, Case
 from torchrig.doctor.checks import masks
+from torchrig.doctor.context import GPU_BACKENDS, CheckContext
 from torchrig.machine import builds
 from torchrig.machine.model import Gpu
 from torchrig.machine.selection import limit
@@ -22,27 +22,27 @@ from torchrig_runtime.archs import runs_triton, serves
 _NAMES = {"cpu": "CPU", "cuda": "CUDA", "rocm": "ROCm", "xpu": "Intel XPU"}
 
 
-def _describe(case: Case, gpus: list[Gpu]) -> str:
-    build = case.build
+def _describe(context: CheckContext, gpus: list[Gpu]) -> str:
+    build = context.build
     lines = [f"torch {build.version} (cuda={build.cuda}, hip={build.hip}) in {build.folder.parent}"]
     return "\n".join(lines + list(dict.fromkeys(gpu.label for gpu in gpus)))
 
 
-def backend(case: Case) -> Iterator[Finding]:
+def backend(context: CheckContext) -> Iterator[Finding]:
     """A torch for another vendor's GPU, or for none."""
-    build, receipt = case.build, case.environment.receipt
-    gpus = case.gpus("nvidia") + case.gpus("amd")
-    if not gpus or case.build_gpus or build.backend == "xpu":
+    build, receipt = context.build, context.environment.receipt
+    gpus = context.gpus("nvidia") + context.gpus("amd")
+    if not gpus or context.build_gpus or build.backend == "xpu":
         return
     cards = [gpu for gpu in gpus if not gpu.unified]
-    if not cards and case.fitting_recipe is None:
+    if not cards and context.fitting_recipe is None:
         return  # No build serves this integrated GPU, so any torch does as well as another.
     gpu = (cards or gpus)[0]
     message = f"this torch is a {_NAMES[build.backend]} build, which cannot use the {gpu.name}"
-    hint, evidence = case.right_build_hint(), _describe(case, gpus)
+    hint, evidence = context.right_build_hint(), _describe(context, gpus)
     if build.backend == "cpu":
         # Its owner chose the `cpu` recipe for this machine, but not for a recorded one.
-        chosen = receipt is not None and receipt.backend == "cpu" and not case.machine.recorded
+        chosen = receipt is not None and receipt.backend == "cpu" and not context.machine.recorded
         yield Finding("cpu-build-on-gpu", "note" if chosen else "error", message, hint, evidence)
     elif build.backend == "cuda":
         message += "; an install or update has probably replaced the ROCm build, and no driver is at fault"
@@ -51,87 +51,89 @@ def backend(case: Case) -> Iterator[Finding]:
         yield Finding("rocm-build-on-nvidia", "error", message, hint, evidence)
 
 
-def kernels(case: Case) -> Iterator[Finding]:
+def kernels(context: CheckContext) -> Iterator[Finding]:
     """A build with no kernels for this GPU, or without its device package."""
-    build = case.build
-    gpus = [gpu for gpu in masks.visible_gpus(case) or case.build_gpus if gpu in case.build_gpus and gpu.arch]
-    if not gpus or not (case.archs or case.has_device_packages) or case.torch_fact("kernel"):
+    build = context.build
+    gpus = [gpu for gpu in masks.visible_gpus(context) or context.build_gpus if gpu in context.build_gpus and gpu.arch]
+    if not gpus or not (context.archs or context.has_device_packages) or context.torch_fact("kernel"):
         return
     unserved = [
-        gpu for gpu in gpus if not any(serves(case.archs, arch) for arch in (gpu.arch, masks.runs_as(case, gpu)))
+        gpu for gpu in gpus if not any(serves(context.archs, arch) for arch in (gpu.arch, masks.runs_as(context, gpu)))
     ]
     cards = [gpu for gpu in unserved if not gpu.unified]
     some_served = len(unserved) < len(gpus)
     if not unserved or (some_served and not cards):
         return  # An idle integrated GPU matters only when it comes first.
     gpu = (cards or unserved)[0]
-    evidence = f"{_describe(case, [gpu])}\nkernels for: {' '.join(case.archs) or 'none'}"
-    if case.has_device_packages and not some_served:
-        version = case.environment.installed["torch"].version
-        by_hand = case.pip("install", f"torch[device-{gpu.arch}]=={version}", "--index-url", "INDEX")
+    evidence = f"{_describe(context, [gpu])}\nkernels for: {' '.join(context.archs) or 'none'}"
+    if context.has_device_packages and not some_served:
+        version = context.environment.installed["torch"].version
+        by_hand = context.pip("install", f"torch[device-{gpu.arch}]=={version}", "--index-url", "INDEX")
         yield Finding(
             "device-package-missing",
             "error",
             f"this torch keeps its kernels in amd-torch-device-{gpu.arch}, which is not installed",
-            case.restore_hint(
+            context.restore_hint(
                 f"`{by_hand}` with the AMD index that torch came from, and the same extra for torchvision; "
-                f"or {case.right_build_hint()}"
+                f"or {context.right_build_hint()}"
             ),
             evidence,
         )
         return
-    hint = case.right_build_hint()
+    hint = context.right_build_hint()
     if some_served:
         hint = f"leave that card out of {masks.CUDA if build.backend == 'cuda' else masks.HIP}"
     message = f"torch {build.version} has no kernels for the {gpu.label}"
     yield Finding("no-kernels", "warning" if some_served else "error", message, hint, evidence)
 
 
-def rocblas(case: Case) -> Iterator[Finding]:
+def rocblas(context: CheckContext) -> Iterator[Finding]:
     """A ROCm torch that lists this GPU, while the rocBLAS in its wheel has dropped it."""
-    folder = case.build.folder / "lib" / "rocblas" / "library"
+    folder = context.build.folder / "lib" / "rocblas" / "library"
     held = {arch for file in folder.glob("TensileLibrary*") for arch in re.findall(r"gfx[0-9a-f]+", file.name)}
-    for gpu in masks.visible_gpus(case) if held and not case.has_device_packages else ():
-        arch = masks.runs_as(case, gpu)
-        if arch in case.archs and arch not in held:
-            message = f"torch {case.build.version} has no rocBLAS kernels for the {gpu.label}, so matrix products abort"
+    for gpu in masks.visible_gpus(context) if held and not context.has_device_packages else ():
+        arch = masks.runs_as(context, gpu)
+        if arch in context.archs and arch not in held:
+            message = (
+                f"torch {context.build.version} has no rocBLAS kernels for the {gpu.label}, so matrix products abort"
+            )
             evidence = f"{folder} has: {' '.join(sorted(held))}"
-            yield Finding("no-kernels", "error", message, case.right_build_hint(), evidence)
+            yield Finding("no-kernels", "error", message, context.right_build_hint(), evidence)
             return
 
 
-def driver(case: Case) -> Iterator[Finding]:
+def driver(context: CheckContext) -> Iterator[Finding]:
     """An NVIDIA driver older than the build's CUDA."""
-    cuda, installed = case.build.cuda, next(filter(None, (gpu.driver for gpu in case.build_gpus)), None)
+    cuda, installed = context.build.cuda, next(filter(None, (gpu.driver for gpu in context.build_gpus)), None)
     if not cuda or not installed:
         return
-    needed = limit(builds.minimum_driver(cuda), case.machine)
+    needed = limit(builds.minimum_driver(cuda), context.machine)
     # A container's compatibility libraries can make an old driver do.
-    if needed and version_numbers(installed) < version_numbers(needed) and not case.torch_fact("kernel"):
+    if needed and version_numbers(installed) < version_numbers(needed) and not context.torch_fact("kernel"):
         yield Finding(
             "driver-too-old",
             "error",
             f"torch was built for CUDA {cuda}, which needs driver {needed} or later, and this one is {installed}",
-            f"{case.right_build_hint()}; a newer driver also works, if you may change it",
-            _describe(case, case.build_gpus),
+            f"{context.right_build_hint()}; a newer driver also works, if you may change it",
+            _describe(context, context.build_gpus),
         )
 
 
-def compile_support(case: Case) -> Iterator[Finding]:
+def compile_support(context: CheckContext) -> Iterator[Finding]:
     """A GPU too old for torch.compile."""
-    old = [gpu for gpu in case.build_gpus if gpu.capability and not runs_triton(gpu.arch)]
-    disabled = case.ours or any(
-        case.variables.get(name) == "1" for name in ("TORCHDYNAMO_DISABLE", "TORCH_COMPILE_DISABLE")
+    old = [gpu for gpu in context.build_gpus if gpu.capability and not runs_triton(gpu.arch)]
+    disabled = context.ours or any(
+        context.variables.get(name) == "1" for name in ("TORCHDYNAMO_DISABLE", "TORCH_COMPILE_DISABLE")
     )
-    if old and not disabled and case.build.release >= (2,):
+    if old and not disabled and context.build.release >= (2,):
         message = f"torch.compile fails on the {old[0].name}, because Triton needs compute capability 7.0"
-        hint = f"`{case.set_command('TORCHDYNAMO_DISABLE', '1')}`"
-        yield Finding("compile-unsupported", "note", message, hint, _describe(case, old))
+        hint = f"`{context.set_command('TORCHDYNAMO_DISABLE', '1')}`"
+        yield Finding("compile-unsupported", "note", message, hint, _describe(context, old))
 
 
-def bitsandbytes(case: Case) -> Iterator[Finding]:
+def bitsandbytes(context: CheckContext) -> Iterator[Finding]:
     """A bitsandbytes without a binary for this CUDA or ROCm."""
-    build, dist = case.build, case.environment.installed.get("bitsandbytes")
+    build, dist = context.build, context.environment.installed.get("bitsandbytes")
     if dist is None or build.backend not in GPU_BACKENDS:
         return
     stem, variable = f"libbitsandbytes_{build.backend}", f"BNB_{build.backend.upper()}_VERSION"
@@ -140,12 +142,12 @@ def bitsandbytes(case: Case) -> Iterator[Finding]:
     before_rewrite = version_numbers(dist.version) < (0, 50)
     # Its arithmetic turns 7.14 into 84.
     computed = str(major * 10 + minor) if before_rewrite else f"{major}{minor}"
-    wanted = case.variables.get(variable) or computed
+    wanted = context.variables.get(variable) or computed
     if major and not any(name.partition("_")[0] == wanted for name in held):
         same_major = [name for name in held if name.startswith(str(major)) and name.isdecimal()]
-        hint = f"install a release that has one, as with `{case.install_command('bitsandbytes>' + dist.version)}`"
+        hint = f"install a release that has one, as with `{context.install_command('bitsandbytes>' + dist.version)}`"
         if same_major:
-            hint = f"try `{case.set_command(variable, max(same_major, key=int))}`, or {hint}"
+            hint = f"try `{context.set_command(variable, max(same_major, key=int))}`, or {hint}"
         yield Finding(
             "bitsandbytes-binary",
             "error" if before_rewrite else "warning",
@@ -159,31 +161,31 @@ def bitsandbytes(case: Case) -> Iterator[Finding]:
         yield Finding("bitsandbytes-4bit", "note", message, "compare a 4-bit model's loss with the unquantised one's")
 
 
-def cuda_compiler(case: Case) -> Iterator[Finding]:
+def cuda_compiler(context: CheckContext) -> Iterator[Finding]:
     """DeepSpeed without the CUDA compiler that it builds its operators with."""
-    host = case.host()
-    if "deepspeed" not in case.environment.installed or case.build.backend != "cuda" or not case.build_gpus:
+    host = context.host()
+    if "deepspeed" not in context.environment.installed or context.build.backend != "cuda" or not context.build_gpus:
         return
-    home = case.variables.get("CUDA_HOME") or case.variables.get("CUDA_PATH")
-    places = str(Path(home, "bin")) if home else case.variables.get("PATH", "")
+    home = context.variables.get("CUDA_HOME") or context.variables.get("CUDA_PATH")
+    places = str(Path(home, "bin")) if home else context.variables.get("PATH", "")
     if shutil.which("nvcc", path=places) or (not home and (host.root / "usr/local/cuda/bin/nvcc").exists()):
         return
     yield Finding(
         "cuda-compiler-missing",
         "warning",
         "DeepSpeed compiles its operators with nvcc, which torch's wheels do not carry and this shell does not have",
-        f"install or `module load` the CUDA {case.build.cuda} toolkit, and set CUDA_HOME to its folder",
-        case.shown("CUDA_HOME", "CUDA_PATH") or "CUDA_HOME is not set, and nvcc is not on PATH",
+        f"install or `module load` the CUDA {context.build.cuda} toolkit, and set CUDA_HOME to its folder",
+        context.shown("CUDA_HOME", "CUDA_PATH") or "CUDA_HOME is not set, and nvcc is not on PATH",
     )
 
 
-def uv_lock(case: Case) -> Iterator[Finding]:
+def uv_lock(context: CheckContext) -> Iterator[Finding]:
     """A uv.lock from which `uv run` would bring another torch back."""
-    torch, prefix = case.environment.installed.get("torch"), case.environment.prefix
-    if torch is None or prefix is None or case.variables.get("UV_NO_SYNC", "0") not in ("", "0", "false"):
+    torch, prefix = context.environment.installed.get("torch"), context.environment.prefix
+    if torch is None or prefix is None or context.variables.get("UV_NO_SYNC", "0") not in ("", "0", "false"):
         return
-    on_gpu = case.backend in GPU_BACKENDS
-    for lock in dict.fromkeys([prefix.parent / "uv.lock", *[case.folder / "uv.lock"] * on_gpu]):
+    on_gpu = context.backend in GPU_BACKENDS
+    for lock in dict.fromkeys([prefix.parent / "uv.lock", *[context.folder / "uv.lock"] * on_gpu]):
         text = lock.read_text(encoding="utf-8", errors="replace") if lock.is_file() else ""
         locked = re.findall(r'(?m)^name = "torch"\nversion = "([^"]+)"', text)
         if locked and torch.version not in locked:
@@ -191,16 +193,16 @@ def uv_lock(case: Case) -> Iterator[Finding]:
                 "uv-lock-reverts",
                 "warning",
                 f"`uv run` and `uv sync` use the locked torch {locked[0]}, not the installed {torch.version}",
-                f"`{case.set_command('UV_NO_SYNC', '1')}`, or lock this build; "
+                f"`{context.set_command('UV_NO_SYNC', '1')}`, or lock this build; "
                 f"`{hints.tool_command('export', '--help')}` lists the formats",
                 str(lock),
             )
             return
 
 
-def reported_faults(case: Case) -> Iterator[Finding]:
+def reported_faults(context: CheckContext) -> Iterator[Finding]:
     """A fault that others have reported of this torch on this GPU."""
-    receipt = case.environment.receipt
-    archs = [receipt.arch if receipt else None, *(gpu.arch for gpu in case.build_gpus)]
-    for finding in reported.faults(case.build.version, archs):
+    receipt = context.environment.receipt
+    archs = [receipt.arch if receipt else None, *(gpu.arch for gpu in context.build_gpus)]
+    for finding in reported.faults(context.build.version, archs):
         yield replace(finding, severity="note")

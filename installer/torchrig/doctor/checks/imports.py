@@ -14,8 +14,8 @@ from torchrig.base import hints
 from torchrig.base.errors import Finding
 from torchrig.dist.distributions import Distribution
 from torchrig.dist.layers import is_vendor, normalize
-from torchrig.doctor.case import Case, Skipped
 from torchrig.doctor.checks import shadowing, versions
+from torchrig.doctor.context import CheckContext, Skipped
 from torchrig.doctor.probe import Answer
 from torchrig.explain import logs
 from torchrig.explain.privacy import without_credentials
@@ -53,15 +53,15 @@ def _diagnose(answer: Answer, step: str, unknown: Finding) -> Finding:
     return replace(unknown, evidence=_last_lines(text))
 
 
-def _library_path_at_fault(case: Case) -> Finding | None:
+def _library_path_at_fault(context: CheckContext) -> Finding | None:
     """Find the entries without which torch does import."""
-    entries = shadowing.entries(case, "LD_LIBRARY_PATH")
+    entries = shadowing.entries(context, "LD_LIBRARY_PATH")
 
     def imports_without(dropped: list[str]) -> bool:
         kept = os.pathsep.join(entry for entry in entries if entry not in dropped)
-        return case.ask("torch", "cpu", variables={**case.variables, "LD_LIBRARY_PATH": kept}).passed("import")
+        return context.ask("torch", "cpu", variables={**context.variables, "LD_LIBRARY_PATH": kept}).passed("import")
 
-    rivals = list(shadowing.rival_libraries(case)) if case.environment.build else []
+    rivals = list(shadowing.rival_libraries(context)) if context.environment.build else []
     if rivals and imports_without(rivals):
         culprits = rivals
     elif entries and imports_without(entries):
@@ -72,56 +72,56 @@ def _library_path_at_fault(case: Case) -> Finding | None:
         "library-shadowed",
         "error",
         f"torch fails to import with {' and '.join(culprits)} on LD_LIBRARY_PATH, and imports without",
-        f"`{shadowing.without_entries_command(case, 'LD_LIBRARY_PATH', culprits)}`",
-        _last_lines(case.torch.failure("import")),
+        f"`{shadowing.without_entries_command(context, 'LD_LIBRARY_PATH', culprits)}`",
+        _last_lines(context.torch.failure("import")),
     )
 
 
-def torch_import(case: Case) -> Iterator[Finding]:
+def torch_import(context: CheckContext) -> Iterator[Finding]:
     """A torch that fails, crashes or hangs at import, or cannot exchange arrays with NumPy."""
-    answer = case.torch
-    by_hand = hints.pasteable([case.environment.python, "-X", "faulthandler", "-v", "-c", "import torch"])
+    answer = context.torch
+    by_hand = hints.pasteable([context.environment.python, "-X", "faulthandler", "-v", "-c", "import torch"])
     if answer.passed("import"):
         trouble = answer.failure("numpy")
         known = [
             finding for finding in logs.explain(trouble + "\n" + answer.finished.stderr) if finding.code == "numpy-abi"
         ]
         if known:
-            hint = f"`{case.install_command('numpy<2')}`"
+            hint = f"`{context.install_command('numpy<2')}`"
             yield replace(known[0], hint=hint, evidence=known[0].evidence.partition(": ")[2])
-        if answer.facts.get("distributed") is False and case.environment.build:
+        if answer.facts.get("distributed") is False and context.environment.build:
             message = "this torch was built without torch.distributed, which some libraries import without checking"
             yield Finding("no-distributed", "note", message, "if one fails so, change its version and keep this torch")
     elif answer.finished.timed_out:
         yield Finding(
             "torch-hangs",
             "error",
-            f"`import torch` did not end in {case.timeout:g} s, as with a stuck GPU driver or network filesystem",
+            f"`import torch` did not end in {context.timeout:g} s, as with a stuck GPU driver or network filesystem",
             f"`{by_hand}` shows where it stops; on a slow filesystem, raise --timeout",
             _last_lines(answer.finished.stderr),
         )
-    elif shadowed := _library_path_at_fault(case):
+    elif shadowed := _library_path_at_fault(context):
         yield shadowed
     else:
         crashed = answer.died_in("import")
         message = f"`import torch` crashes Python ({answer.ending})" if crashed else "`import torch` raises an error"
-        hint = case.restore_hint(f"`{by_hand}` shows more; or {case.right_build_hint()}")
+        hint = context.restore_hint(f"`{by_hand}` shows more; or {context.right_build_hint()}")
         yield _diagnose(
             answer, "import", Finding("torch-crashes" if crashed else "torch-import", "error", message, hint)
         )
 
 
-def torch_gpu(case: Case) -> Iterator[Finding]:
+def torch_gpu(context: CheckContext) -> Iterator[Finding]:
     """A GPU that torch does not see, or on which a matrix product or a BatchNorm fails."""
-    case.host()
-    if case.device != "gpu":
+    context.host()
+    if context.device != "gpu":
         raise Skipped("there is no GPU for this build")
-    answer = case.torch
+    answer = context.torch
     if not answer.passed("import"):
         raise Skipped("torch does not import")
     hint = f"run `{hints.tool_command('detect')}`; if it shows nothing wrong, send us `torchrig doctor --report FILE`"
     if answer.facts.get("gpus") == 0:
-        message = f"torch sees no GPU, although this machine has a {case.build_gpus[0].name}"
+        message = f"torch sees no GPU, although this machine has a {context.build_gpus[0].name}"
         yield _diagnose(answer, "gpus", Finding("no-gpu-visible", "error", message, hint))
     for step, what in (("gpus", "counting the GPUs"), ("kernel", "a matrix product"), ("batch_norm", "a BatchNorm")):
         if answer.failure(step):
@@ -135,9 +135,9 @@ def _links_to_torch(library: Path) -> bool:
     return False
 
 
-def _modules_to_try(case: Case, dist: Distribution) -> list[str]:
+def _modules_to_try(context: CheckContext, dist: Distribution) -> list[str]:
     """The packages of a distribution that hold code compiled against torch."""
-    needs_torch = any(need.name == "torch" for need in case.environment.needs(dist, of="torch"))
+    needs_torch = any(need.name == "torch" for need in context.environment.needs(dist, of="torch"))
     modules: dict[str, None] = {}
     for file in versions.COMPILED.findall(dist.text("RECORD")):
         name = file.partition(".")[0].replace("/", ".")
@@ -149,49 +149,51 @@ def _modules_to_try(case: Case, dist: Distribution) -> list[str]:
     return list(modules)[:1]
 
 
-def _deepspeed_without_toolkit(case: Case, importer: str, finding: Finding) -> Finding:
+def _deepspeed_without_toolkit(context: CheckContext, importer: str, finding: Finding) -> Finding:
     """DeepSpeed asks for CUDA_HOME on a ROCm torch too, where the build tells what is really missing."""
-    toolkit = "ROCm" if case.build.backend == "rocm" else "CUDA"
+    toolkit = "ROCm" if context.build.backend == "rocm" else "CUDA"
     message = f"{importer} fails to import, because DeepSpeed sees a GPU and torch finds no {toolkit} toolkit here"
     hint = f"`module load` {toolkit}, or set {toolkit.upper()}_HOME to its folder"
-    generation, receipt = case.environment.generation, case.environment.receipt
+    generation, receipt = context.environment.generation, context.environment.receipt
     if generation and receipt and "deepspeed" in receipt.components:
         install = hints.tool_command("install", "--prefix", generation.path.parents[1])
         hint = f"`{install}` builds a DeepSpeed that imports without one; or {hint}"
     return replace(finding, message=message, hint=hint)
 
 
-def addons(case: Case) -> Iterator[Finding]:
+def addons(context: CheckContext) -> Iterator[Finding]:
     """transformers' model code, and each compiled extension, imported in a process of its own."""
-    if not case.torch.passed("import"):
+    if not context.torch.passed("import"):
         raise Skipped("torch does not import")
-    environment = case.environment
+    environment = context.environment
     trials = {
         normalize(module): [module]
         for module in _ADDONS
         if module in environment.origins or normalize(module) in environment.installed
     }
     for dist in environment.installed.values():
-        if dist.name not in trials and not is_vendor(dist.name) and (modules := _modules_to_try(case, dist)):
+        if dist.name not in trials and not is_vendor(dist.name) and (modules := _modules_to_try(context, dist)):
             trials[dist.name] = modules
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-        answers = list(pool.map(lambda modules: case.ask("addon", case.device, *modules), trials.values()))
+        answers = list(pool.map(lambda modules: context.ask("addon", context.device, *modules), trials.values()))
     for name, answer in zip(trials, answers, strict=True):
         text = answer.failure("addon")
         # A login node has no driver, and some packages cannot be imported without one.
-        needs_gpu = case.device != "gpu" and re.search(
+        needs_gpu = context.device != "gpu" and re.search(
             r"libcuda\.so|active drivers|CUDA_HOME|NVIDIA driver|GPUs are", text
         )
         if not text or needs_gpu:
             continue
         how = f" ({answer.ending})" if answer.died_in("addon") else ""
-        hint = f"install a release of {name} that goes with this torch, or remove it: `{case.pip('uninstall', name)}`"
+        hint = (
+            f"install a release of {name} that goes with this torch, or remove it: `{context.pip('uninstall', name)}`"
+        )
         finding = _diagnose(
             answer, "addon", Finding("addon-import", "error", f"{name} fails beside this torch{how}", hint)
         )
         if finding.code == "extension-mismatch" and name != "transformers" and environment.build:
             message = f"{name} was compiled for another torch, or with another C++ ABI"
-            finding = replace(finding, message=message, hint=versions.rebuild_hint(case, name))
+            finding = replace(finding, message=message, hint=versions.rebuild_hint(context, name))
         elif "CUDA_HOME does not exist" in text and environment.build:
-            finding = _deepspeed_without_toolkit(case, name, finding)
+            finding = _deepspeed_without_toolkit(context, name, finding)
         yield finding

@@ -15,7 +15,7 @@ from torchrig.base.files import names_in
 from torchrig.dist.distributions import Distribution
 from torchrig.dist.layers import TRITON_NAMES, is_rocm_runtime, is_vendor, normalize
 from torchrig.dist.torch_build import version_fields
-from torchrig.doctor.case import Case, Skipped
+from torchrig.doctor.context import CheckContext, Skipped
 from torchrig.doctor.environment import KEY_MODULES
 from torchrig.store.verify import inspect
 
@@ -30,31 +30,31 @@ def _is_key(name: str) -> bool:
     return is_vendor(name) or name in _KEY_NAMES
 
 
-def _reinstall(case: Case, dist: Distribution) -> str:
-    command = f"`{case.pip('install', '--force-reinstall', '--no-deps', f'{dist.name}=={dist.version}')}`"
+def _reinstall(context: CheckContext, dist: Distribution) -> str:
+    command = f"`{context.pip('install', '--force-reinstall', '--no-deps', f'{dist.name}=={dist.version}')}`"
     return command + (", adding the --index-url that it came from" if is_vendor(dist.name) else "")
 
 
-def python(case: Case) -> Iterator[Finding]:
+def python(context: CheckContext) -> Iterator[Finding]:
     """A Python that is absent or does not start, or has no torch."""
     install = f"`{hints.tool_command('install')}` makes an environment with the right torch for this machine"
-    environment = case.examined
+    environment = context.examined
     if environment is None:
         yield Finding("python-missing", "error", "there is no python on PATH", f"name one with --python; {install}")
     elif environment.failure:
-        hint = case.restore_hint(f"its base installation may have moved or been upgraded; {install}")
-        if "PYTHONHOME" in case.variables:
-            hint = f"`{case.unset_command('PYTHONHOME')}`"
-        evidence = "\n".join(filter(None, (case.shown("PYTHONHOME"), environment.failure)))
+        hint = context.restore_hint(f"its base installation may have moved or been upgraded; {install}")
+        if "PYTHONHOME" in context.variables:
+            hint = f"`{context.unset_command('PYTHONHOME')}`"
+        evidence = "\n".join(filter(None, (context.shown("PYTHONHOME"), environment.failure)))
         yield Finding("python-broken", "error", f"{environment.python} does not start", hint, evidence)
     elif "torch" not in environment.origins and "torch" not in environment.installed:
-        hint = case.restore_hint(f"name another with --python; or {install}")
+        hint = context.restore_hint(f"name another with --python; or {install}")
         yield Finding("torch-missing", "error", f"{environment.python} has no torch", hint)
 
 
-def receipt(case: Case) -> Iterator[Finding]:
+def receipt(context: CheckContext) -> Iterator[Finding]:
     """A torchrig environment that differs from its receipt."""
-    generation = case.environment.generation
+    generation = context.environment.generation
     if generation is None:
         raise Skipped("torchrig did not make this environment")
     try:
@@ -68,9 +68,9 @@ def _backend_of_label(version: str) -> str | None:
     return label[1].replace("cu", "cuda") if label else None
 
 
-def replaced_torch(case: Case) -> Iterator[Finding]:
+def replaced_torch(context: CheckContext) -> Iterator[Finding]:
     """A torch that took the place of a vendor's build, whose other parts are still there."""
-    build, environment = case.build, case.environment
+    build, environment = context.build, context.environment
     site = build.folder.parent
     neighbours = [dist for dist in environment.all_distributions if dist.folder.parent == site]
     traces = []
@@ -93,15 +93,15 @@ def replaced_torch(case: Case) -> Iterator[Finding]:
             "error",
             f"torch has been replaced: its files are {build.version} ({build.backend}), "
             f"beside {traces[0]} of the earlier build",
-            case.restore_hint(case.right_build_hint()),
+            context.restore_hint(context.right_build_hint()),
             "\n".join([*traces[:6], f"in {site}"]),
         )
 
 
-def shared_folders(case: Case) -> Iterator[Finding]:
+def shared_folders(context: CheckContext) -> Iterator[Finding]:
     """Two distributions that own one folder."""
     owners: dict[tuple[Path, str], dict[Distribution, str]] = defaultdict(dict)
-    for dist in case.environment.all_distributions:
+    for dist in context.environment.all_distributions:
         for file, digest in _OWNED.findall("\n" + dist.text("RECORD")):
             owners[dist.folder.parent, os.path.dirname(file) if file.endswith(".py") else file][dist] = digest
         if dist.name in TRITON_NAMES:
@@ -115,21 +115,21 @@ def shared_folders(case: Case) -> Iterator[Finding]:
             continue  # The same file twice, as in a namespace package.
         reported.add(frozenset(digests))
         names = sorted({dist.name for dist in digests})
-        by_hand = f"`{case.pip('uninstall', '-y', *names)}`, until none is left; then install only one again"
+        by_hand = f"`{context.pip('uninstall', '-y', *names)}`, until none is left; then install only one again"
         yield Finding(
             "folder-clash",
             "error" if key else "note",
             f"{' and '.join(f'{dist.name} {dist.version}' for dist in digests)} own the same `{folder}`, "
             "so the later one overwrote the other's files",
-            case.restore_hint(by_hand) if key else by_hand,
+            context.restore_hint(by_hand) if key else by_hand,
             f"in {site}",
         )
 
 
-def missing_files(case: Case) -> Iterator[Finding]:
+def missing_files(context: CheckContext) -> Iterator[Finding]:
     """Code that a key package's RECORD lists and the disk lacks."""
     listing = cache(lambda folder: frozenset(names_in(folder)))
-    environment = case.environment
+    environment = context.environment
     for dist in environment.installed.values():
         if not _is_key(dist.name) or (environment.receipt and dist.name in environment.receipt.versions()):
             continue  # The `receipt` check covers what torchrig installed.
@@ -149,6 +149,6 @@ def missing_files(case: Case) -> Iterator[Finding]:
                 "error",
                 f"{len(gone)} file(s) of {dist.name} {dist.version} are gone, "
                 "as after an interrupted install or the removal of a package that shared its folder",
-                case.restore_hint(_reinstall(case, dist)),
+                context.restore_hint(_reinstall(context, dist)),
                 "\n".join([*gone[:5], f"in {site}"]),
             )

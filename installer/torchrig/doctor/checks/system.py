@@ -9,8 +9,8 @@ from pathlib import Path
 
 from torchrig.base import hints, paths
 from torchrig.base.errors import Finding
-from torchrig.doctor.case import Case
 from torchrig.doctor.checks.masks import OVERRIDE
+from torchrig.doctor.context import CheckContext
 from torchrig.machine import problems
 
 _MIB = 2**20
@@ -23,23 +23,23 @@ def _size(count: int) -> str:
     return f"{count // _MIB} MiB" if count >= _MIB else f"{count // 1024} KiB"
 
 
-def devices(case: Case) -> Iterator[Finding]:
+def devices(context: CheckContext) -> Iterator[Finding]:
     """What detection ran into: a missing or mismatched driver, or no permission on a device."""
-    for problem in case.machine.problems:
-        if problem.code == "gfx-override" and OVERRIDE in case.variables:
+    for problem in context.machine.problems:
+        if problem.code == "gfx-override" and OVERRIDE in context.variables:
             continue  # The `arch-override` check knows the build, and so whether the override does harm.
-        expected = problem.code == problems.HIDDEN and case.machine.login_node
+        expected = problem.code == problems.HIDDEN and context.machine.login_node
         yield replace(problem, severity="note") if expected else problem
 
 
-def locked_memory(case: Case) -> Iterator[Finding]:
+def locked_memory(context: CheckContext) -> Iterator[Finding]:
     """A limit on locked memory, where there is RDMA."""
-    host = case.host("linux")
-    if not host.rdma_devices or case.variables.get("NCCL_IB_DISABLE") == "1":
+    host = context.host("linux")
+    if not host.rdma_devices or context.variables.get("NCCL_IB_DISABLE") == "1":
         return
     soft, hard = (None if limit and host.memory and limit >= host.memory else limit for limit in host.memlock)
     # Our job files raise the soft limit as far as the hard one allows.
-    if soft is None or (hard is None and case.ours and not case.machine.in_job):
+    if soft is None or (hard is None and context.ours and not context.machine.in_job):
         return
     hint = "put `ulimit -l unlimited` in the job script"
     if hard is not None:
@@ -56,16 +56,16 @@ def locked_memory(case: Case) -> Iterator[Finding]:
     )
 
 
-def shared_memory(case: Case) -> Iterator[Finding]:
+def shared_memory(context: CheckContext) -> Iterator[Finding]:
     """A /dev/shm too small for data loaders and NCCL."""
-    host = case.host("linux")
+    host = context.host("linux")
     space = host.space(host.root / "dev/shm")
     if space is None or space.free > _CONTAINER_SHM:
         return
     small = space.total <= _CONTAINER_SHM
     yield Finding(
         "shm-small",
-        "warning" if case.machine.gpus or not small else "note",
+        "warning" if context.machine.gpus or not small else "note",
         f"/dev/shm has {_size(space.free)} free, and data loader workers and NCCL pass their data through it",
         "start the container with `--shm-size=8g` or `--ipc=host`"
         if small
@@ -74,21 +74,21 @@ def shared_memory(case: Case) -> Iterator[Finding]:
     )
 
 
-def _place(case: Case, default: str, *names: str) -> Path:
-    return paths.absolute(next((case.variables[name] for name in names if case.variables.get(name)), default))
+def _place(context: CheckContext, default: str, *names: str) -> Path:
+    return paths.absolute(next((context.variables[name] for name in names if context.variables.get(name)), default))
 
 
-def network_caches(case: Case) -> Iterator[Finding]:
+def network_caches(context: CheckContext) -> Iterator[Finding]:
     """Kernel caches on a network filesystem, where jobs corrupt them for each other."""
-    host = case.host("linux")
-    if case.ours and case.machine.login_node:
+    host = context.host("linux")
+    if context.ours and context.machine.login_node:
         return  # slurm.sh moves them, in the job.
     caches = {}
-    if case.backend == "rocm" or (case.backend is None and case.gpus("amd")):
+    if context.backend == "rocm" or (context.backend is None and context.gpus("amd")):
         caches = {"MIOPEN_USER_DB_PATH": "~/.config/miopen", "MIOPEN_CUSTOM_CACHE_DIR": "~/.cache/miopen"}
-    if case.machine.in_job and case.examined and "triton" in case.examined.origins:
+    if context.machine.in_job and context.examined and "triton" in context.examined.origins:
         caches["TRITON_CACHE_DIR"] = "~/.triton/cache"
-    places = {name: _place(case, default, name) for name, default in caches.items()}
+    places = {name: _place(context, default, name) for name, default in caches.items()}
     shared = {name: path for name, path in places.items() if host.filesystem(path) in _NETWORK_FILESYSTEMS}
     if shared:
         folder = "/tmp/kernels-$USER-$SLURM_JOB_ID"
@@ -102,20 +102,20 @@ def network_caches(case: Case) -> Iterator[Finding]:
         )
 
 
-def disk_space(case: Case) -> Iterator[Finding]:
+def disk_space(context: CheckContext) -> Iterator[Finding]:
     """A full disk under the temporary folder, a cache or the environment."""
-    host = case.host()
-    windows = case.machine.os == "windows"
-    caches = _place(case, "~/.cache", "LOCALAPPDATA" if windows else "XDG_CACHE_HOME")
+    host = context.host()
+    windows = context.machine.os == "windows"
+    caches = _place(context, "~/.cache", "LOCALAPPDATA" if windows else "XDG_CACHE_HOME")
     places = {
-        "the temporary folder": (_place(case, "/tmp", "TMPDIR", "TEMP", "TMP"), "TEMP" if windows else "TMPDIR"),
-        "pip's cache": (_place(case, str(caches / "pip"), "PIP_CACHE_DIR"), "PIP_CACHE_DIR"),
-        "uv's cache": (_place(case, str(caches / "uv"), "UV_CACHE_DIR"), "UV_CACHE_DIR"),
-        "the model cache": (_place(case, "~/.cache/huggingface", "HF_HUB_CACHE", "HF_HOME"), "HF_HOME"),
+        "the temporary folder": (_place(context, "/tmp", "TMPDIR", "TEMP", "TMP"), "TEMP" if windows else "TMPDIR"),
+        "pip's cache": (_place(context, str(caches / "pip"), "PIP_CACHE_DIR"), "PIP_CACHE_DIR"),
+        "uv's cache": (_place(context, str(caches / "uv"), "UV_CACHE_DIR"), "UV_CACHE_DIR"),
+        "the model cache": (_place(context, "~/.cache/huggingface", "HF_HUB_CACHE", "HF_HOME"), "HF_HOME"),
     }
-    if case.examined and case.examined.prefix:
-        places["the environment"] = (case.examined.prefix, "")
-    if case.planned:  # An install has a cache of its own, beside the prefix, and checks the space there.
+    if context.examined and context.examined.prefix:
+        places["the environment"] = (context.examined.prefix, "")
+    if context.planned:  # An install has a cache of its own, beside the prefix, and checks the space there.
         places = {"the temporary folder": places["the temporary folder"]}
     full: dict[int, list[str]] = {}
     spaces = {}

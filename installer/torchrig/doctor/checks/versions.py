@@ -12,7 +12,7 @@ from torchrig.base.errors import Finding
 from torchrig.dist.distributions import Distribution
 from torchrig.dist.layers import TORCH_FAMILY, TRITON_NAMES, is_vendor
 from torchrig.dist.torch_build import version_fields, version_numbers
-from torchrig.doctor.case import Case
+from torchrig.doctor.context import CheckContext
 from torchrig.machine import builds
 from torchrig.machine.builds import dotted
 
@@ -29,11 +29,11 @@ def admits(specifier: SpecifierSet | str, version: str) -> bool:
     return any(wanted.contains(candidate, prereleases=True) for candidate in candidates)
 
 
-def _wants_other_torch(case: Case, dist: Distribution) -> str | None:
+def _wants_other_torch(context: CheckContext, dist: Distribution) -> str | None:
     """The requirement on torch that the build does not meet."""
-    torch = case.environment.installed.get("torch")
-    versions = [case.build.version, *([torch.version] if torch else [])]
-    for requirement in case.environment.needs(dist, of="torch"):
+    torch = context.environment.installed.get("torch")
+    versions = [context.build.version, *([torch.version] if torch else [])]
+    for requirement in context.environment.needs(dist, of="torch"):
         if requirement.name == "torch" and not any(admits(requirement.specifier, version) for version in versions):
             return f"torch{requirement.specifier}"
     return None
@@ -44,19 +44,19 @@ def _line(version: str) -> str | None:
     return line[1] if line else None
 
 
-def family(case: Case) -> Iterator[Finding]:
+def family(context: CheckContext) -> Iterator[Finding]:
     """torch, torchvision and torchaudio from different builds."""
-    build = case.build
+    build = context.build
     torch_line = _line(build.version) or (f"cu{build.cuda.replace('.', '')}" if build.cuda else None)
     companions = builds.companions(build.version)
     for name in TORCH_FAMILY[1:]:
-        if (dist := case.environment.installed.get(name)) is None:
+        if (dist := context.environment.installed.get(name)) is None:
             continue
         version = version_fields(dist.folder.parent / name).get("__version__", dist.version)
         line, expected = _line(version), companions.get(name)
-        pinned = any(need.name == "torch" and need.specifier for need in case.environment.needs(dist, of="torch"))
+        pinned = any(need.name == "torch" and need.specifier for need in context.environment.needs(dist, of="torch"))
         is_release = re.fullmatch(r"[\d.]+", build.version.partition("+")[0])
-        if wanted := _wants_other_torch(case, dist):
+        if wanted := _wants_other_torch(context, dist):
             reason = f"it needs {wanted}"
         elif line and torch_line and line != torch_line:
             reason = f"it is a {line} build and torch a {torch_line} one"
@@ -66,20 +66,20 @@ def family(case: Case) -> Iterator[Finding]:
             continue
         by_hand = f"install the {name} of the same release and index as torch, with --no-deps"
         if expected:
-            command = case.pip("install", "--force-reinstall", "--no-deps", f"{name}=={expected}.*")
+            command = context.pip("install", "--force-reinstall", "--no-deps", f"{name}=={expected}.*")
             by_hand = f"`{command}`, adding the --index-url that torch came from"
         yield Finding(
             "family-mismatch",
             "error",
             f"{name} {version} was not built with torch {build.version}: {reason}",
-            case.restore_hint(by_hand),
+            context.restore_hint(by_hand),
             f"{dist.folder}\n{build.folder}",
         )
 
 
-def _unmet(case: Case, name: str) -> list[tuple[Requirement, Distribution | None]]:
+def _unmet(context: CheckContext, name: str) -> list[tuple[Requirement, Distribution | None]]:
     """Each requirement of an installed package that is not met, with what is there instead."""
-    environment = case.environment
+    environment = context.environment
     dist = environment.installed.get(name)
     waived = environment.receipt.waived.get(name, []) if environment.receipt else []
     pairs = ((need, environment.installed.get(need.name)) for need in (environment.needs(dist) if dist else ()))
@@ -90,12 +90,12 @@ def _unmet(case: Case, name: str) -> list[tuple[Requirement, Distribution | None
     ]
 
 
-def runtime_packages(case: Case) -> Iterator[Finding]:
+def runtime_packages(context: CheckContext) -> Iterator[Finding]:
     """torch's triton, CUDA or ROCm packages, removed or replaced."""
-    installed = case.environment.installed
+    installed = context.environment.installed
     if "torch" not in installed or installed["torch"].text("INSTALLER").strip() == "conda":
         return  # conda meets these requirements with packages of its own.
-    unmet = [(need, found) for need, found in _unmet(case, "torch") if is_vendor(need.name)]
+    unmet = [(need, found) for need, found in _unmet(context, "torch") if is_vendor(need.name)]
     if not unmet:
         return
     triton = next(filter(None, map(installed.get, TRITON_NAMES)), None)
@@ -103,30 +103,32 @@ def runtime_packages(case: Case) -> Iterator[Finding]:
     for spec, (need, found) in zip(specs, unmet, strict=True):
         present = found or (triton if need.name in TRITON_NAMES else None)
         lines.append(f"needs {spec} and has {f'{present.name} {present.version}' if present else 'none'}")
-    survivable = case.torch_fact("import") or all(need.name in TRITON_NAMES for need, _ in unmet)
+    survivable = context.torch_fact("import") or all(need.name in TRITON_NAMES for need, _ in unmet)
     yield Finding(
         "runtime-package-mismatch",
         "warning" if survivable else "error",
         f"torch's own runtime packages have been removed or replaced: it {lines[0]}",
-        case.restore_hint(f"`{case.pip('install', '--no-deps', *specs)}`, adding the --index-url that torch came from"),
+        context.restore_hint(
+            f"`{context.pip('install', '--no-deps', *specs)}`, adding the --index-url that torch came from"
+        ),
         "\n".join(lines[:8]),
     )
 
 
-def dependencies(case: Case) -> Iterator[Finding]:
+def dependencies(context: CheckContext) -> Iterator[Finding]:
     """A dependency of a version that transformers does not accept."""
-    for need, found in _unmet(case, "transformers"):
+    for need, found in _unmet(context, "transformers"):
         if found:
             spec = f"{need.name}{need.specifier}"
             message = f"transformers needs {spec}, and Python finds {found.version} first"
             yield Finding(
-                "dependency-version", "warning", message, f"`{case.install_command(spec)}`", str(found.folder)
+                "dependency-version", "warning", message, f"`{context.install_command(spec)}`", str(found.folder)
             )
 
 
-def dependents(case: Case) -> Iterator[Finding]:
+def dependents(context: CheckContext) -> Iterator[Finding]:
     """A package that was built for another torch, or asks for one."""
-    build, environment = case.build, case.environment
+    build, environment = context.build, context.environment
     waived = environment.receipt.waived if environment.receipt else {}
     for dist in environment.installed.values():
         if is_vendor(dist.name) or "torch" in waived.get(dist.name, ()):
@@ -134,42 +136,43 @@ def dependents(case: Case) -> Iterator[Finding]:
         label = re.search(r"\+.*?(?:torch(\d+\.\d+)|pt(\d)(\d+))", dist.version)
         built_for = label and (label[1] or f"{label[2]}.{label[3]}")
         wanted = f"torch {built_for}" if built_for and version_numbers(built_for) != build.release[:2] else None
-        if not (wanted := wanted or _wants_other_torch(case, dist)):
+        if not (wanted := wanted or _wants_other_torch(context, dist)):
             continue
         subject, evidence = f"{dist.name} {dist.version}", str(dist.folder)
         if built_for or (COMPILED.search(dist.text("RECORD")) and "==" in wanted):
             message = f"{subject} was compiled for {wanted}, and this is torch {build.version}"
-            yield Finding("extension-mismatch", "error", message, rebuild_hint(case, dist.name), evidence)
+            yield Finding("extension-mismatch", "error", message, rebuild_hint(context, dist.name), evidence)
         else:
             message = f"{subject} asks for {wanted}, so the next install or upgrade may replace torch {build.version}"
             kept = environment.installed.get("torch", build).version
-            hint = f"`{case.install_command(dist.name, f'torch=={kept}')}`"
+            hint = f"`{context.install_command(dist.name, f'torch=={kept}')}`"
             yield Finding("torch-conflict", "warning", message, f"{hint} looks for a release that fits", evidence)
 
 
-def rebuild_hint(case: Case, name: str) -> str:
+def rebuild_hint(context: CheckContext, name: str) -> str:
     flags = ("--force-reinstall", "--no-deps", "--no-build-isolation", "--no-cache-dir", "--no-binary", ":all:")
-    return f"install its release for torch {case.build.version}, or rebuild it: `{case.pip('install', *flags, name)}`"
+    rebuild = context.pip("install", *flags, name)
+    return f"install its release for torch {context.build.version}, or rebuild it: `{rebuild}`"
 
 
-def numpy(case: Case) -> Iterator[Finding]:
+def numpy(context: CheckContext) -> Iterator[Finding]:
     """NumPy 2 under a torch that was built for NumPy 1."""
-    build, dist = case.build, case.environment.installed.get("numpy")
-    if dist and version_numbers(dist.version) >= (2,) and not builds.takes_numpy2(build.version, case.machine.os):
+    build, dist = context.build, context.environment.installed.get("numpy")
+    if dist and version_numbers(dist.version) >= (2,) and not builds.takes_numpy2(build.version, context.machine.os):
         message = f"torch {build.version} was built for NumPy 1, and NumPy {dist.version} is installed"
-        yield Finding("numpy-abi", "error", message, f"`{case.install_command('numpy<2')}`", str(dist.folder))
+        yield Finding("numpy-abi", "error", message, f"`{context.install_command('numpy<2')}`", str(dist.folder))
 
 
-def transformers(case: Case) -> Iterator[Finding]:
+def transformers(context: CheckContext) -> Iterator[Finding]:
     """A transformers that this torch cannot run."""
-    build, dist = case.build, case.environment.installed.get("transformers")
+    build, dist = context.build, context.environment.installed.get("transformers")
     if dist is None:
         return
     evidence = f"transformers {dist.version}\ntorch {build.version}"
     working = builds.transformers_fails(build.version, dist.version) and builds.older_transformers(build.version)
     floors = [
         floor.version
-        for need in case.environment.needs(dist, of="torch", extra="torch")
+        for need in context.environment.needs(dist, of="torch", extra="torch")
         for floor in need.specifier
         if need.name == "torch" and floor.operator == ">=" and not admits(str(floor), build.version)
     ]
@@ -180,13 +183,13 @@ def transformers(case: Case) -> Iterator[Finding]:
             "transformers-too-new",
             "error",
             f"transformers {dist.version} {problem}, so it cannot load a model on torch {build.version}",
-            f"`{case.install_command(older)}`; upgrading torch instead may replace the build that fits your GPU",
+            f"`{context.install_command(older)}`; upgrading torch instead may replace the build that fits your GPU",
             evidence,
         )
     elif version_numbers(dist.version) >= (4, 52) and build.release < (2, 6):
         yield Finding(
             "transformers-torch-load",
-            "note" if case.ours else "warning",
+            "note" if context.ours else "warning",
             f"transformers {dist.version} refuses pickled weights and checkpoints on a torch before 2.6",
             "use safetensors files (`use_safetensors=True`); a bare torch upgrade may replace the build for your GPU",
             evidence,

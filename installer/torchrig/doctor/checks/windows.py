@@ -11,7 +11,7 @@ from torchrig.base import hints
 from torchrig.base.errors import Finding
 from torchrig.dist.layers import is_vendor
 from torchrig.dist.torch_build import version_numbers
-from torchrig.doctor.case import Case, Skipped
+from torchrig.doctor.context import CheckContext, Skipped
 from torchrig.doctor.host import dll_version
 from torchrig.machine.builds import dotted
 
@@ -24,10 +24,10 @@ _MAX_PATH = 259
 _LEAST_MANAGED_PAGE_FILE_MIB = 4096  # Windows lets a page file of its own grow at least this far.
 
 
-def runtime_dlls(case: Case) -> Iterator[Finding]:
+def runtime_dlls(context: CheckContext) -> Iterator[Finding]:
     """A Visual C++ runtime that is missing or too old, in the system or inside a package."""
-    system32 = case.host("windows").system32
-    environment = case.examined
+    system32 = context.host("windows").system32
+    environment = context.examined
     build = environment.build if environment else None
     folders = [system32]
     if environment:  # The base installation is on sys.path, and conda keeps its own runtime there.
@@ -40,11 +40,11 @@ def runtime_dlls(case: Case) -> Iterator[Finding]:
     if missing := [name for name, path in found.items() if path is None]:
         hint = f"{_GET_RUNTIME}; never copy a DLL from a download site"
         if missing == [_OPENMP_DLL]:
-            hint = f"take another torch release: {case.right_build_hint()}"
+            hint = f"take another torch release: {context.right_build_hint()}"
         message = f"torch's DLLs need {', '.join(missing)} of Microsoft's C++ runtime, which is not installed"
         yield Finding("vc-runtime-missing", "error", message, hint, f"not in {system32}")
         return
-    release = build.release if build else version_numbers(case.planned.torch) if case.planned else ()
+    release = build.release if build else version_numbers(context.planned.torch) if context.planned else ()
     if release < _FROM_TORCH:
         return
     copies = [found["msvcp140.dll"]]
@@ -62,9 +62,9 @@ def runtime_dlls(case: Case) -> Iterator[Finding]:
             )
 
 
-def page_file(case: Case) -> Iterator[Finding]:
+def page_file(context: CheckContext) -> Iterator[Finding]:
     """A page file that is switched off or held small."""
-    entries = case.host("windows").page_files
+    entries = context.host("windows").page_files
     if entries is None:
         raise Skipped("the registry does not describe the page file")
     limits = [int(limit[1]) if (limit := re.search(r" \d+ (\d+)\s*$", entry)) else 0 for entry in entries]
@@ -79,11 +79,11 @@ def page_file(case: Case) -> Iterator[Finding]:
         )
 
 
-def path_length(case: Case) -> Iterator[Finding]:
+def path_length(context: CheckContext) -> Iterator[Finding]:
     """Files of the environment beyond the limit of 260 characters."""
-    if case.host("windows").long_paths:
+    if context.host("windows").long_paths:
         return
-    vendor = (dist for dist in case.environment.installed.values() if is_vendor(dist.name))
+    vendor = (dist for dist in context.environment.installed.values() if is_vendor(dist.name))
     # torch's licence texts lie deepest, and nothing opens them.
     used = (f"{dist.folder.parent}/{file}" for dist in vendor for file in dist.record() if ".dist-info/" not in file)
     longest = max(used, key=len, default="")
@@ -97,14 +97,14 @@ def path_length(case: Case) -> Iterator[Finding]:
         )
 
 
-def code_page(case: Case) -> Iterator[Finding]:
+def code_page(context: CheckContext) -> Iterator[Finding]:
     """A Python that reads text in the legacy code page."""
-    if case.machine.os != "windows":
+    if context.machine.os != "windows":
         raise Skipped("it applies to Windows only")
     if (
-        case.variables.get("PYTHONUTF8") != "1"
-        and not case.ours
-        and version_numbers(case.environment.version) < (3, 15)
+        context.variables.get("PYTHONUTF8") != "1"
+        and not context.ours
+        and version_numbers(context.environment.version) < (3, 15)
     ):
         message = "Python reads text files in the legacy code page, which breaks libraries that ship UTF-8 files"
         yield Finding("code-page", "note", message, "`setx PYTHONUTF8 1`, then open a new terminal")

@@ -31,13 +31,13 @@ class Skipped(Exception):
 
 
 @dataclass
-class Case:
+class CheckContext:
     machine: Machine
     variables: Mapping[str, str]
     shell_host: Host  # Where the doctor runs, which is not the machine when that is a recorded one.
     examined: Environment | None = None
     planned: Recipe | None = None  # Before an install: what will be there.
-    folder: Path = field(default_factory=Path)  # Where the user stands.
+    folder: Path = field(default_factory=Path)  # The current folder.
     timeout: float = DEFAULT_TIMEOUT
     may_import: bool = True
 
@@ -62,7 +62,7 @@ class Case:
 
     @property
     def backend(self) -> str | None:
-        """Of the torch that is there, or that will be."""
+        """The backend of the installed torch, or of the planned one."""
         if self.planned:
             return self.planned.backend
         return self.examined.build.backend if self.examined and self.examined.build else None
@@ -82,7 +82,7 @@ class Case:
 
     @property
     def device(self) -> str:
-        """What the probes may use."""
+        """Where the trials of torch may run: "gpu" or "cpu"."""
         usable = [gpu for gpu in self.build_gpus if gpu.fault is None]
         return "gpu" if usable and not self.machine.recorded else "cpu"
 
