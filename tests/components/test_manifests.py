@@ -131,7 +131,7 @@ def test_every_subset_of_the_stack_has_hashed_pins_that_agree_with_the_core_and_
 
 @pytest.mark.heavy
 def test_the_flash_attention_check_tells_right_from_wrong():
-    check = runpy.run_path(str(ROOT / "vendor/flash-attention/check_flash_attention.py"))
+    check = runpy.run_path(str(ROOT / "vendor/checks/check_flash_attn.py"))
     assert "match fp32 SDPA" in check["compare"](check["sdpa"], "cpu")
     with pytest.raises(SystemExit, match="differ from SDPA"):
         check["compare"](lambda query, key, value: check["sdpa"](query * 1.1, key, value), "cpu")

@@ -16,9 +16,11 @@ from torchrig.base.files import sha256_of
 from torchrig.dist import layers
 from torchrig.dist.links import Link
 from torchrig.locks.header import digest_of
+from torchrig.prove import known_checks
 from torchrig.recipes.schema import Line, PackageName, Pin, Platform, VariableName
 
 FILENAME = "manifest.yaml"
+_DEFAULT_CHECK = "check.py"
 
 
 def _requirement(text: str) -> str:
@@ -72,7 +74,7 @@ class Spec(_Section):
     requirements: tuple[PlainRequirement, ...] = ()
     overrides: dict[PackageName, Annotated[str, AfterValidator(lambda text: str(SpecifierSet(text)))] | None] = {}
     build: Build = Build()
-    check: Line = "check.py"
+    check: Line = _DEFAULT_CHECK
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,8 @@ class Manifest:
 
     @property
     def check(self) -> Path:
-        return self.folder / self.spec.check
+        own, known = self.folder / self.spec.check, known_checks.load().get(self.package)
+        return known.path if known and self.spec.check == _DEFAULT_CHECK and not own.is_file() else own
 
     @property
     def patches(self) -> list[Path]:
