@@ -1,7 +1,5 @@
 """The command line: pick a command, run it, and print its result or its error."""
 
-from __future__ import annotations
-
 import errno
 import gc
 import io

@@ -1,7 +1,5 @@
 """What each GPU architecture can do, and whose code it runs. Names are as in `sm_61` and `gfx942`."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable

@@ -4,8 +4,6 @@ A check is a script that takes the device, `cuda` or `cpu`, and runs in an empty
 and 77 if it needs a GPU to go further; its last line says what it saw.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 _NEEDS_A_GPU = 77

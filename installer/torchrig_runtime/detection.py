@@ -1,7 +1,5 @@
 """Finds the policy for a device of this machine."""
 
-from __future__ import annotations
-
 from torchrig_runtime import preferences, variables
 from torchrig_runtime.policy import Policy, decide
 

@@ -1,7 +1,5 @@
 """Progress that a parent process can read even if this one crashes or hangs: one marked JSON line per event."""
 
-from __future__ import annotations
-
 import json
 import os
 import sys

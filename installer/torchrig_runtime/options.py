@@ -1,7 +1,5 @@
 """The command-line options by which a user steers the policy."""
 
-from __future__ import annotations
-
 import argparse
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """What the user asked for, by argument, variable or config file."""
 
-from __future__ import annotations
-
 import math
 import os
 from dataclasses import dataclass

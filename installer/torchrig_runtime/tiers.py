@@ -1,7 +1,5 @@
 """The bundled model's four sizes, and how much of a batch goes through the GPU at once."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Literal
 

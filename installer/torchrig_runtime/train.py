@@ -4,8 +4,6 @@ python -m torchrig_runtime.train book.txt --steps 500 --checkpoint run.pt --resu
 torchrun --nproc-per-node 8 -m torchrig_runtime.train book.txt --steps 500
 """
 
-from __future__ import annotations
-
 import argparse
 import json
 import math

@@ -1,7 +1,5 @@
 """The variables that torch reads once, at import or at its first use of the GPU."""
 
-from __future__ import annotations
-
 import importlib.util
 import os
 import re

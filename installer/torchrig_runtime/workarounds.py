@@ -1,7 +1,5 @@
 """Two workarounds for a GPU that fails under the usual settings. Each is switched on by a variable."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,5 @@
 """An env block is the shell code that enters an environment. This gathers what its templates need."""
 
-from __future__ import annotations
-
 import posixpath
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Whether a generation can be entered. The env files make the same checks in their own languages."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

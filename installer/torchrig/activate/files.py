@@ -4,8 +4,6 @@ A generation holds its own, with its variables. Those at the top of the prefix o
 switch or a rollback rewrites nothing, and a shell keeps the generation that it started with.
 """
 
-from __future__ import annotations
-
 import os
 import re
 import shlex

@@ -1,7 +1,5 @@
 """Hands this process over to a command inside the environment."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil

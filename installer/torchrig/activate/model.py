@@ -1,7 +1,5 @@
 """What activation does to a variable, in a form that every shell's template can write."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from enum import Enum

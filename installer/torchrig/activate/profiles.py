@@ -1,7 +1,5 @@
 """Fabric profiles: the YAML files in profiles/."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path

@@ -1,7 +1,5 @@
 """One filter per language, each of which turns any text into a word that stays text."""
 
-from __future__ import annotations
-
 import re
 import shlex
 import string

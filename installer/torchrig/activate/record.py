@@ -9,8 +9,6 @@ a batch job inherits the submitting shell's variables, but not its `deactivate` 
     _TORCHRIG_CHOSEN    the names that belong to a job's block or to `--gpus`
 """
 
-from __future__ import annotations
-
 import getpass
 import os
 from collections.abc import Iterable, Mapping

@@ -1,7 +1,5 @@
 """The options of the jobs that the tool writes or submits."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 

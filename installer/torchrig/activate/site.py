@@ -1,7 +1,5 @@
 """The part of the config file that shapes the env files, checked before anything is installed."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Mapping

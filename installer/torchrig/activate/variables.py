@@ -1,7 +1,5 @@
 """Which variables an environment sets, whatever the shell."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """Messages on stderr, with a full copy in the log file. Results go to stdout through `cli`."""
 
-from __future__ import annotations
-
 import os
 import sys
 import threading

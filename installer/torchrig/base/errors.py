@@ -1,7 +1,5 @@
 """Findings, and the errors that carry one."""
 
-from __future__ import annotations
-
 import errno
 from dataclasses import asdict, dataclass
 from typing import Any, Literal

@@ -1,7 +1,5 @@
 """Reading users' text files, and changing ours so that a crash never leaves half of one."""
 
-from __future__ import annotations
-
 import io
 import json
 import os

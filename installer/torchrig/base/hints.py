@@ -1,7 +1,5 @@
 """Writes the commands in hints so that they work when pasted in any folder, and act on the right prefix."""
 
-from __future__ import annotations
-
 import os
 import re
 import shlex

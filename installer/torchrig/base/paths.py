@@ -1,7 +1,5 @@
 """Where the tool keeps things, and where its own data lies."""
 
-from __future__ import annotations
-
 import os
 import sys
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Runs other programs, with logging, a time limit and an orderly stop. All of the tool starts them here."""
 
-from __future__ import annotations
-
 import signal
 import subprocess
 from collections.abc import Callable, Mapping, Sequence

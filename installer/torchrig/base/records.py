@@ -1,9 +1,8 @@
 """Dataclasses to JSON values and back, without pydantic, which would slow the start of every command.
 
-A field's key is its name without a trailing underscore, so `with_` is stored as `with`.
+A field's key is its name without a trailing underscore, so `with_` is stored as `with`. A module of records
+does without `from __future__ import annotations`, since each annotation would then be compiled at every start.
 """
-
-from __future__ import annotations
 
 from dataclasses import MISSING, Field, fields, is_dataclass
 from functools import cache

@@ -1,7 +1,5 @@
 """A command's result, as text and as JSON."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Settings: a flag, then a TORCHRIG_* variable, then the config file. The recipe comes last."""
 
-from __future__ import annotations
-
 import argparse
 import math
 import os

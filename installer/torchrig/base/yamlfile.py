@@ -1,7 +1,5 @@
 """YAML that remembers its lines, so that a validation error can point at one."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, field
 from functools import cache

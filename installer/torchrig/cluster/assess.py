@@ -1,7 +1,5 @@
 """From a job's results to a verdict on each node."""
 
-from __future__ import annotations
-
 import statistics
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field

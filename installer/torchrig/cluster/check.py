@@ -1,7 +1,5 @@
 """Runs the job of `check-cluster`, and turns its results into an answer."""
 
-from __future__ import annotations
-
 import os
 import tempfile
 import time

@@ -1,7 +1,5 @@
 """Slurm's short form for a list of nodes."""
 
-from __future__ import annotations
-
 import itertools
 import re
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """The report of `check-cluster`, which stays on a screen or two at any size."""
 
-from __future__ import annotations
-
 import statistics
 from collections import Counter
 from typing import Any

@@ -1,7 +1,5 @@
 """What `check-cluster` asks Slurm for: unless told otherwise, every GPU of every node that is up."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 

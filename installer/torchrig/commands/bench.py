@@ -1,7 +1,5 @@
 """`bench`: measure the device, and judge each figure against the record for the same hardware and workload."""
 
-from __future__ import annotations
-
 import argparse
 
 from torchrig.base import console, hints

@@ -1,7 +1,5 @@
 """`calibrate`: run the bench a few times on a healthy device, and record what it does."""
 
-from __future__ import annotations
-
 import argparse
 import os
 

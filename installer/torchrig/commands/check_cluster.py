@@ -1,7 +1,5 @@
 """`check-cluster`: prove every node with one Slurm job."""
 
-from __future__ import annotations
-
 import argparse
 import math
 import os

@@ -1,7 +1,5 @@
 """`detect`: show, record or replay a machine."""
 
-from __future__ import annotations
-
 import argparse
 from dataclasses import replace
 

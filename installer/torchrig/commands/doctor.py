@@ -1,7 +1,5 @@
 """`doctor`: diagnose any PyTorch set-up, or explain an error log."""
 
-from __future__ import annotations
-
 import argparse
 import math
 import os

@@ -1,7 +1,5 @@
 """`env`: print the env block for a shell or a Slurm job."""
 
-from __future__ import annotations
-
 import argparse
 import sys
 from typing import Any

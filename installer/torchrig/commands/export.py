@@ -1,7 +1,5 @@
 """`export`: write the environment in another tool's format."""
 
-from __future__ import annotations
-
 import argparse
 import importlib
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`gc`: delete the generations that nobody needs."""
 
-from __future__ import annotations
-
 import argparse
 import time
 

@@ -1,7 +1,5 @@
 """`kernel`: register the environment as a Jupyter kernel."""
 
-from __future__ import annotations
-
 import argparse
 import re
 

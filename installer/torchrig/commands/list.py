@@ -1,7 +1,5 @@
 """`list`: a prefix's generations."""
 
-from __future__ import annotations
-
 import argparse
 from typing import Any
 

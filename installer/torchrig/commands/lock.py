@@ -1,7 +1,5 @@
 """`torchrig lock`: remake the locks of the shipped recipes or of a site's, or check that they are fresh."""
 
-from __future__ import annotations
-
 import argparse
 from typing import Any
 

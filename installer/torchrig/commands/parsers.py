@@ -1,7 +1,5 @@
 """The list of commands, and the parser of each."""
 
-from __future__ import annotations
-
 import argparse
 import importlib
 from typing import Any, NoReturn

@@ -1,7 +1,5 @@
 """`recipes`: list the recipes and what each serves, or show one in full."""
 
-from __future__ import annotations
-
 import argparse
 import textwrap
 

@@ -1,7 +1,5 @@
 """`rollback`: make an earlier generation the active one."""
 
-from __future__ import annotations
-
 import argparse
 
 from torchrig.activate.files import next_line

@@ -1,7 +1,5 @@
 """`run`: run a command inside the environment."""
 
-from __future__ import annotations
-
 import argparse
 import os
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """`smoke`: prove the active generation on this machine."""
 
-from __future__ import annotations
-
 import argparse
 from contextlib import suppress
 from dataclasses import replace

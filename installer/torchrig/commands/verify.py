@@ -1,7 +1,5 @@
 """`verify`: everything that differs from the receipt."""
 
-from __future__ import annotations
-
 import argparse
 import os
 

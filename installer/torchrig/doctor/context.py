@@ -1,7 +1,5 @@
 """Everything that a check may look at. Asking for something that is not there skips the check."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """The Python environment under examination, as its files and its own `sys.path` describe it."""
 
-from __future__ import annotations
-
 import os
 import shutil
 from collections.abc import Mapping

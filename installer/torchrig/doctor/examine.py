@@ -1,7 +1,5 @@
 """Runs the checks and puts the root cause first."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 

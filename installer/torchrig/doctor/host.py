@@ -1,7 +1,5 @@
 """Facts about the running host that GPU detection does not gather. Each is read when first asked for."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil

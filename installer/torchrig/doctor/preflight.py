@@ -1,7 +1,5 @@
 """The checks of the machine and the shell that are worth making before an install."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The file that goes with a bug report: what a maintainer needs, without names or secrets."""
 
-from __future__ import annotations
-
 import json
 from contextlib import suppress
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Faults that others have reported in a torch build, and that take too long to show in a smoke run."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from pathlib import Path
 

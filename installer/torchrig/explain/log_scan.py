@@ -4,8 +4,6 @@ Searching a gigabyte once per phrase would take minutes. So each window is first
 then to their words, and a phrase is searched for only where all of its words occur.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """Explains a traceback or a job's output: each cause once, the root cause first."""
 
-from __future__ import annotations
-
 import io
 import re
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Takes credentials out of evidence, and names as well out of a report."""
 
-from __future__ import annotations
-
 import getpass
 import os
 import re

@@ -1,7 +1,5 @@
 """Log signatures: the phrases of signatures.yaml, made ready for searching bytes."""
 
-from __future__ import annotations
-
 import re
 import string
 from collections.abc import Mapping

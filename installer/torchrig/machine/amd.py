@@ -1,7 +1,5 @@
 """AMD GPUs: those that ROCm counts, joined with the cards on the bus."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 

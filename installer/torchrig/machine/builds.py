@@ -1,7 +1,5 @@
 """What the hardware table says of published torch builds. A `torch` here is a version such as 2.13.0+cu130."""
 
-from __future__ import annotations
-
 import re
 
 from packaging.specifiers import SpecifierSet

@@ -1,7 +1,5 @@
 """The GPUs that the OS sees, whether or not a compute driver runs them: sysfs on Linux, the registry on Windows."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, replace
 from typing import Any

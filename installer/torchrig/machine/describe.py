@@ -1,7 +1,5 @@
 """A machine in words."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from torchrig.machine.model import Gpu, Machine

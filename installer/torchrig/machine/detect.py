@@ -1,7 +1,5 @@
 """From a recording, live or saved, to a `Machine`."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 from pathlib import Path

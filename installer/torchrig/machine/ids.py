@@ -1,7 +1,5 @@
 """What a PCI id or a product name says about a GPU. The knowledge is in the two CSV files beside this one."""
 
-from __future__ import annotations
-
 import csv
 import re
 from functools import cache

@@ -1,7 +1,5 @@
 """What detection knows about a machine."""
 
-from __future__ import annotations
-
 from dataclasses import asdict, dataclass
 from typing import Any
 

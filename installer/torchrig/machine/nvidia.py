@@ -1,7 +1,5 @@
 """NVIDIA GPUs: nvidia-smi's CSV query, joined with the cards on the bus."""
 
-from __future__ import annotations
-
 import csv
 import re
 from dataclasses import replace

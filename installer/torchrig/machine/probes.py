@@ -1,7 +1,5 @@
 """Asks the live machine. Probes only gather text; nothing here decides what it means."""
 
-from __future__ import annotations
-
 import os
 import platform
 import shutil

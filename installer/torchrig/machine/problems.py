@@ -1,7 +1,5 @@
 """The findings about GPUs that programs cannot use, each with its next step."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from torchrig.base.errors import Finding

@@ -1,7 +1,5 @@
 """The probes' raw output, by file name: in memory for a live machine, or as a folder that replays on any OS."""
 
-from __future__ import annotations
-
 import json
 from dataclasses import dataclass, field
 from pathlib import Path

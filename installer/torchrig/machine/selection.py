@@ -1,7 +1,5 @@
 """Which of a machine's GPUs a build runs on. Every command that needs a GPU asks `select`."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any

@@ -1,7 +1,5 @@
 """Asks Windows through the registry and the device manager's API: no child process, and no translated text."""
 
-from __future__ import annotations
-
 import ctypes
 import sys
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """What each shipped recipe serves. The `recipes` command and the docs' table are both made from this."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from torchrig.recipes.schema import Recipe

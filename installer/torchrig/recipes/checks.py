@@ -1,7 +1,5 @@
 """What the format alone cannot tell: whether a recipe's values agree with each other."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import chain

@@ -1,7 +1,5 @@
 """A recipe as one YAML file that needs no other."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import yaml

@@ -4,8 +4,6 @@ A file is looser than the `Recipe` that it loads as: it may inherit any key, rem
 keys, and leave numbers unquoted.
 """
 
-from __future__ import annotations
-
 from typing import Any
 
 from torchrig.base import yamlfile

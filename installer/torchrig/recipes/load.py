@@ -1,7 +1,5 @@
 """Finding recipes, following `extends`, and applying the shared pins."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Which generations may go, and deleting them."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection
 from itertools import takewhile

@@ -1,7 +1,5 @@
 """A package's files as they were when it was installed: size, time and hash of each."""
 
-from __future__ import annotations
-
 import base64
 import hashlib
 import json

@@ -1,7 +1,5 @@
 """One complete environment inside a prefix, and where things lie in it."""
 
-from __future__ import annotations
-
 import sys
 from dataclasses import dataclass
 from pathlib import Path

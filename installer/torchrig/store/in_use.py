@@ -1,7 +1,5 @@
 """Who is using a generation: a process on this host or another one, or a job in Slurm's queue."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil

@@ -5,8 +5,6 @@ filesystems keep such locks per host, so a holder file is created exclusively as
 another host is never taken over: nothing here can tell whether that process lives.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import platform

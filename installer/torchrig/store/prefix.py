@@ -1,7 +1,5 @@
 """A prefix: the folder that holds the generations, and the file `active` that says which is in use."""
 
-from __future__ import annotations
-
 import json
 import os
 import sys

@@ -1,7 +1,5 @@
 """The receipt: what a generation holds, where it came from, and what was proven on which hardware."""
 
-from __future__ import annotations
-
 import json
 import os
 from dataclasses import dataclass, field
@@ -161,11 +159,11 @@ class Receipt:
     def layer(self, layer: Layer) -> list[Package]:
         return [package for package in self.packages if package.layer == layer]
 
-    def same_build(self, other: Receipt) -> bool:
+    def same_build(self, other: "Receipt") -> bool:
         """Whether code that was compiled for one of the two runs in the other."""
         return (self.torch, self.target.python_minor) == (other.torch, other.target.python_minor)
 
-    def moved(self, old: Path, new: Path) -> Receipt:
+    def moved(self, old: Path, new: Path) -> "Receipt":
         """With each path into the prefix `old`, such as its own Python's or a bundle's, leading into `new`."""
         text = json.dumps(to_json(self))
         for before, after in ((f"{old}{os.sep}", f"{new}{os.sep}"), (f"{old.as_uri()}/", f"{new.as_uri()}/")):
@@ -181,7 +179,7 @@ class Receipt:
         write_atomic(path, json.dumps(redact_values(content), indent=1) + "\n")
 
     @classmethod
-    def read(cls, path: Path) -> Receipt:
+    def read(cls, path: Path) -> "Receipt":
         try:
             content = json.loads(path.read_text(encoding="utf-8"))
             if content["format"] > RECEIPT_FORMAT:

@@ -1,7 +1,5 @@
 """A prefix that other users can read and run, and cannot change."""
 
-from __future__ import annotations
-
 import os
 import shlex
 import stat

@@ -1,7 +1,5 @@
 """Files in a generation that neither torchrig nor a package put there: checkouts, data, scripts, settings."""
 
-from __future__ import annotations
-
 import filecmp
 import os
 import re

@@ -1,7 +1,5 @@
 """Compares a generation with its receipt and fingerprints."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import dataclass, field
 from pathlib import Path

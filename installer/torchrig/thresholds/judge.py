@@ -1,7 +1,5 @@
 """Comparing a measurement with the record for the same hardware and workload."""
 
-from __future__ import annotations
-
 import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass

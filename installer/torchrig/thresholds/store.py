@@ -1,7 +1,5 @@
 """Where records lie: those that ship with the tool, and a site's own."""
 
-from __future__ import annotations
-
 import datetime
 import re
 import statistics

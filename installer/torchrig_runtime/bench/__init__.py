@@ -1,7 +1,5 @@
 """The bench: `python -m torchrig_runtime.bench` measures the device at its tier's shapes."""
 
-from __future__ import annotations
-
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 

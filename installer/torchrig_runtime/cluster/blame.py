@@ -1,7 +1,5 @@
 """Which nodes are at fault. When one rank dies or hangs, all its peers fail too, and they must not be blamed."""
 
-from __future__ import annotations
-
 import re
 import signal
 from collections import Counter

@@ -1,7 +1,5 @@
 """The last step of `check-cluster`: one healthy node runs each component's own check."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import sys

@@ -1,7 +1,5 @@
 """The batch script's part of `check-cluster`: each GPU alone, the healthy nodes together, then the components."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import sys

@@ -1,7 +1,5 @@
 """A node's part of `check-cluster`: starts a rank for each GPU and outlives them, to tell how each one ended."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import sys

@@ -1,7 +1,5 @@
 """One GPU's part of `check-cluster`. It reports each stage before it begins, since it may never return from it."""
 
-from __future__ import annotations
-
 import faulthandler
 import gc
 import os

@@ -1,7 +1,5 @@
 """The smoke run's command line."""
 
-from __future__ import annotations
-
 import argparse
 import faulthandler
 import gc

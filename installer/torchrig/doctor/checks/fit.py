@@ -1,7 +1,5 @@
 """Whether the build fits the GPU and its driver."""
 
-from __future__ import annotations
-
 import re
 import shutil
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The slow checks: importing torch, and then each package that is compiled against it, in a child of its own."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

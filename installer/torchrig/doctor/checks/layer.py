@@ -1,7 +1,5 @@
 """Damage to the installed files."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections import defaultdict

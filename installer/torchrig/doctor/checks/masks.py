@@ -1,7 +1,5 @@
 """Checks of the variables that hide GPUs (the masks) or override their architecture."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import replace

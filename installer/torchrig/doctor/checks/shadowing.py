@@ -1,7 +1,5 @@
 """Checks for packages, programs and libraries that are found before the environment's own."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil

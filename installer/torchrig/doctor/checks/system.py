@@ -1,7 +1,5 @@
 """The machine: its devices, limits and disks."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Variables for the network and for Hugging Face."""
 
-from __future__ import annotations
-
 import difflib
 import mmap
 import os

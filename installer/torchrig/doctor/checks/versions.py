@@ -1,7 +1,5 @@
 """Packages that do not go with this torch, judged from metadata alone."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """What goes wrong on Windows only."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator
