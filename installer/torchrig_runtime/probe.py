@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import importlib
 import os
 import platform
@@ -16,7 +15,7 @@ import torch
 from torchrig_runtime import archs
 from torchrig_runtime.policy import Abilities, Device, hardware_compile_obstacle
 from torchrig_runtime.preferences import PolicyError, Preferences
-from torchrig_runtime.variables import host_os
+from torchrig_runtime.variables import host_os, ram_mib
 
 # float16 halves the activations, so it keeps a near tie.
 _FP32_LEAD = 1.1
@@ -38,7 +37,7 @@ def hardware(device: str | int | None = None) -> Device:
         raise PolicyError(f"`{device}` is not a device: use cpu, mps, cuda, cuda:N or a GPU's number")
     kind, _, index = spelled.partition(":")
     if kind == "cpu" or (kind == "auto" and build_backend() == "cpu"):
-        return Device("cpu", host_os(), platform.machine().lower(), _cpu_name(), "cpu", _ram_mib())
+        return Device("cpu", host_os(), platform.machine().lower(), _cpu_name(), "cpu", ram_mib())
     found = [gpu for gpu in gpus() if kind == "auto" or gpu.device.startswith(kind)]
     if not found:
         advice = "; to use the CPU, ask for the device `cpu`" if kind == "auto" else ""
@@ -64,7 +63,7 @@ def _gpu(index: int) -> Device:
     arch = card.gcnArchName.partition(":")[0] if backend == "rocm" else f"sm_{card.major}{card.minor}"
     unified = bool(getattr(card, "is_integrated", False)) or archs.is_radeon_apu(arch)
     # Both Linux and Windows let an APU share half of the RAM unless told otherwise.
-    shared = _ram_mib() // 2 if unified and backend == "rocm" and not archs.is_instinct(arch) else None
+    shared = ram_mib() // 2 if unified and backend == "rocm" and not archs.is_instinct(arch) else None
     return Device(backend, host_os(), arch, card.name, f"cuda:{index}", card.total_memory >> 20, unified, shared)
 
 
@@ -87,15 +86,6 @@ def _cpu_name() -> str:
     if sys.platform == "darwin":
         return subprocess.check_output(["/usr/sbin/sysctl", "-n", "machdep.cpu.brand_string"], encoding="utf-8").strip()
     return os.environ.get("PROCESSOR_IDENTIFIER", "CPU")
-
-
-def _ram_mib() -> int:
-    if sys.platform == "win32":
-        # MEMORYSTATUSEX: its own size in the first word, the physical memory in the second.
-        status = (ctypes.c_uint64 * 8)(64)
-        ctypes.windll.kernel32.GlobalMemoryStatusEx(status)
-        return int(status[1]) >> 20
-    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20
 
 
 def abilities(device: Device, wanted: Preferences) -> Abilities:

@@ -1,4 +1,4 @@
-"""The variables that torch reads once, at import or at its first use of the GPU."""
+"""The variables that torch reads once, at import or at its first use of the GPU, and facts about this host."""
 
 import importlib.util
 import os
@@ -20,6 +20,17 @@ def host_os() -> str:
 def on_wsl() -> bool:
     """WSL2 reaches every GPU through this device."""
     return sys.platform == "linux" and os.path.exists("/dev/dxg")
+
+
+def ram_mib() -> int:
+    if sys.platform == "win32":
+        import ctypes
+
+        # MEMORYSTATUSEX: its own size in the first word, the physical memory in the second.
+        status = (ctypes.c_uint64 * 8)(64)
+        ctypes.windll.kernel32.GlobalMemoryStatusEx(status)
+        return int(status[1]) >> 20
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20
 
 
 def release(version: str) -> tuple[int, ...]:

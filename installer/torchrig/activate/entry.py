@@ -19,7 +19,7 @@ PROBLEMS = {
 
 
 def broken(generation: Generation, problem: str) -> RigError:
-    prefix = generation.path.parents[1]
+    prefix = generation.prefix_path
     return RigError("environment-broken", f"{prefix} {problem}", f"run `{tool_command('repair', '--prefix', prefix)}`")
 
 

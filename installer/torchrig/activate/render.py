@@ -23,11 +23,11 @@ CSH_DEACTIVATE = "deactivate.csh"
 
 
 @cache
-def _templates() -> jinja2.Environment:
+def templates_in(folder: Path) -> jinja2.Environment:
     import jinja2
 
     templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        loader=jinja2.FileSystemLoader(folder),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -40,13 +40,13 @@ def _templates() -> jinja2.Environment:
         separator=separator,
         problems=PROBLEMS,
         task_prolog=lambda generation: str(generation.own_files / TASK_PROLOG),
-        csh_deactivate=lambda generation: str(Prefix(generation.path.parents[1]).own_files / CSH_DEACTIVATE),
+        csh_deactivate=lambda generation: str(Prefix(generation.prefix_path).own_files / CSH_DEACTIVATE),
     )
     return templates
 
 
 def template(name: str, /, **context: Any) -> str:
-    return _templates().get_template(f"{name}.j2").render(**context)
+    return templates_in(Path(__file__).with_name("templates")).get_template(f"{name}.j2").render(**context)
 
 
 def script(block: EnvBlock, shell: str, *, in_place: bool = False) -> str:

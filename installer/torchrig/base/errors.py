@@ -54,7 +54,7 @@ class InputError(RigError):
 
 def suggestion(word: str, valid: list[str]) -> str:
     """Name the valid word nearest to a mistyped one, or all of them if none is near."""
-    import difflib
+    import difflib  # Slow to import, and needed only after a mistake.
 
     nearest = difflib.get_close_matches(word.lower(), valid, n=1, cutoff=0.5)
     return f"did you mean `{nearest[0]}`?" if nearest else f"choose from: {', '.join(sorted(valid))}"

@@ -117,7 +117,7 @@ def copy_file(source: str | Path, destination: str | Path) -> None:
 
 
 def sha256_of(path: str | Path) -> str:
-    import hashlib
+    import hashlib  # It loads OpenSSL, which `list` does without.
 
     digest = hashlib.sha256()
     with open(any_length(path), "rb") as file:

@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -129,8 +129,7 @@ def _read_config(path: Path) -> Settings:
                 ) from None
     # A path in the file is relative to the file, so that a job in any folder reads the same one.
     anchored: dict[str, Any] = {}
-    for name in (item.name for item in fields(settings)):
-        value = getattr(settings, name)
+    for name, value in vars(settings).items():
         if value and _names_a_path(name, value):
             anchored[name] = str(paths.absolute(path.parent / os.path.expanduser(value)))
     return replace(settings, **anchored)

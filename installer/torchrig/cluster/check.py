@@ -135,7 +135,7 @@ def _settle_status(result: assess.Assessment) -> str | None:
     smoke = replace(result.smoke, checks=listed, nodes=len(result.nodes), gpus=sum(node.gpus for node in result.nodes))
     if receipt.policy:  # The ranks skip the trial of torch.compile, so on that point the planned policy knows better.
         policy = replace(policy, compile=receipt.policy.compile)
-    prefix = Prefix(generation.path.parents[1])
+    prefix = Prefix(generation.prefix_path)
     if note := record_proof(prefix, generation, smoke=smoke, policy=policy, gpu=gpu, command="check-cluster"):
         console.report(note)
         return receipt.status

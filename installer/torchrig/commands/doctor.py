@@ -131,7 +131,7 @@ def _context(args: argparse.Namespace, settings: Settings, recording: Recording,
     found = environment.locate(args.python, settings.prefix, variables) if examining else None
     examined = environment.inspect(*found, variables, max(args.timeout, 10)) if found else None
     if examined and examined.generation:
-        hints.about(examined.generation.path.parents[1])
+        hints.about(examined.generation.prefix_path)
     if examined and examined.receipt and not {masks.ROCR, masks.HIP, masks.CUDA, "SLURM_JOB_ID"} & set(variables):
         variables |= examined.receipt.device_env  # As its env files would.
     return CheckContext(machine, variables, Host(), examined, timeout=args.timeout, may_import=not args.quick)

@@ -11,7 +11,6 @@ from torchrig.base.errors import InputError
 from torchrig.base.result import Result
 from torchrig.base.settings import Settings
 from torchrig.commands.options import add_prefix
-from torchrig.dist.target import host_platform
 from torchrig.store import prefix as prefixes
 from torchrig.store.generation import Generation
 
@@ -84,9 +83,8 @@ def _environment(settings: Settings) -> Generation:
 def _os_for(platforms: tuple[str, ...], shell: str) -> str:
     """The OS whose settings to print: the shell's, else this machine's, else the one that the recipe is for."""
     offered = [platform.partition("-")[0] for platform in platforms]
-    wanted = ["windows"] if shell in render.WINDOWS_SHELLS else [host_platform().partition("-")[0], "linux"]
-    if shell not in render.WINDOWS_SHELLS and wanted[0] == "windows":
-        wanted.pop(0)
+    posix = ["macos", "linux"] if sys.platform == "darwin" else ["linux"]
+    wanted = ["windows"] if shell in render.WINDOWS_SHELLS else posix
     return next((name for name in wanted if name in offered), offered[0])
 
 

@@ -147,12 +147,12 @@ class CheckContext:
     def install_command(self, *specs: str) -> str:
         generation = self.environment.generation
         if generation:
-            return hints.tool_command("add", *specs, "--prefix", generation.path.parents[1])
+            return hints.tool_command("add", *specs, "--prefix", generation.prefix_path)
         return self.pip("install", *specs)
 
     def restore_hint(self, by_hand: str) -> str:
         generation = self.examined and self.examined.generation
-        return f"`{hints.tool_command('repair', '--prefix', generation.path.parents[1])}`" if generation else by_hand
+        return f"`{hints.tool_command('repair', '--prefix', generation.prefix_path)}`" if generation else by_hand
 
     def right_build_hint(self) -> str:
         recipe = self.fitting_recipe

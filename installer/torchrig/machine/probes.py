@@ -14,6 +14,7 @@ from torchrig.dist.target import host_platform
 from torchrig.machine import ids
 from torchrig.machine import recording as names
 from torchrig.machine.recording import Recording
+from torchrig_runtime.variables import ram_mib
 
 # Eight GPUs without persistence mode need several seconds to answer.
 TIMEOUT_SECONDS = 20.0
@@ -38,10 +39,11 @@ def record(root: Path = Path("/")) -> Recording:
     if sys.platform == "win32":
         from torchrig.machine import windows_probes
 
-        facts |= windows_probes.record(recording)
+        windows_probes.record(recording)
+        facts["ram_mib"] = ram_mib() or None
     elif sys.platform == "darwin":
         facts["chip"] = _ask(["/usr/sbin/sysctl", "-n", "machdep.cpu.brand_string"]).stdout.strip()
-        facts["ram_mib"] = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2**20
+        facts["ram_mib"] = ram_mib()
     else:
         facts |= _record_linux(recording, root)
     facts["nvidia_smi"] = _record_nvidia_smi(recording, root)

@@ -18,12 +18,11 @@ _ADAPTER_VALUES = ("DriverDesc", "DriverVersion", "MatchingDeviceId", "HardwareI
 _BY_ENUMERATOR, _PRESENT = 0x1, 0x100
 
 
-def record(recording: Recording) -> dict[str, object]:
+def record(recording: Recording) -> None:
     adapters = _adapters()
     recording.put_json(names.WINDOWS_ADAPTERS, adapters)
     if present := _present_pci_devices():
         recording.put_json(names.WINDOWS_DEVICES, _display_devices(present, adapters))
-    return {"ram_mib": _ram_mib()}
 
 
 def _values(key_path: str, wanted: tuple[str, ...]) -> dict[str, object]:
@@ -76,8 +75,3 @@ def _problem_code(instance: str) -> int:
     if not manager.CM_Locate_DevNodeW(ctypes.byref(node), instance, 0):
         manager.CM_Get_DevNode_Status(ctypes.byref(status), ctypes.byref(problem), node, 0)
     return problem.value
-
-
-def _ram_mib() -> int | None:
-    status = (ctypes.c_uint64 * 8)(64)  # MEMORYSTATUSEX: its size and the load, then the physical memory.
-    return int(status[1]) // 2**20 if ctypes.WinDLL("kernel32").GlobalMemoryStatusEx(status) else None

@@ -19,6 +19,10 @@ class Generation:
         return int(self.path.name)
 
     @property
+    def prefix_path(self) -> Path:
+        return self.path.parents[1]
+
+    @property
     def scripts(self) -> Path:
         return self.path / ("Scripts" if sys.platform == "win32" else "bin")
 
@@ -67,7 +71,7 @@ class Generation:
     @property
     def spare_receipt_path(self) -> Path:
         """A copy outside the folder, which `uv venv --clear` empties."""
-        return self.path.parents[1] / ".torchrig" / "receipts" / f"{self.path.name}.json"
+        return self.prefix_path / ".torchrig" / "receipts" / f"{self.path.name}.json"
 
     @property
     def complete(self) -> bool:

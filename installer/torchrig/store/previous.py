@@ -21,7 +21,7 @@ class Previous:
         receipt = generation.receipt()
         found = inspect(generation, receipt, deep=deep)
         if found.moved_from:
-            receipt = receipt.moved(found.moved_from, generation.path.parents[1])
+            receipt = receipt.moved(found.moved_from, generation.prefix_path)
         if found.wiped:  # What had been installed by hand cannot be carried over, so it is installed again.
             lost = [package for package in receipt.packages if package.source == BY_HAND]
             added = [*receipt.added, *(package.requirement or package.name for package in lost)]

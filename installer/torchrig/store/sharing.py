@@ -25,15 +25,11 @@ def check_shareable(prefix: Prefix) -> None:
     if umask & (stat.S_IROTH | stat.S_IXOTH):
         message = f"your umask {umask:03o} would hide new files from other users"
         raise InputError("not-shareable", message, "run `umask 022`, then the same command again")
-    existing = paths.nearest_existing(prefix.path.parent)
+    existing, real = paths.nearest_existing(prefix.path.parent), prefix.path.parent.resolve()
     # A link is walked as well as its target.
-    for folder in dict.fromkeys([*reversed(existing.parents), existing, *_with_parents(prefix.path.parent.resolve())]):
+    for folder in dict.fromkeys([*reversed(existing.parents), existing, *reversed(real.parents), real]):
         if folder.exists():
             _check_passable(folder, prefix)
-
-
-def _with_parents(folder: Path) -> list[Path]:
-    return [*reversed(folder.parents), folder]
 
 
 def _check_passable(folder: Path, prefix: Prefix) -> None:

@@ -1,6 +1,7 @@
 """Compares a generation with its receipt and fingerprints."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -59,7 +60,7 @@ class _Inspector:
         self.adopted = distributions.installed(generation.site_folders(receipt)[1:])
         self.protected_files: set[str] = set()
         self.protected_folders: set[str] = set()
-        prefix = generation.path.parents[1]
+        prefix = generation.prefix_path
         self.repair = f"run `{tool_command('repair', '--prefix', prefix)}`"
         adopted_python = receipt.adopted.python if receipt.adopted else ""
         self.readopt = (
@@ -71,7 +72,7 @@ class _Inspector:
         self.found.findings.append(Finding(code, "error", message, hint, evidence))
 
     def check_start(self) -> None:
-        generation, receipt, prefix = self.generation, self.receipt, self.generation.path.parents[1]
+        generation, receipt, prefix = self.generation, self.receipt, self.generation.prefix_path
         try:
             Receipt.read(generation.receipt_path)
         except RigError as error:
@@ -94,11 +95,7 @@ class _Inspector:
     def check_python(self) -> None:
         receipt, python = self.receipt, self.generation.python
         version, output = start_files.started_version(python, in_venv=True)
-        if (
-            version
-            and receipt.python_version.startswith(version)
-            and not receipt.python_version[len(version) :][:1].isdigit()
-        ):
+        if version and re.match(rf"{re.escape(version)}(?!\d)", receipt.python_version):
             return
         theirs = self.readopt if receipt.adopted else self.repair
         if version:

@@ -1,7 +1,7 @@
 """The bench: `python -m torchrig_runtime.bench` measures the device at its tier's shapes."""
 
-from dataclasses import asdict, dataclass
-from typing import Any, Literal
+from dataclasses import dataclass
+from typing import Literal
 
 GROUPS = ("matmul", "bandwidth", "attention", "experts", "paging", "training")
 
@@ -13,9 +13,6 @@ class Measurement:
     unit: str
     samples: list[float]
     better: Literal["higher", "lower"] = "higher"
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
 
 
 @dataclass(frozen=True)

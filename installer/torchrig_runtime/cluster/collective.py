@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import itertools
+from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
 
@@ -33,7 +34,7 @@ def check_together(policy: Policy, ranks_by_node: list[int], patience: float) ->
     _meet(policy.device)
     # All at once, as in a real job: a node that throttles under full load shows here.
     events.emit(stage="matmul")
-    events.emit(matmul=Workloads(policy).square_matmul(policy.dtype).to_json(), stage="waiting for its peers")
+    events.emit(matmul=asdict(Workloads(policy).square_matmul(policy.dtype)), stage="waiting for its peers")
     _meet(policy.device)
     mib = _CPU_MIB if on_cpu else _GPU_MIB
     events.emit(stage="link test")

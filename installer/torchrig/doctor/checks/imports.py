@@ -154,7 +154,7 @@ def _deepspeed_without_toolkit(context: CheckContext, importer: str, finding: Fi
     hint = f"`module load` {toolkit}, or set {toolkit.upper()}_HOME to its folder"
     generation, receipt = context.environment.generation, context.environment.receipt
     if generation and receipt and "deepspeed" in receipt.components:
-        install = hints.tool_command("install", "--prefix", generation.path.parents[1])
+        install = hints.tool_command("install", "--prefix", generation.prefix_path)
         hint = f"`{install}` builds a DeepSpeed that imports without one; or {hint}"
     return replace(finding, message=message, hint=hint)
 
