@@ -2,23 +2,24 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import sysconfig
+import tarfile
 import zipfile
 
 import pytest
 
-from support.needs import ROOT, program, shared
+from support.needs import ROOT, program
 from support.patient import plant
 from support.proving import receipt_for
 from support.stack import git
 from torchrig.components import manifest
 from torchrig.components.build import Build
 from torchrig.explain.logs import explain
-from torchrig.sources import user_config
+from torchrig.sources import pylock, transfer, user_config
 from torchrig.sources.uv import Uv
+from torchrig.sources.web import Web
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import AdoptedPython
 
@@ -26,6 +27,9 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="both components
 
 HIP = "6.2.41133-dd7f95766"  # That of torch 2.5.0+rocm6.2, as in pytorch/pytorch#138764.
 COERCE = "-amdgpu-coerce-illegal-types=1"
+# The source archive of flash-attn 2.7.0.post2 has the same setup.py as this commit: git's blob c3de7df.
+FLASH_COMMIT = "7153673c1a3c7753c38e4c10ef2c98a02be5f778"
+FLASH_SHA256 = "62244de20dabad9a42d0636f6b2ea4c051d33df179a0b3bea4352502ebca1466"
 # Real torch, with a GPU visible and the toolkits that the test names.
 ON_A_NODE = """\
 import types, torch, torch.utils.cpp_extension as extension
@@ -86,10 +90,26 @@ def test_deepspeed_imports_with_a_gpu_and_no_toolkit(deepspeed, tmp_path, hip, c
         assert "this node has no ROCm" in explain(done.stderr)[0].message
 
 
+@pytest.fixture(scope="module")
+def flash_setup(tmp_path_factory):
+    """flash-attention's setup.py, from its source archive on the package index. Nothing is built."""
+    program("git")
+    archive = tmp_path_factory.mktemp("flash") / "source.tar.gz"
+    uv = Uv(archive.with_name("uv"), user_config.read())
+    options = [*pylock.EXACTLY, "--universal", "--no-binary", "flash-attn"]
+    listing = pylock.find(uv, "find flash-attn", [], options, releases={"flash-attn": "2.7.0.post2"})
+    locations = [str(link.location) for link in pylock.links(listing)]
+    transfer.save_pinned(locations, FLASH_SHA256, archive, Web(uv.sources), "check the package index")
+    with tarfile.open(archive) as tar:
+        return tar.extractfile("flash_attn-2.7.0.post2/setup.py").read()
+
+
+@pytest.mark.heavy
 @pytest.mark.parametrize("rejected", [COERCE, "-enable-post-misched=0", "nothing"])
-def test_flash_attention_passes_only_the_flags_that_hipcc_knows(tmp_path, rejected):
+def test_flash_attention_passes_only_the_flags_that_hipcc_knows(flash_setup, tmp_path, rejected):
     component = manifest.load(ROOT / "vendor/flash-attention")
-    shutil.copy(shared("upstream", f"flash-attention-{component.spec.source.commit[:7]}", "setup.py"), tmp_path)
+    assert component.spec.source.commit == FLASH_COMMIT, "check which archive has the new commit's setup.py"
+    (tmp_path / "setup.py").write_bytes(flash_setup)
     names = ("flash_api", "flash_common", "mha_bwd", "mha_fwd_kvcache", "mha_fwd", "mha_varlen_bwd", "mha_varlen_fwd")
     files = dict.fromkeys(("README.md", *(f"csrc/flash_attn_ck/{name}.cpp" for name in names)), "")
     files["flash_attn/__init__.py"] = "__version__ = '2.7.0.post2'"

@@ -34,6 +34,7 @@ def test_with_no_arguments_and_no_gpu_real_torch_trains(tool, tmp_path):
     assert done.stdout.splitlines()[-1].strip().startswith("source ")
     again = tool(*arguments, "--json", env=links).json
     assert (again["changed"], again["status"], again["packages"]["transformers"]) == (False, "proven", "5.10.1")
+    assert tool.slow_imports(*arguments, env=links) == set()
     assert tool("run", "--", "pip", "check").code == 0
     assert "torch==2.13.0+cpu" in tool("run", "--", "pip", "freeze").stdout
 

@@ -3,9 +3,11 @@
 import csv
 from pathlib import Path
 
+import jsonschema
 import pytest
 
 from torchrig.base.errors import InputError
+from torchrig.dist.target import PLATFORMS
 from torchrig.machine import builds, ids
 from torchrig.machine.model import Machine
 from torchrig.plan import bundle_target, fit
@@ -18,6 +20,41 @@ def test_every_entry_names_its_source():
     table = dict(archs.facts())
     entries = [*table.pop("groups").values(), *table.pop("builds"), *(table[key] for key in table if key != "format")]
     assert all(entry["source"] for entry in entries)
+
+
+def shape(**properties):
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
+def mapping(keys, values):
+    return {"type": "object", "minProperties": 1, "propertyNames": keys, "additionalProperties": values}
+
+
+def text(pattern):
+    return {"type": "string", "pattern": f"^({pattern})$"}
+
+
+def test_the_table_has_the_shape_that_its_readers_expect():
+    source, version, system = text(".+"), text(r"\d+(\.\d+)*"), text("linux|windows|macos")
+    specifier = text(r"((==|>=|<)\d+(\.\d+)*(\.\*)?,?)+")
+    group = shape(archs=text(r"((sm_|gfx)[][0-9a-f?-]+ ?)+"), source=source)
+    dropped = shape(**group["properties"], first_driver_without=version)
+    kernels = mapping({"enum": list(PLATFORMS)}, text(r"(sm_\d+ ?)+|(gfx[0-9a-f]+ ?)+"))
+    build = shape(backend=text(r"cu\d+|rocm[\d.]+"), torch=specifier, source=source, archs=kernels)
+    schema = shape(
+        format={"const": 1},
+        groups=mapping(source, group) | {"properties": {"dropped_after_580": dropped}},
+        builds={"type": "array", "items": build},
+        minimum_driver=shape(source=source, by_cuda=mapping(version, mapping(system, version))),
+        companions=shape(source=source, by_torch=mapping(version, shape(torchvision=version, torchaudio=version))),
+        transformers=shape(
+            source=source,
+            fails={"type": "array", "items": shape(torch=specifier, transformers=specifier)},
+            works={"type": "array", "items": shape(torch=specifier, transformers=version)},
+        ),
+        numpy2=shape(source=source, from_torch=shape(linux=version, windows=version, macos=version)),
+    )
+    jsonschema.validate(archs.facts(), schema)
 
 
 def test_no_two_rows_describe_one_build():

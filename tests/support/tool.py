@@ -2,12 +2,15 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from support.needs import ROOT
+
+SLOW_LIBRARIES = {"pydantic", "requests", "jinja2", "rich", "yaml", "filelock", "torch", "packaging.specifiers"}
 
 
 @dataclass
@@ -41,6 +44,13 @@ class Tool:
         own = {"TORCHRIG_HOME": self.home, "PYTHONPATH": ROOT / "installer", "PYTHONDONTWRITEBYTECODE": None}
         merged = inherited | own | self.env | (extra or {})
         return {name: str(value) for name, value in merged.items() if value is not None}
+
+    def slow_imports(self, *arguments, code=0, env=None):
+        """Python names each module on stderr as it enters sys.modules, even in a command that ends in an exec."""
+        run = self(*arguments, code=code, env={**(env or {}), "PYTHONPROFILEIMPORTTIME": "1"})
+        modules = set(re.findall(r"(?m)^import time:.*\| +(\S+)$", run.stderr))
+        assert "torchrig.cli" in modules
+        return modules & SLOW_LIBRARIES
 
     def __call__(self, *arguments, code=0, env=None, cwd=None, stdin="", timeout=900):
         done = subprocess.run(
