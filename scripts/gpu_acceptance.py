@@ -1,4 +1,4 @@
-"""Measure the figures of docs/bench.md on a real GPU, through an environment adopted from a Python that has torch.
+"""Measure the GPU figures of docs/performance.md, through an environment adopted from a Python that has torch.
 
     python scripts/gpu_acceptance.py --python PYTHON --out DIR
 

@@ -1,4 +1,4 @@
-"""Remakes what is derived from the recipes: the JSON Schema, and the support table wherever a page marks its place.
+"""Remakes what is derived from the recipes: the JSON Schema, and the support table in docs/recipes.md.
 
 Run it as `python -m scripts.recipe_docs` after changing a recipe or the recipe format.
 """
@@ -19,12 +19,11 @@ _TABLE = re.compile(r"(<!-- support table -->\n).*?(<!-- end of support table --
 def derived() -> dict[Path, str]:
     """What each derived file should hold."""
     table = catalogue.markdown(load.shipped())
-    files = {ROOT / "recipes" / "recipe.schema.json": json.dumps(json_schema(), indent=2) + "\n"}
-    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
-        text, tables = _TABLE.subn(lambda match: match[1] + table + match[2], page.read_text(encoding="utf-8"))
-        if tables:
-            files[page] = text
-    return files
+    page = ROOT / "docs" / "recipes.md"
+    text, tables = _TABLE.subn(lambda match: match[1] + table + match[2], page.read_text(encoding="utf-8"))
+    if tables != 1:
+        raise ValueError(f"{page} must mark one place for the support table")
+    return {ROOT / "recipes" / "recipe.schema.json": json.dumps(json_schema(), indent=2) + "\n", page: text}
 
 
 if __name__ == "__main__":

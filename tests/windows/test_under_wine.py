@@ -1,6 +1,6 @@
 """install.py on a real Windows CPython. The tests share one user's home, as the commands of one afternoon would.
 
-wine has no junctions, symlinks, PowerShell, path limit or GPU; docs/windows.md lists what that leaves untested.
+wine has no junctions, symlinks, PowerShell, path limit or GPU; docs/tested.md lists what that leaves untested.
 """
 
 import json
