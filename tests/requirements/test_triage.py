@@ -2,6 +2,7 @@
 
 import pytest
 
+from torchrig.addons import screen
 from torchrig.dist.target import Target
 from torchrig.requirements import triage
 from torchrig.requirements.read import gather
@@ -18,7 +19,7 @@ def ours(backend="cuda", platform="linux-x86_64"):
 def judge(tmp_path):
     def judged(text, *build, name="requirements.txt", extras=()):
         (tmp_path / name).write_text(text, encoding="utf-8")
-        return triage.judge(gather(files=[tmp_path / name], extras=extras), ours(*build))
+        return screen.judge(gather(files=[tmp_path / name], extras=extras), ours(*build))
 
     return judged
 

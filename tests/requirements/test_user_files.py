@@ -4,6 +4,7 @@ import pytest
 
 from support.needs import shared
 from support.world import TORCH, vendor_files
+from torchrig.addons import screen
 from torchrig.base.errors import RigError
 from torchrig.dist.target import Target
 from torchrig.requirements import triage
@@ -13,7 +14,7 @@ from torchrig.requirements.read import gather
 def judge(file, torch="2.13.0+rocm10.0.0", *, backend="rocm", platform="linux-x86_64", **builds):
     builds = {"torch": torch, "torchvision": "0.22.0+x", "torchaudio": "2.7.0+x", "triton-rocm": "3.7.0"} | builds
     ours = triage.Protected(Target(platform, "3.11.7"), backend, builds, {"transformers": "==5.10.1"})
-    return triage.judge(gather(files=[shared("user-files", file)]), ours)
+    return screen.judge(gather(files=[shared("user-files", file)]), ours)
 
 
 def texts(entries):
@@ -60,7 +61,12 @@ def test_whispers_triton_is_met_by_the_vendors():
 
 def test_axolotl_keeps_custom_builds_and_names_cuda_add_ons():
     judged = judge("axolotl-0.5.2/requirements.txt", bitsandbytes="0.44.1.dev0", deepspeed="0.15.4")
-    assert texts(judged.conflicts) == ["transformers==4.46.3", "xformers>=0.0.23.post1", "mamba-ssm==1.2.0.post1"]
+    assert texts(judged.conflicts) == [
+        "transformers==4.46.3",
+        "xformers>=0.0.23.post1",
+        "mamba-ssm==1.2.0.post1",
+        "torchao==0.5.0",
+    ]
     assert "5.10.1" in judged.conflicts[0][1]
     assert "cu118" in texts(judged.set_aside)[0]
     assert "bitsandbytes==0.44.1" in texts(judge("axolotl-0.5.2/requirements.txt").conflicts)

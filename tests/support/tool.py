@@ -42,6 +42,7 @@ class Tool:
         """A value of None unsets the variable."""
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(("TORCHRIG_", "SLURM_"))}
         own = {"TORCHRIG_HOME": self.home, "PYTHONPATH": ROOT / "installer", "PYTHONDONTWRITEBYTECODE": None}
+        own["TORCHRIG_ADDON_MIRROR"] = ROOT / "tests"  # It holds no wheel, and keeps every run from the publishers.
         merged = inherited | own | self.env | (extra or {})
         return {name: str(value) for name, value in merged.items() if value is not None}
 

@@ -31,13 +31,14 @@ class VendorIndex:
 
     The attributes may change while it runs. `drop` and `corrupt` map part of a file name to how many of its
     downloads break off halfway, or carry a changed byte. `auth` is "user:password". `certificate` makes it HTTPS.
+    `assets` holds further paths, each of which redirects to its file, as a release's assets do.
     """
 
     def __init__(self, folder, *, hashes=False, ranges=True, auth=None, missing=403, certificate=None):
         self.folder = Path(folder)
         self.hashes, self.ranges, self.auth, self.missing = hashes, ranges, auth, missing
         self.drop, self.corrupt = {}, {}
-        self.requests = []
+        self.requests, self.assets = [], set()
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.index = self
         if certificate:
@@ -87,6 +88,8 @@ class _Handler(BaseHTTPRequestHandler):
         index.requests.append(Request(self.command, unquote(path), self.headers["Range"]))
         if index.auth and self.headers["Authorization"] != f"Basic {base64.b64encode(index.auth.encode()).decode()}":
             return self._answer(401, {"WWW-Authenticate": 'Basic realm="index"'})
+        if unquote(path) in index.assets:
+            return self._answer(302, {"Location": f"/files/{path.rpartition('/')[2]}?sig=for-minutes"})
         files = {file.name: file for file in sorted(index.folder.glob("*-*")) if file.is_file()}
         if project := re.fullmatch(r"/whl/([^/]+)/", path):
             if listed := [file for name, file in files.items() if normalize(re.split(r"-\d", name)[0]) == project[1]]:

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from urllib.parse import quote
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from torchrig.addons import table
+from torchrig.addons.table import Compile, Publisher
 from torchrig.addons.torch_facts import TorchFacts
 from torchrig.dist.links import Link, installable
 from torchrig.dist.target import Target
+from torchrig.dist.versions import exact_pin, without_label
 from torchrig.requirements import cuda_only, labels
 from torchrig_runtime import archs
 
@@ -50,7 +53,7 @@ def misfit(name: str, specifier: str, torch: TorchFacts) -> str:
 
 def overlap(*specifiers: str) -> bool:
     """Whether some version meets them all. If one does, then one at or just above a bound does."""
-    whole = SpecifierSet(re.sub(r"\+[\w.]+", "", ",".join(specifiers)).replace("===", "=="))
+    whole = SpecifierSet(without_label(",".join(specifiers)).replace("===", "=="))
     bounds = [Version(clause.version.removesuffix(".*")) for clause in whole]
     near = [Version(f"{bound.base_version}{step}") for bound in bounds for step in (".1", ".0.0.1")]
     return any(whole.contains(version, prereleases=True) for version in (Version("0"), *bounds, *near))
@@ -82,3 +85,56 @@ def best_first(links: Iterable[Link], specifier: str, torch: TorchFacts, target:
         return Version(link.version.public), device in (link.version.local or "")
 
     return sorted(installable((link for link in wheels if link.version in admitted), target), key=rank, reverse=True)
+
+
+def publishers(name: str, torch: TorchFacts) -> list[Publisher]:
+    addon = table.on_backend(torch.backend).get(name)
+    return [each for each in addon.publishers if torch.meets(each.when)] if addon else []
+
+
+def how_to_compile(name: str, torch: TorchFacts) -> Compile | None:
+    addon = table.on_backend(torch.backend).get(name)
+    return next((each for each in addon.compile if torch.meets(each.when)), None) if addon else None
+
+
+def is_sought(name: str, torch: TorchFacts) -> bool:
+    """Whether its wheel is looked for, and not simply left to the resolver."""
+    return bool(publishers(name, torch)) or table.addons()[name].otherwise != "index"
+
+
+def publishers_hosts() -> tuple[str, ...]:
+    addresses = (each.assets or each.index for addon in table.addons().values() for each in addon.publishers)
+    return tuple({f"https://{address.split('/')[2]}/" for address in addresses if address})
+
+
+def index_addresses(publisher: Publisher, torch: TorchFacts) -> list[str]:
+    """Where there is an index for each CUDA: this torch's, and then the earlier ones of that major version."""
+    if "{cuda}" not in publisher.index:
+        return [publisher.index]
+    major, _, minor = torch.cuda.partition(".")
+    return [publisher.index.format(cuda=f"{major}{each}") for each in range(int(minor or -1), -1, -1)]
+
+
+def asset_addresses(
+    publisher: Publisher, specifier: str, listed: Iterable[str], torch: TorchFacts, target: Target
+) -> list[str]:
+    """Where this torch's wheel would be in each release: those of the table, a pinned one, and newer `listed` ones."""
+    if not (torch.cuda or torch.rocm):
+        return []
+    newest, pin = max(map(Version, publisher.releases)), exact_pin(SpecifierSet(specifier))
+    releases = [
+        *publisher.releases,
+        *(each for each in listed if Version(each) > newest),
+        *([pin.public] if pin else ()),
+    ]
+    words = {
+        "cuda_major": torch.cuda[:2],
+        "rocm": torch.rocm,
+        "torch": torch.minor,
+        "abi": str(torch.cxx11_abi).upper(),
+        "python": f"cp{target.python_minor.replace('.', '')}",
+        "cpu": target.platform.partition("-")[2],
+    }
+    tags = publisher.further_tags | {f"v{release}": release for release in releases}
+    files = {tag: publisher.file.format(version=release, **words) for tag, release in tags.items()}
+    return [f"{publisher.assets}/{tag}/{quote(file)}" for tag, file in files.items()]

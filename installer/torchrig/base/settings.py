@@ -36,6 +36,7 @@ class Settings(NoUnknownKeys):
     recipe: str | None = None
     prefix: str | None = None
     vendor_index: str | None = None
+    addon_mirror: str | None = None
     channel: str | None = None
     shared: bool = False
     require_gpu: bool = False
@@ -72,12 +73,15 @@ def _dtype(text: str) -> str:
 
 
 _VARIABLES: dict[str, Callable[[str], object]] = {
-    **dict.fromkeys(("recipe", "prefix", "vendor_index", "channel", "thresholds", "profile"), str),
+    **dict.fromkeys(("recipe", "prefix", "vendor_index", "addon_mirror", "channel", "thresholds", "profile"), str),
     **dict.fromkeys(("shared", "require_gpu"), _boolean),
     **dict.fromkeys(("smoke_timeout", "gpu_mem_gb"), _positive),
     "dtype": _dtype,
 }
-_PATH_VARIABLES = [f"TORCHRIG_{name}" for name in ("HOME", "CONFIG", "PREFIX", "RECIPE", "VENDOR_INDEX", "THRESHOLDS")]
+_LOCATIONS = ("vendor_index", "addon_mirror")  # Each is a URL or a folder.
+_PATH_VARIABLES = [
+    f"TORCHRIG_{name}" for name in ("HOME", "CONFIG", "PREFIX", "RECIPE", "VENDOR_INDEX", "ADDON_MIRROR", "THRESHOLDS")
+]
 
 
 def refuse_stray_quote(word: str) -> None:
@@ -108,8 +112,9 @@ def load(args: argparse.Namespace, environ: Mapping[str, str] = os.environ) -> S
                 raise InputError("bad-setting", f"{variable}={text} is not valid", str(error)) from error
         if getattr(args, name, None) is not None:
             chosen[name] = getattr(args, name)
-    if index := chosen.get("vendor_index", settings.vendor_index):
-        chosen["vendor_index"] = escape_login(index)
+    for name in _LOCATIONS:
+        if location := chosen.get(name, getattr(settings, name)):
+            chosen[name] = escape_login(location)
     return replace(settings, **chosen)
 
 
@@ -138,7 +143,7 @@ def _read_config(path: Path) -> Settings:
 def _names_a_path(name: str, value: str) -> bool:
     if name == "recipe":
         return is_recipe_file(value)
-    return name in ("prefix", "thresholds") or (name == "vendor_index" and "://" not in value)
+    return name in ("prefix", "thresholds") or (name in _LOCATIONS and "://" not in value)
 
 
 def is_recipe_file(reference: str) -> bool:

@@ -6,12 +6,18 @@ Nothing is left to resolve on the target, where there is no index to ask.
 from __future__ import annotations
 
 import sys
+import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from packaging.version import Version
+
+from torchrig.addons.finder import Finder
+from torchrig.addons.torch_facts import TorchFacts, has_cxx11_abi
 from torchrig.base import console
 from torchrig.base.errors import Finding, RigError
+from torchrig.bundle.addon_wheels import AddonWheels
 from torchrig.bundle.wheels import Fetcher, Wheel
 from torchrig.components import stack_lock
 from torchrig.components.stack_lock import StackPins
@@ -27,7 +33,7 @@ from torchrig.requirements import cuda_only
 from torchrig.requirements.lines import Line
 from torchrig.sources import unpacked_bundle, vendor
 from torchrig.sources.uv import Uv
-from torchrig.sources.vendor_spec import VendorLayer
+from torchrig.sources.vendor_spec import VendorLayer, index_of
 
 
 @dataclass(frozen=True)
@@ -50,8 +56,10 @@ class Settler:
     setup: Setup
     plan: Plan
     fetcher: Fetcher
+    addon_mirror: str = ""
     findings: list[Finding] = field(default_factory=list)
     _own: dict[str, Wheel] = field(default_factory=dict)  # The wheels of additions by path or URL.
+    _addons: AddonWheels | None = None
 
     def settle(self) -> Layers:
         lines = self._additions()
@@ -61,10 +69,14 @@ class Settler:
             layer, recipe = self._vendor_layer(companions)
             supplied = {package.name for package in layer.packages} | {each.package for each in self.plan.components}
             added = [line for line in lines if line.name not in supplied]
+            if added and self._addons is None:
+                self._addons = self._addon_wheels(layer, supplied, added)
             ordinary, stack = self._pins(recipe, layer, added)
             given = {line.name: line.sha256s for line in added if line.sha256s}
             ordinary = [replace(pin, hashes=given.get(pin.name, pin.hashes)) for pin in ordinary]
             wheels = self._wheels(ordinary, "the ordinary layer")
+            if self._addons and self._addons.settle_needed(added, {wheel.name: wheel for wheel in wheels}):
+                continue
             lacking = self._lacking(added, wheels, supplied)
             if not lacking:
                 break
@@ -81,8 +93,34 @@ class Settler:
 
     def _on_target(self, line: Line, wheel: Wheel) -> str:
         """The user's own build goes by its path there too, since its name may be one that is refused from an index."""
-        source = f" @ {unpacked_bundle.WHEELS}/{wheel.filename}" if line.name in self._own else f"=={wheel.version}"
+        version = Version(wheel.version).public if line.name in self._published else wheel.version
+        source = f" @ {unpacked_bundle.WHEELS}/{wheel.filename}" if line.name in self._own else f"=={version}"
         return line.name + line.extras + source
+
+    @property
+    def _published(self) -> dict[str, Wheel]:
+        return self._addons.wheels if self._addons else {}
+
+    def _addon_wheels(self, layer: VendorLayer, supplied: set[str], added: list[Line]) -> AddonWheels:
+        recipe, fetcher = self.setup.recipe, self.fetcher
+        package = next(package for package in layer.packages if package.name == "torch")
+        with zipfile.ZipFile(fetcher.store.path(package)) as wheel:
+            abi = has_cxx11_abi(package.version, zipfile.Path(wheel, "torch/"))
+        torch = TorchFacts(package.version, recipe.backend, fetcher.target.os, self.setup.arch, cxx11_abi=abi)
+        index = index_of(recipe.vendor, self.plan.request.vendor_index) if layer.index else ""
+        options = [line for line in self.plan.additions.lines if line.kind == "option"] if self.plan.additions else []
+        finder = Finder(
+            torch,
+            fetcher.target,
+            fetcher.uv,
+            fetcher.store,
+            lambda finding: self._tell([finding]),
+            index,
+            self.addon_mirror,
+            options,
+        )
+        locked = {package.name for package in self.plan.receipt.layer("ordinary")}
+        return AddonWheels(finder, {*supplied, *locked, *self._own, *(line.name for line in added if line.hashes)})
 
     def _tell(self, findings: Sequence[Finding]) -> None:
         for finding in (finding for finding in findings if finding not in self.findings):
@@ -150,10 +188,13 @@ class Settler:
         as_releases = {name: as_release(version) for name, version in builds.items()}
         around = replace(recipe, vendor=replace(recipe.vendor, packages=as_releases))
         sources = self.fetcher.uv.sources
-        own_folders = [str(wheel.path.parent) for wheel in self._own.values()]
+        own_folders = [str(wheel.path.parent) for wheel in (self._own | self._published).values()]
         uv = Uv(self.fetcher.uv.cache, replace(sources, find_links=(*own_folders, *sources.find_links)))
         resolver = Resolver(around, uv, layer.requirements)
         supplied = {manifest.package for manifest in self.plan.components}
+        if self._addons:
+            supplied |= self._addons.unsettled()
+            added = [*added, *self._addons.constraints()]
 
         nearest = (
             find.nearest_lock(setup.recipe, setup.recipe_file, name) for name in (find.COMPONENTS, find.ORDINARY)
@@ -164,6 +205,8 @@ class Settler:
             line for each in self.plan.components for line in (*each.spec.requirements, *each.spec.build.requirements)
         ]
         limits = [line for line in added if line.kind == "constraint"]
+        # These are known to be needed, and the index's source archives of them must not be run.
+        theirs += [line.named for line in limits if line.name in self._published]
         while True:
             whole = resolver.resolve(target, more=[*more, *theirs], prefer=earlier.values(), without=supplied)
             # A constraint binds what has turned out to be needed, and asks for nothing else.
@@ -181,8 +224,9 @@ class Settler:
         )
 
     def _wheels(self, wanted: Sequence[Package], what: str) -> list[Wheel]:
-        own = [self._own[pin.name] for pin in wanted if pin.name in self._own]
-        return [*own, *self.fetcher.wheels((pin for pin in wanted if pin.name not in self._own), what)]
+        at_hand = self._own | self._published
+        own = [at_hand[pin.name] for pin in wanted if pin.name in at_hand]
+        return [*own, *self.fetcher.wheels((pin for pin in wanted if pin.name not in at_hand), what)]
 
     def _lacking(self, added: list[Line], wheels: list[Wheel], supplied: set[str]) -> set[str]:
         """The companions that the additions need. What else they need and cannot have is refused here, not there."""
@@ -193,7 +237,7 @@ class Settler:
             supplied = supplied | set(layers.TRITON_NAMES)
         for name in needed.keys() - supplied - recipe.vendor.companions.keys():
             asker = f" (needed by {needed[name]})" if needed[name] else ""
-            if recipe.backend == "rocm" and cuda_only.always(name) and name not in self._own:
+            if recipe.backend == "rocm" and cuda_only.always(name) and name not in self._own | self._published:
                 message = f"{name}{asker} is CUDA-only, and this torch is a ROCm build"
                 raise RigError("cuda-only", message, "leave it out, or add a ROCm build of it by path or URL")
             if name not in packed:

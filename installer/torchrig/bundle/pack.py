@@ -63,7 +63,7 @@ def _plan_on(python_version: str, setup: Setup, machine: Machine) -> Plan:
     return decide(setup.request, machine, setup, None, Resolution(BasePython("", python_version), lock))
 
 
-def pack(setup: Setup, machine: Machine, output: Path, *, with_python: bool) -> Made:
+def pack(setup: Setup, machine: Machine, output: Path, *, with_python: bool, addon_mirror: str = "") -> Made:
     plan, cache = plan_for(setup, machine, with_python=with_python), paths.home() / "cache"
     uv = Uv(cache / "uv", user_config.read())
     with _scratch(cache) as scratch:
@@ -71,7 +71,7 @@ def pack(setup: Setup, machine: Machine, output: Path, *, with_python: bool) -> 
             plan = _plan_on(python.version(archives, setup.platform), setup, machine)
         target = plan.receipt.target
         fetcher = Fetcher(target, uv, WheelStore(cache / "wheels"), scratch)
-        settler = Settler(setup, plan, fetcher)
+        settler = Settler(setup, plan, fetcher, addon_mirror)
         layers = settler.settle()
         torch = layers.recipe.torch
         packed = [packed_components.pack(each, torch, target, setup.arch, _caches(), uv) for each in plan.components]

@@ -48,7 +48,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
             console.report(finding)
         return planned.for_bundle(plan, user_config.read())
     console.start_log(paths.home() / "logs", "bundle")
-    made = pack.pack(setup, machine, output, with_python=not args.no_python)
+    made = pack.pack(setup, machine, output, with_python=not args.no_python, addon_mirror=settings.addon_mirror or "")
     with console.step("Hashing it"):
         size, sha256 = output.stat().st_size, sha256_of(output)
 

@@ -192,12 +192,7 @@ class Build:
 
     def _environment(self, tools: Generation, jobs: int) -> dict[str, str]:
         env = dict.fromkeys(("MAX_JOBS", "CMAKE_BUILD_PARALLEL_LEVEL"), str(jobs))
-        # Told their target, torch's builders do not look for a GPU.
-        arch = self.receipt.arch or ""
-        if arch.startswith("gfx"):
-            env["PYTORCH_ROCM_ARCH"] = arch
-        elif arch.startswith("sm_"):
-            env["TORCH_CUDA_ARCH_LIST"] = f"{arch[3:-1]}.{arch[-1]}"
+        env |= toolchain.arch_variables(self.receipt.arch)
         path = [tools.scripts, self.generation.scripts]
         if self.receipt.backend == "rocm" and (rocm := toolchain.rocm_root()):
             env |= dict.fromkeys(("ROCM_HOME", "ROCM_PATH"), str(rocm))

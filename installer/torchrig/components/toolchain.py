@@ -30,6 +30,13 @@ def _root(compiler: str, variables: Iterable[str], usual: str, environ: Mapping[
     return next((Path(root) for root in roots if root and shutil.which(compiler, path=Path(root, "bin"))), None)
 
 
+def arch_variables(arch: str | None) -> dict[str, str]:
+    """Told their target, torch's builders do not look for a GPU."""
+    if arch and arch.startswith("sm_"):
+        return {"TORCH_CUDA_ARCH_LIST": f"{arch[3:-1]}.{arch[-1]}"}
+    return {"PYTORCH_ROCM_ARCH": arch} if arch and arch.startswith("gfx") else {}
+
+
 def missing(needs: Iterable[str], python: Path, torch_hip: str | None) -> list[str]:
     """Each need that this machine does not meet, in words."""
     lacks = []

@@ -28,16 +28,22 @@ def declared(distribution: Distribution, target: Target, extra: str = "") -> Ite
 def closure(roots: Iterable[str], installed: Mapping[str, Distribution], target: Target) -> dict[str, str]:
     """Each name that the roots need at any depth, with the package that first asked for it ("" for a root)."""
     needed: dict[str, str] = {}
+    for requirement, parent in walk(roots, installed, target):
+        needed.setdefault(normalize(requirement.name), parent)
+    return needed
+
+
+def walk(roots: Iterable[str], installed: Mapping[str, Distribution], target: Target) -> list[tuple[Requirement, str]]:
+    """Every requirement on the way, with the package that states it."""
     visited: set[tuple[str, str]] = set()
     pending = [(Requirement(root), "") for root in roots]
-    for requirement, parent in pending:
+    for requirement, _ in pending:
         name = normalize(requirement.name)
-        needed.setdefault(name, parent)
         for extra in ("", *requirement.extras):
             if name in installed and (name, extra) not in visited:
                 visited.add((name, extra))
                 pending += [(child, name) for child in declared(installed[name], target, extra)]
-    return needed
+    return pending
 
 
 def name_of(requirement: str) -> str:

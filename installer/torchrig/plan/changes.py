@@ -49,9 +49,9 @@ def gpu_required(recipe_name: str) -> RigError:
 
 def _add(plan: Plan, previous: Previous) -> Plan:
     request, found = plan.request, previous.inspection
-    wanted, findings = screening.screen(request.lines, screening.protected_in(plan.receipt), request.keep_ours)
+    wanted, findings = screening.screen(request.lines, screening.protected_in(plan.receipt), request)
     changes = found.damage or found.by_hand or request.upgrade or not screening.already_met(wanted, plan.receipt)
-    additions = Additions(wanted, request.keep_ours, request.upgrade) if changes else None
+    additions = Additions(wanted, request.keep_ours, request.upgrade, force=request.force) if changes else None
     return replace(plan, changes=bool(changes), additions=additions, findings=findings)
 
 

@@ -91,7 +91,7 @@ def _on_same_layers(plan: Plan, setup: Setup, previous: Previous) -> Plan:
     same = replace(same, components=old.components, recipe=replace(new.recipe, packages=old.recipe.packages))
     changed = _with_additions(replace(plan, receipt=same), setup)
     if old.request == new.request and proven_here and not previous.inspection.damage:
-        wanted, findings = screening.screen(plan.request.lines, screening.protected_in(old), plan.request.keep_ours)
+        wanted, findings = screening.screen(plan.request.lines, screening.protected_in(old), plan.request)
         if screening.already_met(wanted, old):
             return replace(plan, receipt=replace(old, asked=new.asked), changes=False, findings=findings)
     return changed if setup.lines else replace(changed, additions=None)
@@ -138,20 +138,23 @@ def _with_additions(plan: Plan, setup: Setup) -> Plan:
     receipt, request, lines, origins = plan.receipt, plan.request, list(setup.lines), {}
     if plan.previous:
         old, present = plan.previous.receipt, {package.name for package in receipt.packages}
-        origins = {package.name: package.requirement for package in old.packages if package.requirement}
+        # A wheel that was chosen for the user has a filename, and is chosen again.
+        origins = {each.name: each.requirement for each in old.packages if each.requirement and not each.filename}
         # What was built against another torch or Python has to be resolved and built again.
         again = [p for p in old.packages if p.source == ADDED and p.name not in present and old.same_build(receipt)]
         packages = [*receipt.packages, *again]
         receipt = replace(receipt, added=old.added, added_sources=old.added_sources, packages=packages)
     findings = plan.findings
     if lines and (setup.recipe.vendor.channel == "stable" or request.action == "bundle"):
-        wanted, told = screening.screen(lines, _pinned_by(setup, receipt), request.keep_ours)  # Before any download.
+        wanted, told = screening.screen(lines, _pinned_by(setup, receipt), request)  # Before any download.
         if plan.to_look_up == "vendor":
             lines, findings = wanted, (*findings, *told)
     if plan.to_look_up != "vendor":
-        lines, told = screening.screen(lines, screening.protected_in(receipt), request.keep_ours)
+        lines, told = screening.screen(lines, screening.protected_in(receipt), request)
         findings += told
-    additions = Additions(lines, request.keep_ours, origins=origins) if lines or receipt.added else None
+    additions = (
+        Additions(lines, request.keep_ours, origins=origins, force=request.force) if lines or receipt.added else None
+    )
     return replace(plan, receipt=receipt, additions=additions, findings=findings)
 
 
@@ -162,4 +165,4 @@ def _pinned_by(setup: Setup, receipt: Receipt) -> Protected:
         builds |= {
             package.name: package.version for package in setup.adoption.packages([]) if package.layer == "vendor"
         }
-    return Protected(receipt.target, receipt.backend, builds, setup.recipe.packages)
+    return Protected(receipt.target, receipt.backend, builds, setup.recipe.packages, tuple(receipt.added))

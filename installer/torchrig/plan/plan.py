@@ -48,6 +48,7 @@ class Additions:
     upgrade: bool = False
     origins: Mapping[str, str] = field(default_factory=dict)  # Where earlier direct references came from.
     reinstall: Sequence[str] = ()  # Adopted packages that do not work.
+    force: bool = False  # Take an add-on's release even if it is known not to fit.
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from torchrig.addons.screen import judge
 from torchrig.base.errors import Finding
 from torchrig.dist import layers
 from torchrig.dist.versions import meets
+from torchrig.plan.request import Request
 from torchrig.requirements import labels, pyproject_file, triage
 from torchrig.requirements.lines import Line
 from torchrig.requirements.triage import Protected
@@ -22,15 +24,16 @@ def offered_companions(receipt: Receipt) -> dict[str, str]:
 
 def protected_in(receipt: Receipt) -> Protected:
     builds = {package.name: package.version for package in receipt.packages if package.layer != "ordinary"}
-    return Protected(receipt.target, receipt.backend, offered_companions(receipt) | builds, receipt.recipe.packages)
+    builds = offered_companions(receipt) | builds
+    return Protected(receipt.target, receipt.backend, builds, receipt.recipe.packages, tuple(receipt.added))
 
 
-def screen(lines: Sequence[Line], protected: Protected, keep_ours: bool) -> tuple[list[Line], tuple[Finding, ...]]:
+def screen(lines: Sequence[Line], protected: Protected, request: Request) -> tuple[list[Line], tuple[Finding, ...]]:
     """The lines to resolve, and what to say of those that are set aside. A conflict raises."""
-    judged = triage.judge(lines, protected)
+    judged = judge(lines, protected, force=request.force)
     sources = torch_sources(judged.wanted, protected)
     judged.set_aside += [(line, line.why) for line in sources]
-    findings = tuple(triage.settle(judged, keep_ours=keep_ours))
+    findings = tuple(triage.settle(judged, keep_ours=request.keep_ours))
     if any(".toml" in line.place and line.name == "torch" for line in (*lines, *sources)):
         message = "in that project, `uv sync` and `uv run` would put its own torch in place of this build"
         hint = "activate this environment and run plain `python`, or use `uv run --active --no-sync`"

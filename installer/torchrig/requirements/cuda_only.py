@@ -32,11 +32,6 @@ _FLOORS = (
     ("bitsandbytes", "linux", "7.3", "0.50.0"),
     ("bitsandbytes", "linux", "7.2", "0.49.2"),
 )
-# Their wheels are compiled against one torch release.
-TIED_TO_ONE_TORCH = (
-    *("xformers", "vllm", "vllm-flash-attn", "autoawq-kernels"),
-    *("torchtext", "torchcodec", "torch-tensorrt"),
-)
 # Whatever computes with CUDA needs one of these. NCCL is not among them: xgboost asks for it and runs without.
 RUNTIME_WHEELS = tuple(
     f"nvidia-{library}{suffix}"

@@ -38,4 +38,6 @@ def index_chooses_a_build(url: str, torch: str, backend: str) -> bool:
     url = unquote(url)
     if torch_release(url):
         return is_for_another_build(url, torch)
+    if "//wheels.astral.sh/" in url:
+        return is_for_another_build(url, torch)
     return _TORCH_INDEX.search(url) is not None and not (backend == "cuda" and "//pypi.nvidia.com" in url)

@@ -30,6 +30,8 @@ class Protected:
     backend: str
     builds: dict[str, str]  # The vendor layer, the companions that its source offers, and the components.
     pins: dict[str, str]  # The recipe's specifiers for ordinary packages.
+    added: tuple[str, ...] = ()  # The lines that were accepted earlier.
+    published: frozenset[str] = frozenset()  # The add-ons that have builds for this torch beside the default index's.
 
     @property
     def torch(self) -> str:
@@ -46,6 +48,7 @@ class Triage:
     set_aside: list[tuple[Line, str]] = field(default_factory=list)
     conflicts: list[tuple[Line, str]] = field(default_factory=list)
     missing: list[tuple[Line, str]] = field(default_factory=list)
+    instead: list[str] = field(default_factory=list)  # Requirements that would fit in place of conflicting ones.
 
 
 def judge(lines: Iterable[Line], protected: Protected) -> Triage:
@@ -58,11 +61,6 @@ def judge(lines: Iterable[Line], protected: Protected) -> Triage:
                 _judge_line(line, protected, triage)
         except ValueError as error:
             raise bad_line(line.place, f"cannot read `{line.text}`: {str(error).splitlines()[0]}") from error
-    if any(line.name == "torch" for line, _ in triage.conflicts):
-        for line in [line for line in triage.wanted if line.name in cuda_only.TIED_TO_ONE_TORCH]:
-            if line.specifier.startswith("==") and not line.url:
-                triage.wanted.remove(line)
-                triage.conflicts.append((line, "that release is built for the file's torch, not ours"))
     return triage
 
 
@@ -152,7 +150,7 @@ def _unfit_for_rocm(line: Line, protected: Protected) -> str:
     first = cuda_only.floor(line.name, protected.torch, protected.target.platform)
     if first and cuda_only.stays_below(line.specifier, first):
         return f"CUDA-only here: the first version with a library for this ROCm is {first}"
-    return _CUDA_ONLY if cuda_only.always(line.name) else ""
+    return _CUDA_ONLY if cuda_only.always(line.name) and line.name not in protected.published else ""
 
 
 def listing(entries: Iterable[tuple[Line, str]]) -> str:
@@ -191,6 +189,8 @@ def settle(triage: Triage, *, keep_ours: bool) -> list[Finding]:
         hint = "choose a recipe with those versions (`torchrig recipes`), or write one that extends this one"
         if all(why == _CUDA_ONLY for _, why in refused):
             hint = "add a ROCm build by path or URL instead"
+        if len(triage.instead) == len(refused):
+            hint = f"ask for {' and '.join(f'`{each}`' for each in triage.instead)} instead"
         if all(line.place != COMMAND_LINE for line, _ in refused):
             hint = f"add --keep-ours to go ahead on our versions, without those lines; or {hint}"
         message = f"the requirements conflict with this environment's build: {names}"

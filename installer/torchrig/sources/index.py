@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Protocol
+from typing import Literal, Protocol
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
 from torchrig.base.errors import InputError, RigError
@@ -18,6 +18,8 @@ from torchrig.sources import web
 from torchrig.sources.user_config import local_path
 
 _MAX_PAGE_BYTES = 64 * 2**20
+# A page for each project, one page with every file, or either.
+Layout = Literal["projects", "page", "any"]
 
 
 class Index(Protocol):
@@ -27,25 +29,28 @@ class Index(Protocol):
         """Every file of a project; empty if the index does not have it."""
 
 
-def open_index(location: str, client: web.Web) -> Index:
+def open_index(location: str, client: web.Web, layout: Layout = "any") -> Index:
     folder = local_path(location)
-    return RemoteIndex(location, client) if folder is None else FolderIndex(folder)
+    return RemoteIndex(location, client, layout) if folder is None else FolderIndex(folder)
 
 
 class RemoteIndex:
-    def __init__(self, url: str, client: web.Web) -> None:
+    def __init__(self, url: str, client: web.Web, layout: Layout = "any") -> None:
         self.shown = redact(url)
-        self._url, self._client = url, client
+        self._url, self._client, self._layout = url, client, layout
         self._pages: dict[str, list[Link]] = {}
 
     def links(self, name: str) -> list[Link]:
+        found = [] if self._layout == "page" else self._page(f"{name}/")
         # A mirror may be a plain folder behind a web server, with every file on its front page.
-        return [link for link in self._page(f"{name}/") or self._page("") if link.name == name]
+        if not found and self._layout != "projects":
+            found = self._page("")
+        return [link for link in found if link.name == name]
 
     def _page(self, path: str) -> list[Link]:
         if path not in self._pages:
             base, mark, query = self._url.partition("?")
-            url = f"{base.rstrip('/')}/{path}{mark}{query}"
+            url = self._url if self._layout == "page" else f"{base.rstrip('/')}/{path}{mark}{query}"
             page = bytearray()
             with self._client.get(url, {"Accept": "text/html"}) as response:
                 for chunk in web.chunks(response) if response.ok else ():

@@ -34,6 +34,7 @@ _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeErro
 class Metadata:
     requires: tuple[Requirement, ...]
     extras: frozenset[str]
+    version: str = ""  # It may lack the label that the file's name has.
 
 
 class VendorFiles:
@@ -136,7 +137,8 @@ def _read(wheel: IO[bytes]) -> Metadata:
     lines = re.findall(r"(?im)^Requires-Dist:(.*)$", head)
     extras = re.findall(r"(?im)^Provides-Extra:\s*(\S+)", head)
     extras += re.findall(r"""\bextra\s*==\s*['"]([^'"]+)""", "\n".join(lines))
+    version = "".join(re.findall(r"(?im)^Version:\s*(\S+)", head)[:1])
     try:
-        return Metadata(tuple(Requirement(line.strip()) for line in lines), frozenset(map(normalize, extras)))
+        return Metadata(tuple(Requirement(line.strip()) for line in lines), frozenset(map(normalize, extras)), version)
     except InvalidRequirement as error:
         raise ValueError(f"a requirement is malformed ({str(error).splitlines()[0]})") from error

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from torchrig.addons import choose
 from torchrig.base import console
 from torchrig.base.errors import Finding, RigError
 from torchrig.base.files import remove_tree
@@ -11,8 +12,8 @@ from torchrig.dist import distributions, needs, pins
 from torchrig.dist.distributions import Distribution
 from torchrig.dist.package import ADDED, BY_HAND, Package
 from torchrig.install import ownership, populate, vendor_layer
-from torchrig.install.additions import staging
-from torchrig.install.additions.fetching import fetch
+from torchrig.install.additions import compiling, prebuilt, staging
+from torchrig.install.additions.fetching import fetch, fetch_published
 from torchrig.install.additions.resolution import ResolvedAdditions, earlier_sources, resolve
 from torchrig.install.draft import Draft, link_files
 from torchrig.plan.plan import Additions
@@ -40,8 +41,10 @@ def _extend(draft: Draft, additions: Additions) -> None:
     while (resolution := resolve(context, draft.generation, draft.receipt, additions, folder)).companions:
         _fetch_companions(draft, resolution.companions)
         remove_tree(folder)
-    staged = fetch(context, resolution)
+    published = fetch_published(resolution)
+    staged = fetch(context, resolution, published)
     _move_in(draft, staged, _hashes(resolution, staged, draft.receipt))
+    draft.note(*(replace(package, version=staged[name].version) for name, package in published.items()))
     receipt = draft.receipt
     options = [line.for_uv() for line in resolution.lines if line.kind == "option" and "://" in line.url]
     sources = [*receipt.added_sources, *(option.replace("--index-url", "--extra-index-url", 1) for option in options)]
@@ -69,10 +72,19 @@ def _rebuild(draft: Draft, packages: list[Package]) -> None:
     area = staging.prepare(draft.context, folder, draft.generation, draft.receipt, {})
     names = [package.name for package in packages]
     area.uv.require("clear damaged files from the cache", ["cache", "clean", *names])
-    lines = [*earlier_sources(draft.receipt), *(pins.render([package]) for package in packages)]
+    finder, lines = prebuilt.finder_for(area), earlier_sources(draft.receipt)
+    for package in packages:
+        if package.filename:
+            finder.take_again(package)
+            lines.append(f"{package.name} @ {finder.store.path(package).as_uri()}")
+            continue
+        if not package.requirement and (how := choose.how_to_compile(package.name, finder.torch)):
+            compiling.set_variables(area, package.name, how)
+        lines.append(pins.render([package]))
     if not (finished := area.install(staging.Inputs(lines, options=["--no-deps"]))).ok:
         raise failure(f"install {', '.join(names)} again (`torchrig remove` takes a package out)", finished)
     _move_in(draft, area.staged(), {package.name: package.hashes for package in packages})
+    draft.note(*(package for package in packages if package.filename))
     remove_tree(folder)
 
 

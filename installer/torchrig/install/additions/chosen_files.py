@@ -21,8 +21,9 @@ def locate(resolution: ResolvedAdditions) -> dict[str, Link]:
     """The wheel or source archive of each chosen package. A folder or a repository has none."""
     area, chosen = resolution.staging, resolution.chosen
     links = [link_at(choice.url) for choice in chosen.values() if choice.url]
+    links += [choice.link for choice in chosen.values()]
     options = [line.for_uv() for line in resolution.lines if line.kind == "option"]
-    pins = [f"{name}=={choice.version}" for name, choice in chosen.items() if not choice.url]
+    pins = [f"{name}=={choice.version}" for name, choice in chosen.items() if not (choice.url or choice.link)]
     listing = area.describe([*options, *pins], "pylock.toml") if pins else ""
     links += pylock.links(pylock.parse(listing, area.area.path))
     return {link.name: link for link in reversed(installable(filter(None, links), area.receipt.target))}

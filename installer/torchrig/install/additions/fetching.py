@@ -8,6 +8,7 @@ from torchrig.base import console
 from torchrig.base.errors import Finding, RigError
 from torchrig.dist import needs
 from torchrig.dist.distributions import Distribution
+from torchrig.dist.package import Package
 from torchrig.install.additions import chosen_files, refusal
 from torchrig.install.additions.resolution import ResolvedAdditions
 from torchrig.install.context import Context
@@ -16,7 +17,13 @@ from torchrig.plan.screening import protected_in
 from torchrig.requirements import cuda_only
 
 
-def fetch(context: Context, resolution: ResolvedAdditions) -> dict[str, Distribution]:
+def fetch_published(resolution: ResolvedAdditions) -> dict[str, Package]:
+    """Bring the add-ons' wheels into the store."""
+    finder = resolution.steering.finder
+    return {name: finder.take(choice.link) for name, choice in resolution.chosen.items() if choice.link}
+
+
+def fetch(context: Context, resolution: ResolvedAdditions, published: dict[str, Package]) -> dict[str, Distribution]:
     """Returns what was staged. The resolution's companions have to be installed, and resolved again, first."""
     area, lines = resolution.staging, resolution.lines
     if not resolution.chosen:
@@ -24,10 +31,13 @@ def fetch(context: Context, resolution: ResolvedAdditions) -> dict[str, Distribu
     # The sizes of downloads are checked as they start, since only uv knows what its cache holds.
     local = [link.location for link in chosen_files.locate(resolution).values() if isinstance(link.location, Path)]
     check_space(context.cache, sum(path.stat().st_size for path in local))
-    pins = [f"{name}=={choice.version}" for name, choice in resolution.chosen.items() if choice.version]
+    pins = [
+        f"{name}=={choice.version}" for name, choice in resolution.chosen.items() if choice.version and not choice.link
+    ]
     afresh = [f"--reinstall-package={name}" for name in resolution.stale]
     with console.step("Fetching the additions"):
-        finished = area.install(resolution.inputs.plus(pins, afresh))
+        wheels = {name: context.store.path(package) for name, package in published.items()}
+        finished = area.install(resolution.steering.steer(resolution.inputs, wheels).plus(pins, afresh))
     if not finished.ok:
         raise refusal.explain(finished, protected_in(area.receipt), lines)
     staged = area.staged()
@@ -36,7 +46,7 @@ def fetch(context: Context, resolution: ResolvedAdditions) -> dict[str, Distribu
     if area.receipt.backend == "rocm":
         roots = [line.named for line in lines if line.kind == "requirement"]
         needed = needs.closure(roots, area.installed | staged, area.receipt.target)
-        _name_cuda_builds(context, staged, needed, {line.name for line in lines if line.url})
+        _name_cuda_builds(context, staged, needed, {*published, *(line.name for line in lines if line.url)})
     return staged
 
 

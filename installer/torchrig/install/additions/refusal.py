@@ -23,6 +23,11 @@ def mentions(text: str, name: str) -> bool:
     return re.search(rf"(?<![\w.-]){re.escape(name)}(?![\w-])", text) is not None
 
 
+def dependencies(report: str) -> list[tuple[str, str, str]]:
+    """Who needs what, with which specifier, in uv's account of a failure."""
+    return [(who, name, specifier.rstrip(".,")) for who, name, specifier in _DEPENDS.findall(" ".join(report.split()))]
+
+
 def own_build(name: str) -> RigError:
     message = f"an addition brings its own {name} by URL, in place of the vendor's"
     return RigError("vendor-overwrite", message, "use a release of it that names no torch build")
@@ -45,8 +50,7 @@ def explain(finished: Finished, protected: Protected, lines: Sequence[Line]) -> 
     def refuse(code: str, message: str, hint: str = way_out) -> RigError:
         return RigError(code, message, hint, evidence=finished.tail(25))
 
-    for who, name, specifier in _DEPENDS.findall(text):
-        specifier = specifier.rstrip(".")
+    for who, name, specifier in dependencies(text):
         if name in protected.builds and not meets(protected.builds[name], specifier):
             return refuse("needs-another-torch", f"{who} needs {name}{specifier}, and ours is {protected.builds[name]}")
         if name in layers.TORCH_FAMILY and name not in protected.builds:

@@ -12,8 +12,10 @@ from torchrig.base.errors import Finding, RigError
 from torchrig.base.hints import tool_command
 from torchrig.dist import layers, needs
 from torchrig.dist.distributions import Distribution
+from torchrig.dist.links import Link
 from torchrig.dist.package import ADOPTED, BY_HAND, LOCK
 from torchrig.install.additions import refusal, staging, uv_progress
+from torchrig.install.additions.prebuilt import Steering
 from torchrig.install.additions.staging import Inputs, Staging
 from torchrig.install.context import Context
 from torchrig.plan.plan import Additions
@@ -34,6 +36,7 @@ _NOT_ON_THE_INDEX = "your index lacks it; if it is a program or a library, get i
 class Chosen:
     version: str = ""  # uv does not say that of a direct reference: see `versions`.
     url: str = ""
+    link: Link | None = None  # An add-on's published wheel.
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class ResolvedAdditions:
     chosen: dict[str, Chosen]  # What has to be added or replaced.
     companions: dict[str, str]  # Vendor packages that are needed and not installed yet.
     stale: list[str]  # Packages in folders, of which uv's cache may hold a build from before an edit.
+    steering: Steering
 
 
 def resolve(
@@ -74,15 +78,22 @@ def resolve(
     options += [f"--no-sources-package={source.name}" for source in torch_sources(lines, protected)]
     locked = {package.name for package in receipt.packages if package.source in (LOCK, ADOPTED)}
 
+    steering = Steering(area, lines, additions)
+
     with console.step("Resolving the additions"):
         while True:
             wanted = [line.for_uv() for line in lines if line.kind != "constraint"]
             constraints = [line.named for line in lines if line.kind == "constraint" and line.name]
             inputs = Inputs([*sources, *wanted, *kept], [*limits, *constraints], options)
-            finished = area.install(_naming_folders(inputs, lines).plus(options=["--dry-run"]))
+            finished = area.install(_naming_folders(steering.steer(inputs), lines).plus(options=["--dry-run"]))
             if finished.ok:
+                chosen = {name: Chosen(version, url) for name, version, url in _WOULD_INSTALL.findall(finished.stderr)}
+                if steering.learns_from_success({name: choice.version for name, choice in chosen.items()}):
+                    continue
                 break
-            error = refusal.explain(finished, protected, lines)
+            if steering.learns_from_failure(finished.stderr):
+                continue
+            error = steering.explain(finished.stderr) or refusal.explain(finished, protected, lines)
             dropped = _only_condas(lines, error, finished.stderr, any_version=additions.keep_ours)
             why = _NOT_ON_THE_INDEX if dropped else error.finding.message
             if additions.keep_ours and not dropped:
@@ -92,14 +103,17 @@ def resolve(
             evidence = triage.listing((line, why) for line in dropped)
             context.tell(Finding("set-aside", "warning", "these lines are left out:", evidence=evidence))
             lines = [line for line in lines if line not in dropped]
+            steering = Steering(area, lines, additions)
 
-    chosen = {name: Chosen(version, url) for name, version, url in _WOULD_INSTALL.findall(finished.stderr)}
+    for name in sorted(chosen.keys() & steering.links.keys()):
+        steering.finder.announce(link := steering.links[name])
+        chosen[name] = Chosen(steering.finder.files.metadata(link).version, link=link)
     companions = {name: pin for name, pin in offered.items() if chosen.pop(name, None)}
     if intruders := sorted(chosen.keys() & area.builds.keys()):
         raise refusal.own_build(intruders[0])
     lines, built = _with_names(lines, chosen), uv_progress.built(finished.stderr)
     stale = [line.name for line in lines if line.folder and line.url not in built]
-    return ResolvedAdditions(area, inputs, lines, chosen, companions, stale)
+    return ResolvedAdditions(area, inputs, lines, chosen, companions, stale, steering)
 
 
 def versions(resolution: ResolvedAdditions) -> dict[str, str]:

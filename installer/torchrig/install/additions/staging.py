@@ -10,7 +10,7 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
@@ -41,9 +41,10 @@ class Inputs:
     lines: Sequence[str]
     constraints: Sequence[str] = ()
     options: Sequence[str] = ()
+    overrides: Sequence[str] = ()
 
     def plus(self, constraints: Sequence[str] = (), options: Sequence[str] = ()) -> Inputs:
-        return Inputs(self.lines, [*self.constraints, *constraints], [*self.options, *options])
+        return replace(self, constraints=[*self.constraints, *constraints], options=[*self.options, *options])
 
 
 @dataclass
@@ -56,6 +57,7 @@ class Staging:
     builds: dict[str, str]  # The protected names, at the versions that the resolver sees.
     offered: dict[str, Path]  # An empty wheel for each companion, which uv chooses if anything needs it.
     unisolated: list[str] = field(default_factory=list)  # Options for the builds that need the generation's packages.
+    build_env: dict[str, str] = field(default_factory=dict)
 
     def staged(self) -> dict[str, Distribution]:
         return distributions.installed([self.area.site_packages])
@@ -96,13 +98,18 @@ class Staging:
         # uv splits these arguments at spaces, and takes URLs.
         arguments = ["pip", "install", "--python", str(self.area.python), "-r", str(folder / "wanted.txt")]
         arguments += ["-c", (folder / "constraints.txt").as_uri(), "-b", (folder / "build.txt").as_uri()]
+        if inputs.overrides:
+            (folder / "overrides.txt").write_text("\n".join(inputs.overrides), encoding="utf-8")
+            arguments += ["--overrides", (folder / "overrides.txt").as_uri()]
         # A project's [tool.uv.sources] may name an index for these.
         arguments += [f"--no-sources-package={name}" for name in sorted({*self.builds, *layers.TORCH_FAMILY})]
         arguments += ["--index-strategy", "unsafe-best-match", *inputs.options]
         arguments += ["--no-build-isolation"] if "--no-build-isolation" in self.unisolated else self.unisolated
         try:
             watcher = Watcher(self.uv.cache)
-            return self.uv.run(arguments, user_sources=True, env=index_of(inputs.lines), on_line=watcher)
+            return self.uv.run(
+                arguments, user_sources=True, env=self.build_env | index_of(inputs.lines), on_line=watcher
+            )
         finally:
             (folder / "wanted.txt").unlink()  # It may hold an index's password.
 
