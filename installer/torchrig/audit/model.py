@@ -18,7 +18,8 @@ class PackageAudit:
     torch_extension: bool = False  # It links torch. If `runs` is False: the library without kernels does.
     unmet: tuple[str, ...] = ()  # Symbols and runtime libraries that it needs and this torch does not supply.
     system_libraries: tuple[str, ...] = ()  # Libraries that it needs, which are the system's to give and are missing.
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[Finding, ...] = ()  # An error means that it cannot work here; a warning, that a part cannot.
+    symbols_compared: bool = False  # It takes symbols from torch, and each was looked up in this one.
 
     @property
     def has_device_code(self) -> bool:

@@ -34,6 +34,10 @@ def version_fields(package: Path) -> dict[str, str]:
         text = (package / "version.py").read_text(encoding="utf-8", errors="replace")
     except OSError:
         return {}
+    return constants(text)
+
+
+def constants(text: str) -> dict[str, str]:
     return {name: value for name, _, value in _ASSIGNMENT.findall(text)}
 
 
