@@ -2,7 +2,8 @@
 """Starts torchrig on a machine that has only Python. `python install.py --help` lists the commands.
 
 It finds a Python that is new enough, puts the tool's own dependencies in a private folder unless they already
-import, and hands over. It uses the standard library alone, and has to run on Python 3.6.
+import, and hands over. It uses the standard library alone, and has to run on Python 3.6. A bundle starts through
+these same functions: see torchrig/bundle/start.py.
 """
 
 import os
@@ -18,6 +19,7 @@ LOCK = os.path.join(HERE, "envs", "tool", "requirements.txt")
 WINDOWS = os.name == "nt"
 UV_EXE = "uv.exe" if WINDOWS else "uv"
 OLDEST_PYTHON = (3, 10)
+UNFIT_FOR_THE_TOOL = f"sys.version_info < {OLDEST_PYTHON} or not all(map(__import__, ('ssl', 'zlib')))"
 # Most recipes take the first two, which spares the install a Python of its own.
 PYTHONS = ("3.12", "3.11", "3.10", "3.13", "3.14")
 
@@ -31,6 +33,7 @@ DEPENDENCIES = {
     "pyyaml": ("yaml", "6.0"),
     "requests": ("requests", "2.32"),
     "rich": ("rich", "13.9"),
+    "tomli-w": ("tomli_w", "1.0"),
     "uv": ("uv", "0.13.15"),
 }
 if sys.version_info < (3, 11):
@@ -59,16 +62,26 @@ class StartError(Exception):
         self.finding = {"code": code, "severity": "error", "message": message, "hint": hint, "evidence": evidence}
         self.exit_code = exit_code
 
-    def report(self) -> int:
-        """Print it as the tool prints its own errors."""
-        import json
 
-        finding = {key: without_login(text) for key, text in self.finding.items()}
-        evidence = ["  | " + line for line in finding["evidence"].splitlines()]
-        print("error: " + finding["message"], *evidence, "hint: " + finding["hint"], sep="\n", file=sys.stderr)
-        if "--json" in sys.argv[: sys.argv.index("--") if "--" in sys.argv else None]:
-            print(json.dumps({"schema": 1, "error": finding}, indent=2))
-        return self.exit_code
+def report(error: BaseException) -> int:
+    """Print it as the tool prints its own errors, and return the exit code."""
+    import json
+
+    if isinstance(error, KeyboardInterrupt):
+        error = StartError("interrupted", "interrupted", "run the same command again", exit_code=130)
+    elif not isinstance(error, StartError):
+        hint = "set TORCHRIG_HOME to a folder with room, in which you may write and run programs"
+        error = StartError("home-unusable", f"cannot set torchrig up in {home()}: {error}", hint)
+    finding = {key: without_login(text) for key, text in error.finding.items()}
+    evidence = ["  | " + line for line in finding["evidence"].splitlines()]
+    print("error: " + finding["message"], *evidence, "hint: " + finding["hint"], sep="\n", file=sys.stderr)
+    if "--json" in own_arguments():
+        print(json.dumps({"schema": 1, "error": finding}, indent=2))
+    return error.exit_code
+
+
+def own_arguments() -> "list[str]":
+    return sys.argv[: sys.argv.index("--") if "--" in sys.argv else None]
 
 
 def without_login(text: str) -> str:
@@ -127,7 +140,8 @@ def dependencies_import(folders: "list[str]") -> bool:
         if site not in listings:
             entries = os.listdir(site) if os.path.isdir(site) else []
             listings[site] = [entry.lower()[:-10] for entry in entries if entry.endswith(".dist-info")]
-        found = [release(entry[len(name) + 1 :]) for entry in listings[site] if entry.startswith(name + "-")]
+        stem = name.replace("-", "_") + "-"
+        found = [release(entry[len(stem) :]) for entry in listings[site] if entry.startswith(stem)]
         if not found or min(found) < release(oldest) or (name == "uv" and max(found) >= release(UV_TOO_NEW)):
             return False
     # A cluster's PYTHONPATH may hold packages that were compiled for another Python.
@@ -163,30 +177,12 @@ def keep_bytecode(roots: "list[str]") -> None:
 
 
 def pip_settings() -> "dict[str, str]":
-    """torchrig.sources.user_config reads the same, but needs Python 3.10."""
-    import configparser
+    from torchrig.sources import pip_config
 
-    named, user = os.environ.get("PIP_CONFIG_FILE", ""), os.path.expanduser("~")
-    if WINDOWS:
-        system = [os.path.join(os.environ.get("PROGRAMDATA", "C:\\ProgramData"), "pip")]
-        own = [os.path.join(user, "pip"), os.path.join(os.environ.get("APPDATA", user), "pip")]
-    else:
-        system = [folder + "/pip" for folder in (os.environ.get("XDG_CONFIG_DIRS") or "/etc/xdg").split(":")]
-        system += ["/etc", "/Library/Application Support/pip"]
-        own = [user + "/.pip", (os.environ.get("XDG_CONFIG_HOME") or user + "/.config") + "/pip"]
-        own.append(user + "/Library/Application Support/pip")
-    folders = system + ([] if os.path.isfile(named) else own) + [sys.prefix]
-    files = [os.path.join(folder, "pip.ini" if WINDOWS else "pip.conf") for folder in folders] + [named]
-    parser = configparser.RawConfigParser(strict=False)
-    for path in files if named != os.devnull else []:
-        try:
-            parser.read(path, encoding="utf-8-sig")
-        except (configparser.Error, UnicodeDecodeError) as error:
-            message = f"pip's configuration {path} cannot be parsed"
-            raise StartError("bad-pip-config", message, "correct it, and save it as UTF-8", exit_code=2) from error
-    options = [item for part in ("global", "install") if parser.has_section(part) for item in parser.items(part)]
-    options += [(name[4:], value) for name, value in os.environ.items() if name.upper().startswith("PIP_")]
-    return {name.lower().replace("_", "-").lstrip("-"): value.strip() for name, value in options if value.strip()}
+    try:
+        return pip_config.read(os.environ, lambda path: path.read_text(encoding="utf-8-sig"))
+    except pip_config.Unparsable as error:
+        raise StartError("bad-pip-config", str(error), "correct it, and save it as UTF-8", exit_code=2) from error
 
 
 def default_index() -> str:
@@ -449,10 +445,11 @@ def newer_pythons() -> "list[list[str]]":
     return sorted(commands, key=lambda command: "shims" in command[0])
 
 
-def first_that_runs(commands: "list[list[str]]") -> "list[str] | None":
+def first_that_runs(commands: "list[list[str]]", unfit: str = UNFIT_FOR_THE_TOOL) -> "list[str] | None":
+    """`unfit` is an expression that rules a Python out."""
     import subprocess
 
-    probe = f"import sys, ssl, zlib; sys.exit(sys.version_info < {OLDEST_PYTHON})"
+    probe = f"import sys; sys.exit({unfit})"
     for command in commands:
         try:
             subprocess.check_output([*command, "-E", "-S", "-c", probe], stderr=subprocess.STDOUT, timeout=20)
@@ -485,12 +482,10 @@ def fetch_python() -> "list[str]":
     return python
 
 
-def hand_over_to_newer_python() -> int:
+def hand_over(command: "list[str]") -> int:
     import signal
     import subprocess
 
-    # -E, because this Python's PYTHONPATH and PYTHONHOME would break another.
-    command = [*(first_that_runs(newer_pythons()) or fetch_python()), "-E", *sys.argv]
     if not WINDOWS:
         os.execv(command[0], command)
     child = subprocess.Popen(command)
@@ -499,8 +494,7 @@ def hand_over_to_newer_python() -> int:
 
 
 def named_bundle() -> str:
-    words = [part for word in sys.argv for part in (word.split("=", 1) if word.startswith("--bundle=") else [word])]
-    words = words[: words.index("--") if "--" in words else None]
+    words = [part for w in own_arguments() for part in (w.split("=", 1) if w.startswith("--bundle=") else [w])]
     return words[words.index("--bundle") + 1] if "--bundle" in words[:-1] else ""
 
 
@@ -554,18 +548,14 @@ def main() -> int:
     try:
         if sys.version_info[:2] < OLDEST_PYTHON:
             sys.path.insert(0, SOURCE)
-            return hand_over_to_bundle() if named_bundle() else hand_over_to_newer_python()
+            if named_bundle():
+                return hand_over_to_bundle()
+            # -E, because this Python's PYTHONPATH and PYTHONHOME would break another.
+            return hand_over([*(first_that_runs(newer_pythons()) or fetch_python()), "-E", *sys.argv])
         prepare_imports()
         from torchrig import cli
-    except StartError as error:
-        return error.report()
-    except OSError as error:
-        message = f"cannot set torchrig up in {home()}: {error}"
-        return StartError(
-            "home-unusable", message, "set TORCHRIG_HOME to a folder with room that you may write"
-        ).report()
-    except KeyboardInterrupt:
-        return StartError("interrupted", "interrupted", "run the same command again", exit_code=130).report()
+    except (StartError, OSError, KeyboardInterrupt) as error:
+        return report(error)
     return cli.main()
 
 

@@ -6,11 +6,11 @@ import sys
 from typing import Any, NoReturn
 
 # Drivers and libraries write to stdout too.
-_MARK = "@torchrig-1 "
+MARK = "@torchrig-1 "
 
 
 def emit(**event: object) -> None:
-    sys.stdout.write(f"\n{_MARK}{json.dumps(event)}\n")
+    sys.stdout.write(f"\n{MARK}{json.dumps(event)}\n")
     sys.stdout.flush()
 
 
@@ -23,7 +23,7 @@ def parse(output: str) -> tuple[list[dict[str, Any]], str]:
     events, rest = [], []
     for line in filter(None, output.splitlines()):
         try:
-            events.append(json.loads(line.partition(_MARK)[2]))
+            events.append(json.JSONDecoder().raw_decode(line.partition(MARK)[2])[0])
         except ValueError:
             rest.append(line)
     return events, "\n".join(rest)

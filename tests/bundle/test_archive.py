@@ -25,13 +25,14 @@ FACTS = {"recipe": "site", "platform": host_platform(), "glibc": 0, "python": "{
 WHEEL = "wheels/torch-2.5.1+cu121-py3-none-any.whl"
 PACKAGE = Path(reader.__file__).parents[1]
 # In the tool's place, a script that says how it was started.
-ECHO = b"""import os, sys
-def home():
-    return os.environ["TORCHRIG_HOME"]
+ECHO = (
+    (paths.data() / "install.py").read_bytes()
+    + b"""
 def main():
     print(sys.argv[1:])
     return 7
 """
+)
 
 
 def entries():

@@ -94,7 +94,7 @@ def newcomer(tmp_path):
 
 
 def test_it_parses_as_python_3_6():
-    for file in (SCRIPT, ROOT / "installer/torchrig/base/redact.py"):
+    for file in (SCRIPT, ROOT / "installer/torchrig/base/redact.py", ROOT / "installer/torchrig/sources/pip_config.py"):
         ast.parse(file.read_text(encoding="utf-8"), feature_version=(3, 6))
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from torchrig.base import console
@@ -18,12 +19,13 @@ from torchrig.components.stack_lock import StackPins
 from torchrig.dist import layers, needs, pins
 from torchrig.dist.package import Package
 from torchrig.dist.versions import as_release
-from torchrig.locks import find, header
+from torchrig.install.additions import refusal
+from torchrig.locks import find
 from torchrig.locks.resolver import Resolver
 from torchrig.plan.plan import Plan
 from torchrig.plan.setup import Setup
 from torchrig.recipes.schema import Recipe
-from torchrig.requirements import cuda_only
+from torchrig.requirements import cuda_only, triage
 from torchrig.requirements.lines import Line
 from torchrig.sources import unpacked_bundle, vendor
 from torchrig.sources.uv import Uv
@@ -129,12 +131,8 @@ class Settler:
         ordinary = [pin for pin in self.plan.receipt.layer("ordinary") if pin.hashes]
         fits = bool(ordinary) and not pins.unmet(layer.requirements, ordinary)
         needy = any(each.spec.requirements or each.spec.build.requirements for each in self.plan.components)
-        same_torch = header.public_versions(recipe)["torch"] == header.public_versions(setup.recipe)["torch"]
-        stack = (
-            stack_lock.locked(setup.recipe, setup.recipe_file, self.plan.components, target)
-            if needy and same_torch
-            else None
-        )
+        components = self.plan.components
+        stack = stack_lock.locked(setup.recipe, setup.recipe_file, components, target, recipe.torch) if needy else None
         if added or not fits or (needy and stack is None):
             with console.step(f"Resolving for {target.label}"):
                 ordinary, stack = self._resolve(recipe, layer, added, ordinary, needy)
@@ -152,7 +150,6 @@ class Settler:
         sources = self.fetcher.uv.sources
         own_folders = [str(wheel.path.parent) for wheel in self._own.values()]
         uv = Uv(self.fetcher.uv.cache, replace(sources, find_links=(*own_folders, *sources.find_links)))
-        resolver = Resolver(around, uv, layer.requirements)
         supplied = {manifest.package for manifest in self.plan.components}
 
         nearest = (
@@ -163,22 +160,19 @@ class Settler:
         theirs = [
             line for each in self.plan.components for line in (*each.spec.requirements, *each.spec.build.requirements)
         ]
-        limits = [line for line in added if line.kind == "constraint"]
-        while True:
-            whole = resolver.resolve(target, more=[*more, *theirs], prefer=earlier.values(), without=supplied)
-            # A constraint binds what has turned out to be needed, and asks for nothing else.
-            needed = {pin.name for pin in whole}
-            if not (binding := [line.named for line in limits if line.name in needed]):
-                break
-            theirs += binding
-            limits = [line for line in limits if line.named not in binding]
+        resolver = Resolver(around, uv, layer.requirements)
+        if added:  # The limits and refusals of `add`.
+            protected = triage.Protected(target, recipe.backend, builds, recipe.packages)
+            limits = [line.named for line in added if line.kind == "constraint"]
+            if recipe.backend == "rocm":
+                exempt = {*builds, *supplied, *self._own, *map(needs.name_of, theirs), *(pin.name for pin in locked)}
+                limits += cuda_only.constraints(protected.torch, target.platform, exempt)
+            resolver.limits, resolver.explain = limits, partial(refusal.explain, protected=protected, lines=added)
+        whole = resolver.resolve(target, more=[*more, *theirs], prefer=earlier.values(), without=supplied)
         if not needy:
             return whole, None
         ordinary = resolver.resolve(target, more=more, hold=whole, without=supplied)
-        preferred = "".join(f"{pin.name}=={pin.version}\n" for pin in whole)
-        return ordinary, StackPins.parse(
-            stack_lock.resolve(resolver, self.plan.components, [target], preferred)[0], target
-        )
+        return ordinary, stack_lock.resolved_now(resolver, self.plan.components, target, whole)
 
     def _wheels(self, wanted: Sequence[Package], what: str) -> list[Wheel]:
         own = [self._own[pin.name] for pin in wanted if pin.name in self._own]
@@ -192,12 +186,11 @@ class Settler:
         if not supplied.isdisjoint(layers.TRITON_NAMES):
             supplied = supplied | set(layers.TRITON_NAMES)
         for name in needed.keys() - supplied - recipe.vendor.companions.keys():
-            asker = f" (needed by {needed[name]})" if needed[name] else ""
-            if recipe.backend == "rocm" and cuda_only.always(name) and name not in self._own:
-                message = f"{name}{asker} is CUDA-only, and this torch is a ROCm build"
-                raise RigError("cuda-only", message, "leave it out, or add a ROCm build of it by path or URL")
+            if recipe.backend == "rocm":
+                cuda_only.refuse(name, needed[name], self._own)
             if name not in packed:
-                message = f"{name}{asker} belongs to the vendor layer, and `{recipe.name}` does not offer it"
+                what = cuda_only.with_asker(name, needed[name])
+                message = f"{what} belongs to the vendor layer, and `{recipe.name}` does not offer it"
                 raise RigError("needs-companion", message, "leave it out, or list it under `vendor.companions`")
         return needed.keys() & recipe.vendor.companions.keys() - supplied
 

@@ -5,15 +5,14 @@ without the bundle. Like reader.py, this runs on Python 3.6 with the standard li
 """
 
 import hashlib
-import json
 import os
 import pkgutil
 import shutil
-import signal
-import subprocess
 import sys
 import sysconfig
-from typing import Any, Callable, Dict, List
+from functools import lru_cache
+from types import ModuleType
+from typing import Callable, List
 
 from torchrig.bundle import reader
 from torchrig.bundle.reader import Bundle, Refusal
@@ -33,31 +32,32 @@ sys.exit(start.from_folder(__file__, {python!r}))
 
 def from_bundle(path: str, arguments: List[str]) -> int:
     """`arguments` are the tool's. Unless they name another command, it installs this bundle."""
-    return _reported(lambda: _unpack_and_run(os.path.abspath(os.path.expanduser(path)), arguments), arguments)
+    return _reported(lambda: _unpack_and_run(os.path.abspath(os.path.expanduser(path)), arguments))
 
 
 def from_folder(launcher: str, python: str) -> int:
     """`python` is the minor version that the tool's own wheels are for."""
     launcher, arguments = os.path.abspath(launcher), sys.argv[1:]
     if not _is_running(python):
-        return _reported(lambda: _hand_over(launcher, python, arguments), arguments)
+        return _reported(lambda: _hand_over(launcher, python, arguments))
     sys.path_importer_cache.clear()
-    return int(_install_script()["main"]())
+    return int(_install_script().main())
 
 
 def home() -> str:
-    return str(_install_script()["home"]())
+    return str(_install_script().home())
 
 
-def _install_script() -> Dict[str, Any]:
-    """The names in this package's install.py. runpy reads no archive, and changes the sys.argv that hints quote."""
+@lru_cache(maxsize=None)
+def _install_script() -> ModuleType:
+    """This package's install.py. runpy reads no archive, and changes the sys.argv that hints quote."""
     package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
     in_checkout = os.path.isdir(package) and not os.path.isdir(os.path.join(package, "_data"))
     name = "../../install.py" if in_checkout else "_data/install.py"
-    script = os.path.normpath(os.path.join(package, name))
-    names: Dict[str, Any] = {"__name__": "torchrig_install", "__file__": script}
-    exec(compile(pkgutil.get_data("torchrig", name) or b"", script, "exec"), names)
-    return names
+    script = ModuleType("torchrig_install")
+    script.__file__ = os.path.normpath(os.path.join(package, name))
+    exec(compile(pkgutil.get_data("torchrig", name) or b"", script.__file__, "exec"), vars(script))
+    return script
 
 
 def _unpack_and_run(path: str, arguments: List[str]) -> int:
@@ -98,14 +98,14 @@ def _is_running(python: str) -> bool:
 
 
 def _python_on_machine(python: str) -> List[str]:
-    commands = [["python" + python], ["py", "-" + python], ["python3"], ["python"]]
-    probe = f"import sys; sys.exit('%d.%d' % sys.version_info[:2] != {python!r} or sys.maxsize < 2**32)"
-    for name, *options in commands:
-        found = shutil.which(name)
-        if found and found != sys.executable:
-            answer = subprocess.run([found, *options, "-E", "-S", "-c", probe], stderr=subprocess.DEVNULL)
-            if answer.returncode == 0:
-                return [found, *options]
+    named = [["python" + python], ["py", "-" + python], ["python3"], ["python"]]
+    on_path = [[shutil.which(name), *options] for name, *options in named]
+    others = [command for command in on_path if command[0] not in (None, sys.executable)]
+    found = _install_script().first_that_runs(
+        others, f"'%d.%d' % sys.version_info[:2] != {python!r} or sys.maxsize < 2**32"
+    )
+    if found:
+        return list(found)
     raise Refusal(
         "no-python",
         f"this bundle is for 64-bit Python {python} and holds none, and there is none on PATH",
@@ -120,26 +120,14 @@ def _hand_over(launcher: str, python: str, arguments: List[str]) -> int:
     else:
         # -E, because this Python's PYTHONPATH and PYTHONHOME would break another.
         command = [starter, "-E", "-s"] if os.path.isfile(starter) else [*_python_on_machine(python), "-E"]
-    command += [launcher, *arguments]
-    if os.name != "nt":
-        os.execv(command[0], command)
-    child = subprocess.Popen(command)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The child gets Ctrl-C too.
-    return child.wait()
+    return int(_install_script().hand_over([*command, launcher, *arguments]))
 
 
-def _reported(action: Callable[[], int], arguments: List[str]) -> int:
+def _reported(action: Callable[[], int]) -> int:
+    script = _install_script()
     try:
         return action()
-    except Refusal as error:
-        refusal = error
-    except OSError as error:
-        hint = "set TORCHRIG_HOME to a folder with room, in which you may write and run programs"
-        refusal = Refusal("home-unusable", f"cannot set torchrig up in {home()}: {error}", hint, 1)
-    except KeyboardInterrupt:
-        refusal = Refusal("interrupted", "interrupted", "run the same command again", 130)
-    print(f"error: {refusal.message}\nhint: {refusal.hint}", file=sys.stderr)
-    if "--json" in arguments:
-        finding = {"code": refusal.code, "severity": "error", "message": refusal.message, "hint": refusal.hint}
-        print(json.dumps({"schema": 1, "error": dict(finding, evidence="")}, indent=2))
-    return refusal.exit_code
+    except Refusal as refusal:
+        return int(script.report(script.StartError(refusal.code, refusal.message, refusal.hint, "", refusal.exit_code)))
+    except (OSError, KeyboardInterrupt) as error:
+        return int(script.report(error))

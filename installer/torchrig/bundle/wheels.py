@@ -13,6 +13,7 @@ from functools import cached_property
 from pathlib import Path
 from urllib.parse import unquote
 
+from packaging.utils import parse_wheel_filename
 from packaging.version import Version
 
 from torchrig.base import console
@@ -46,8 +47,8 @@ class Wheel(Distribution):
 
     @classmethod
     def at(cls, path: Path, sha256: str) -> Wheel:
-        name, version = path.name.split("-")[:2]
-        return cls(normalize(name), str(Version(version)), path, sha256)
+        name, version = parse_wheel_filename(path.name)[:2]
+        return cls(name, str(version), path, sha256)
 
     @property
     def path(self) -> Path:

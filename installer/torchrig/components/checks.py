@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from torchrig.activate.variables import child_environment
-from torchrig.base import console, process
+from torchrig.base import child_python, console, process
 from torchrig.base.errors import RigError
 from torchrig.base.files import sha256_of
 from torchrig.base.settings import Settings
@@ -45,9 +45,9 @@ def run(
     ):
         env = component_check.environment(child_environment(generation, receipt), scratch)
         command: process.Command = [generation.python, _path_of(script, generation), device]
-        finished = process.run(command, env=env, cwd=Path(scratch), timeout=settings.smoke_timeout)
-    ending = child.Answer({}, "", finished, settings.smoke_timeout).ending()
-    outcome = component_check.outcome(device, finished.returncode, finished.stdout, finished.stderr, ending)
+        reply = child_python.ask(command, settings.smoke_timeout, env, cwd=Path(scratch))
+    finished = reply.finished
+    outcome = component_check.outcome(device, finished.returncode, finished.stdout, finished.stderr, reply.ending)
     evidence = child.evidence(outcome.get("output", ""))
     return ComponentCheck(name, device, script, outcome["status"], outcome["detail"], evidence)
 

@@ -12,7 +12,7 @@ from torchrig.components.manifest import Manifest
 from torchrig.components.stack_lock import StackPins
 from torchrig.dist import distributions, pins
 from torchrig.dist.package import Package
-from torchrig.locks import find, header
+from torchrig.locks import find
 from torchrig.locks.resolver import Resolver
 from torchrig.recipes.schema import Recipe
 from torchrig.sources.uv import Uv
@@ -44,10 +44,9 @@ class Requirements:
         return self._found[key]
 
     def _locked(self, manifests: Sequence[Manifest]) -> StackPins | None:
-        """A lock is for the recipe's torch, which an adopted or nightly one need not be."""
-        if self.receipt.adopted or self.receipt.torch.partition("+")[0] != header.public_versions(self.recipe)["torch"]:
+        if self.receipt.adopted:
             return None
-        return lock.locked(self.recipe, self.recipe_file, manifests, self.receipt.target)
+        return lock.locked(self.recipe, self.recipe_file, manifests, self.receipt.target, self.receipt.torch)
 
     def _resolved(self, manifests: Sequence[Manifest]) -> StackPins:
         target, vendor = self.receipt.target, self.receipt.layer("vendor")
@@ -57,8 +56,7 @@ class Requirements:
         resolver = Resolver(replace(self.recipe, vendor=as_installed), self.uv, needs)
         nearest = pins.parse(find.nearest_lock(self.recipe, self.recipe_file, find.COMPONENTS), target)
         preferred = {package.name: package for package in (*nearest, *self.receipt.layer("ordinary"))}
-        earlier = "".join(f"{package.name}=={package.version}\n" for package in preferred.values())
         names = ", ".join(manifest.name for manifest in manifests)
         with console.step(f"No lock has the requirements of {names} for this environment; resolving them now"):
             supplied = {manifest.package for manifest in self.chosen}
-            return StackPins.parse(lock.resolve(resolver, manifests, [target], earlier, supplied)[0], target)
+            return lock.resolved_now(resolver, manifests, target, preferred.values(), supplied)

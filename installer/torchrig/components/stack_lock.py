@@ -71,11 +71,27 @@ def fits(path: Path, recipe: Recipe, manifests: Iterable[Manifest], target: Targ
     )
 
 
-def locked(recipe: Recipe, recipe_file: Path | None, manifests: Sequence[Manifest], target: Target) -> StackPins | None:
+def locked(
+    recipe: Recipe, recipe_file: Path | None, manifests: Sequence[Manifest], target: Target, torch: str
+) -> StackPins | None:
+    """A lock is for the recipe's torch, which a nightly one need not be."""
+    if torch.partition("+")[0] != header.public_versions(recipe)["torch"]:
+        return None
     for path in find.candidates(recipe, recipe_file, find.COMPONENTS):
         if fits(path, recipe, manifests, target):
             return StackPins.parse(read_user_text(path, "lock"), target)
     return None
+
+
+def resolved_now(
+    resolver: Resolver,
+    manifests: Sequence[Manifest],
+    target: Target,
+    prefer: Iterable[Package],
+    others: Collection[str] = (),
+) -> StackPins:
+    earlier = "".join(f"{package.name}=={package.version}\n" for package in prefer)
+    return StackPins.parse(resolve(resolver, manifests, [target], earlier, others)[0], target)
 
 
 def resolve(

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from torchrig.base import process
+from torchrig.base import child_python, process
 
 _GB = 10**9
 _PROBE_SECONDS = 30
@@ -67,10 +67,9 @@ def _has_compiler() -> bool:
 
 
 def _has_headers(python: Path) -> bool:
-    asked = process.run(
-        [python, "-I", "-B", "-c", "import sysconfig; print(sysconfig.get_path('include'))"], timeout=_PROBE_SECONDS
-    )
-    return Path(asked.stdout.strip(), "Python.h").is_file()
+    code = "import json, sysconfig; " + child_python.answering("json.dumps(sysconfig.get_paths())")
+    folders = child_python.ask([python, "-I", "-B", "-c", code], _PROBE_SECONDS).facts
+    return Path(folders.get("include", ""), "Python.h").is_file()
 
 
 def job_count(gb_per_job: float, environ: Mapping[str, str] = os.environ, root: Path = Path("/")) -> int:

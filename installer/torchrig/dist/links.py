@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from packaging import tags
+from packaging.tags import Tag, parse_tag
+from packaging.utils import parse_sdist_filename, parse_wheel_filename
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -14,8 +17,7 @@ from packaging.version import InvalidVersion, Version
 from torchrig.dist.layers import normalize
 from torchrig.dist.target import Target, host_platform
 
-_WHEEL = re.compile(r"(?P<name>[\w.]+)-(?P<version>[\w.!+]+)(-\d[\w.]*)?-(?P<tag>[\w.]+-[\w.]+-[\w.]+)\.whl")
-_SDIST = re.compile(r"(?P<name>[\w.-]+)-(?P<version>\d[\w.!+]*)(?P<tag>)\.(tar\.gz|zip)")
+_PLAIN_FILENAME = re.compile(r"\w[\w.!+-]*")
 
 
 @dataclass(frozen=True)
@@ -33,18 +35,18 @@ class Link:
     def parse(
         cls, filename: str, location: Path | str, sha256: str = "", requires_python: str = "", yanked: bool = False
     ) -> Link | None:
-        """None for a file that is no package. The patterns admit no path, so `filename` is safe to store under."""
-        if not (match := _WHEEL.fullmatch(filename) or _SDIST.fullmatch(filename)):
-            return None
+        """None for a file that is no package. A `filename` that passes holds no path, so it is safe to store under."""
+        is_wheel = filename.endswith(".whl")
         try:
-            version = Version(match["version"])
-        except InvalidVersion:
+            name, version = (parse_wheel_filename if is_wheel else parse_sdist_filename)(filename)[:2]
+        except ValueError:
             return None
-        return cls(filename, normalize(match["name"]), version, match["tag"], location, sha256, requires_python, yanked)
+        tag = "-".join(filename.removesuffix(".whl").split("-")[-3:]) if is_wheel else ""
+        link = cls(filename, name, version, tag, location, sha256, requires_python, yanked)
+        return link if _PLAIN_FILENAME.fullmatch(filename) else None
 
-    def tags(self) -> list[tuple[str, str, str]]:
-        pythons, abis, platforms = (part.split(".") for part in self.tag.split("-")) if self.tag else ([], [], [])
-        return [(python, abi, platform) for python in pythons for abi in abis for platform in platforms]
+    def tags(self) -> frozenset[Tag]:
+        return parse_tag(self.tag) if self.tag else frozenset()
 
 
 def installable(links: Iterable[Link], target: Target) -> list[Link]:
@@ -59,8 +61,6 @@ def installable(links: Iterable[Link], target: Target) -> list[Link]:
 
 
 def platform_tags(platform: str) -> list[str]:
-    from packaging import tags
-
     if platform == host_platform():
         return list(tags.platform_tags())
     os_name, _, cpu = platform.partition("-")
@@ -74,9 +74,7 @@ def platform_tags(platform: str) -> list[str]:
 
 
 @cache
-def _tag_ranks(target: Target) -> dict[tuple[str, str, str], int]:
-    from packaging import tags
-
+def _tag_ranks(target: Target) -> dict[Tag, int]:
     python = tuple(map(int, target.python_minor.split(".")))
     interpreter = f"cp{python[0]}{python[1]}"
     platforms = platform_tags(target.platform)
@@ -84,7 +82,7 @@ def _tag_ranks(target: Target) -> dict[tuple[str, str, str], int]:
         *tags.cpython_tags(python, [interpreter], platforms),
         *tags.compatible_tags(python, interpreter, platforms),
     ]
-    return {(tag.interpreter, tag.abi, tag.platform): rank for rank, tag in enumerate(usable)}
+    return {tag: rank for rank, tag in enumerate(usable)}
 
 
 def _admits_python(link: Link, target: Target) -> bool:

@@ -13,7 +13,7 @@ from torchrig.dist.torch_build import TorchBuild
 from torchrig.doctor import probe
 from torchrig.doctor.environment import Environment
 from torchrig.doctor.host import Host
-from torchrig.doctor.probe import Answer
+from torchrig.doctor.probe import ProbeReply
 from torchrig.machine import builds
 from torchrig.machine.model import Gpu, Machine
 from torchrig.machine.selection import VENDOR_OF_BACKEND
@@ -84,13 +84,13 @@ class CheckContext:
         usable = [gpu for gpu in self.build_gpus if gpu.fault is None]
         return "gpu" if usable and not self.machine.recorded else "cpu"
 
-    def ask(self, *arguments: str, variables: Mapping[str, str] | None = None) -> Answer:
+    def ask(self, *arguments: str, variables: Mapping[str, str] | None = None) -> ProbeReply:
         if not self.may_import:
             raise Skipped("--quick imports nothing")
         return probe.ask(self.environment.python, list(arguments), variables or self.variables, self.timeout)
 
     @cached_property
-    def torch(self) -> Answer:
+    def torch(self) -> ProbeReply:
         """What torch says of itself."""
         if "torch" not in self.environment.origins:
             raise Skipped("there is no torch")

@@ -155,7 +155,7 @@ def inspect(python: Path, chosen_by: str, variables: Mapping[str, str], timeout:
             raise InputError("no-such-python", f"{python} does not answer as Python does", "check --python")
         if "SyntaxError" in answer.finished.stderr and probe_script.__file__ in answer.finished.stderr:
             raise InputError("no-such-python", f"{python} is older than Python 3.6", "name a newer one with --python")
-        failure = answer.failure("layout") or answer.finished.tail(6) or answer.ending
+        failure = answer.failure("layout") or answer.finished.tail(6) or answer.cause
         return Environment(python, chosen_by, failure=failure)
     layout = answer.facts["layout"]
     # lib64 is often a link to lib, and both are then on the path.

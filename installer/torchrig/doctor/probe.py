@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-import json
-import signal
 import tempfile
 from collections.abc import Mapping
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from torchrig.base import process
+from torchrig.base import child_python
 from torchrig.doctor import probe_script
 
 # Libraries create these as they are imported or first used, and the doctor leaves nothing behind.
@@ -28,11 +24,7 @@ _CACHE_VARIABLES = (
 _FIXED = {"PYTHONDONTWRITEBYTECODE": "1", "PYTHONIOENCODING": "utf-8", "PYTHONFAULTHANDLER": "1", "HF_HUB_OFFLINE": "1"}
 
 
-@dataclass(frozen=True)
-class Answer:
-    facts: dict[str, Any]
-    finished: process.Finished
-
+class ProbeReply(child_python.Reply):
     def passed(self, step: str) -> bool:
         return step in self.facts
 
@@ -42,30 +34,15 @@ class Answer:
     def failure(self, step: str) -> str:
         """The traceback of a step that raised, or the last words of one that died; else ""."""
         if self.died_in(step):
-            return self.finished.stderr.strip() or self.ending
+            return self.finished.stderr.strip() or self.cause
         return str(self.facts.get(f"{step}_error", "")).strip()
 
-    @property
-    def ending(self) -> str:
-        code = self.finished.returncode
-        if self.finished.timed_out:
-            return "no answer in time"
-        with suppress(ValueError):
-            return f"killed by {signal.Signals(-code).name}"
-        return f"exit code {code:#x}" if code > 255 else f"exit code {code}"
 
-
-def ask(python: Path, arguments: list[str], variables: Mapping[str, str], timeout: float) -> Answer:
+def ask(python: Path, arguments: list[str], variables: Mapping[str, str], timeout: float) -> ProbeReply:
     with ExitStack() as cleanup:
         caches: dict[str, str] = {}
         with suppress(OSError):  # A full temporary folder is a finding, not a reason to stop.
             scratch = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="torchrig-", ignore_cleanup_errors=True))
             caches = dict.fromkeys(_CACHE_VARIABLES, scratch)
         command = [str(python), "-B", probe_script.__file__, *arguments]
-        finished = process.run(command, env={**variables, **_FIXED, **caches}, timeout=timeout)
-    facts: dict[str, Any] = {}
-    for line in finished.stdout.splitlines():
-        if line.startswith(probe_script.MARK):
-            with suppress(ValueError):
-                facts |= json.JSONDecoder().raw_decode(line.removeprefix(probe_script.MARK))[0]
-    return Answer(facts, finished)
+        return ProbeReply(**vars(child_python.ask(command, timeout, {**variables, **_FIXED, **caches})))

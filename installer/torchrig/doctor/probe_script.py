@@ -18,7 +18,7 @@ import site
 import traceback
 from collections.abc import Callable
 
-MARK = "torchrig-probe:"
+MARK = "@torchrig-1 "  # That of torchrig_runtime.events.
 
 
 def answer(**facts: object) -> None:

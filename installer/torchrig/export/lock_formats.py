@@ -8,32 +8,33 @@ import re
 from typing import Any
 from urllib.parse import unquote
 
+import tomli_w
 import yaml
 
 from torchrig.base import console
 from torchrig.base.errors import InputError
 from torchrig.base.redact import redact
 from torchrig.dist.target import PLATFORMS
-from torchrig.export import locate, toml_text
+from torchrig.export import locate
 from torchrig.export.direct import Direct
 from torchrig.export.pip_formats import before_installing, header
 from torchrig.export.snapshot import Entry, Snapshot
 from torchrig.locks.conda import CHANNEL
+from torchrig.pythons import conda
 
 
 def pylock(snapshot: Snapshot) -> str:
     snapshot.refuse_if_adopted()
     target = snapshot.receipt.target
-    markers = target.markers()
     lock = {
         "lock-version": "1.0",
         "created-by": "torchrig",
         "requires-python": f"=={target.python_minor}.*",
-        "environments": [" and ".join(f"{key} == '{markers[key]}'" for key in ("sys_platform", "platform_machine"))],
+        "environments": [snapshot.marker],
+        "packages": [_package(snapshot, entry) for entry in locate.with_files(snapshot)],
     }
-    packages = (toml_text.table("[[packages]]", _package(snapshot, entry)) for entry in locate.with_files(snapshot))
     usage = (*before_installing(snapshot), "Save it as pylock.toml; then: uv pip install -r pylock.toml")
-    return header(snapshot, *usage) + "\n".join([toml_text.table("", lock), *packages])
+    return header(snapshot, *usage) + tomli_w.dumps(lock)
 
 
 def _package(snapshot: Snapshot, entry: Entry) -> dict[str, object]:
@@ -59,8 +60,6 @@ def _package(snapshot: Snapshot, entry: Entry) -> dict[str, object]:
 
 
 def conda_lock(snapshot: Snapshot) -> str:
-    from torchrig.pythons import conda
-
     snapshot.refuse_if_adopted()
     platform = snapshot.receipt.platform
     subdir = PLATFORMS[platform][1]

@@ -64,6 +64,12 @@ class Snapshot:
         return f"torch {receipt.torch} for {receipt.platform} and Python {receipt.target.python_minor}"
 
     @property
+    def marker(self) -> str:
+        """True on this environment's platform alone."""
+        values = self.receipt.target.markers()
+        return " and ".join(f"{key} == '{values[key]}'" for key in ("sys_platform", "platform_machine"))
+
+    @property
     def python(self) -> str:
         """The exact release where the recipe insists on one, else the minor version."""
         exact = self.receipt.recipe.python == f"=={self.receipt.python_version}"

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import tomli_w
 from packaging.requirements import Requirement
 
 from torchrig.base.redact import redact
 from torchrig.dist import layers
-from torchrig.export import toml_text
 from torchrig.export.direct import Direct
 from torchrig.export.pip_formats import header
 from torchrig.export.snapshot import Entry, Snapshot
@@ -18,7 +18,6 @@ _INDEX = "vendor"
 def uv_project(snapshot: Snapshot) -> str:
     snapshot.refuse_if_adopted()
     receipt, entries = snapshot.receipt, snapshot.entries()
-    markers = receipt.target.markers()
     versions = {entry.name: entry.version for entry in entries}
     # What the environment does without, or has in another version than some package asks for.
     unmet = {layers.normalize(Requirement(line).name) for lines in receipt.waived.values() for line in lines}
@@ -31,20 +30,16 @@ def uv_project(snapshot: Snapshot) -> str:
         "dependencies": [f"{name}=={version}" for name, version in versions.items()],
     }
     settings = {
-        "environments": [" and ".join(f"{key} == '{markers[key]}'" for key in ("sys_platform", "platform_machine"))],
+        "environments": [snapshot.marker],
         "override-dependencies": [f"{name}=={versions[name]}" for name in sorted(unmet & versions.keys())],
         "exclude-dependencies": sorted(unmet - versions.keys()),
         "extra-build-variables": {name: snapshot.build_variables for name in built if snapshot.build_variables},
+        "sources": {entry.name: _source(snapshot, entry) for entry in entries if entry.url},
+        "index": _indexes(snapshot),
     }
-    tables = [
-        toml_text.table("[project]", project),
-        toml_text.table("[tool.uv]", settings),
-        toml_text.table("[tool.uv.sources]", {entry.name: _source(snapshot, entry) for entry in entries if entry.url}),
-        *(toml_text.table("[[tool.uv.index]]", index) for index in _indexes(snapshot)),
-    ]
-    return header(snapshot, "Save it as pyproject.toml, or merge its tables into yours; then: uv sync") + "\n".join(
-        tables
-    )
+    tables = {"project": project, "tool": {"uv": {key: value for key, value in settings.items() if value}}}
+    usage = "Save it as pyproject.toml, or merge its tables into yours; then: uv sync"
+    return header(snapshot, usage) + tomli_w.dumps(tables)
 
 
 def _source(snapshot: Snapshot, entry: Entry) -> dict[str, object]:

@@ -11,7 +11,6 @@ from pathlib import Path
 from packaging import tags
 from packaging.specifiers import SpecifierSet
 
-from torchrig.base import process
 from torchrig.base.errors import RigError
 from torchrig.dist.target import host_platform
 from torchrig.install.context import Context
@@ -105,9 +104,7 @@ def _provide(context: Context, recipe: Recipe, recipe_file: Path | None, *, shar
 
 
 def _describe(executable: str) -> BasePython:
-    answer = process.run(
-        [executable, "-I", "-B", "-c", "import platform; print(platform.python_version())"], timeout=60
-    )
-    if not answer.ok:
-        raise RigError("no-python", f"{executable} does not run", "repair or remove it", evidence=answer.tail())
-    return BasePython(executable, answer.stdout.strip())
+    version, output = start_files.started_version(executable, in_venv=False)
+    if not version:
+        raise RigError("no-python", f"{executable} does not run", "repair or remove it", evidence=output)
+    return BasePython(executable, version)

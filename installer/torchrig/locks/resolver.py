@@ -9,13 +9,14 @@ from __future__ import annotations
 import re
 import sys
 import tempfile
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from packaging.requirements import Requirement
 
 from torchrig.base import console, process
+from torchrig.base.errors import RigError
 from torchrig.dist import layers, pins, stubs
 from torchrig.dist.package import Package
 from torchrig.dist.target import Target
@@ -41,6 +42,8 @@ class Resolver:
     recipe: Recipe
     uv: Uv
     vendor_requirements: Sequence[str] | None = None
+    limits: Sequence[str] = ()  # Constraints: they bind what turns out to be needed, and ask for nothing.
+    explain: Callable[[process.Finished], RigError] | None = None  # Words a failure in place of uv.
     source_only: set[str] = field(default_factory=set)  # The packages that turned out to have no wheel.
     guessed: set[str] = field(default_factory=set)  # The vendor packages whose needs had to be guessed.
 
@@ -59,7 +62,7 @@ class Resolver:
         """
         wanted = [*(name + specifier for name, specifier in self.recipe.packages.items()), *more]
         with tempfile.TemporaryDirectory(prefix="torchrig-lock-") as scratch:
-            request = _Request(Path(scratch), target, _lines(prefer), _lines(hold), without)
+            request = _Request(Path(scratch), target, _lines(prefer), [*_lines(hold), *self.limits], without)
             if self.vendor_requirements is None:
                 wanted.append(_SETUPTOOLS)
                 finished = self._around_public_torch(request, wanted)
@@ -68,7 +71,8 @@ class Resolver:
                 stand_ins = request.stand_ins(self.recipe.vendor.packages)
                 finished = self._compile(request, [*wanted, *stand_ins])
         if not finished.ok:
-            raise failure(f"resolve {self.recipe.name}'s packages for {target.label}", finished)
+            what = f"resolve {self.recipe.name}'s packages for {target.label}"
+            raise self.explain(finished) if self.explain else failure(what, finished)
         found = pins.parse(finished.stdout, target)
         return [pin for pin in found if not layers.is_vendor(pin.name) and pin.name not in self.recipe.vendor.packages]
 

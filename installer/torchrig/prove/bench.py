@@ -45,15 +45,15 @@ def measure(generation: Generation, args: argparse.Namespace, settings: Settings
     if args.only:
         arguments += ["--only", *args.only]
     answer = child.ask(generation, receipt, settings, "bench", arguments)
-    if "report" in answer.latest:
-        return dict(answer.latest["report"])
+    if "report" in answer.facts:
+        return dict(answer.facts["report"])
     doctor = f"`{hints.tool_command('doctor')}` looks for the cause"
-    if refusal := answer.latest.get("refusal"):
+    if refusal := answer.facts.get("refusal"):
         kind = InputError if args.device or args.compile else RigError
         raise kind(
             "bench-refused", refusal, f"run it where the GPU is, with other options, or with --device cpu; {doctor}"
         )
-    message = f"the bench {answer.ending()} in its `{answer.latest.get('step', 'start')}` step"
+    message = f"the bench {answer.ending} in its `{answer.facts.get('step', 'start')}` step"
     if cause := child.known_cause(answer.noise):
         raise RigError("bench-failed", f"{message}\ncause: {cause.message}", cause.hint, evidence=cause.evidence)
     raise RigError("bench-failed", message, doctor, evidence=child.evidence(answer.noise))

@@ -2,39 +2,17 @@
 
 from __future__ import annotations
 
-import signal
-from dataclasses import dataclass
-from typing import Any
-
 from torchrig.activate.site import site_settings
 from torchrig.activate.variables import child_environment
-from torchrig.base import process
+from torchrig.base import child_python, process
+from torchrig.base.child_python import Reply
 from torchrig.base.errors import Finding
 from torchrig.base.settings import Settings
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Receipt
-from torchrig_runtime import events, workarounds
+from torchrig_runtime import workarounds
 
 _EVIDENCE_LINES = 15
-# Windows reports a crash as an NTSTATUS exit code.
-_FIRST_NT_ERROR = 0xC0000000
-
-
-@dataclass(frozen=True)
-class Answer:
-    latest: dict[str, Any]  # The last value of each kind of event.
-    noise: str  # Whatever else it printed.
-    finished: process.Finished
-    timeout: float
-
-    def ending(self) -> str:
-        """How it stopped, for a child that did not finish its work."""
-        code = self.finished.returncode
-        if self.finished.timed_out:
-            return f"hung (no answer in {self.timeout:g} s)"
-        if code < 0:
-            return f"crashed ({signal.strsignal(-code) or f'signal {-code}'})"
-        return f"crashed (status {code:#x})" if code >= _FIRST_NT_ERROR else f"stopped (exit code {code})"
 
 
 def memory_budget(receipt: Receipt, settings: Settings) -> float | None:
@@ -42,7 +20,7 @@ def memory_budget(receipt: Receipt, settings: Settings) -> float | None:
     return site_settings(settings).gpu_mem_gb or receipt.site.gpu_mem_gb or settings.gpu_mem_gb
 
 
-def ask(generation: Generation, receipt: Receipt, settings: Settings, module: str, arguments: list[str]) -> Answer:
+def ask(generation: Generation, receipt: Receipt, settings: Settings, module: str, arguments: list[str]) -> Reply:
     environment = child_environment(generation, receipt)
     # What is proven is the environment as recorded, whatever this shell says.
     environment |= {name: "1" if name in receipt.workarounds else "0" for name in workarounds.NAMES}
@@ -52,15 +30,9 @@ def ask(generation: Generation, receipt: Receipt, settings: Settings, module: st
     environment["PYTHONDONTWRITEBYTECODE"] = "1" if receipt.adopted else ""
     if budget := memory_budget(receipt, settings):
         arguments = [*arguments, f"--memory-gb={budget}"]
-    finished = process.run(
-        [generation.python, "-m", f"torchrig_runtime.{module}", "--events", *arguments],
-        env=environment,
-        cwd=generation.path,  # `-m` imports from the working folder first, and the user's may hold a torch.py.
-        timeout=settings.smoke_timeout,
-    )
-    told, rest = events.parse(finished.stdout)
-    latest = {kind: value for event in told for kind, value in event.items()}
-    return Answer(latest, f"{rest}\n{finished.stderr}".strip(), finished, settings.smoke_timeout)
+    command: process.Command = [generation.python, "-m", f"torchrig_runtime.{module}", "--events", *arguments]
+    # `-m` imports from the working folder first, and the user's may hold a torch.py.
+    return child_python.ask(command, settings.smoke_timeout, environment, cwd=generation.path)
 
 
 def evidence(text: str) -> str:

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from torchrig.base import hints
+from torchrig.base.child_python import Reply
 from torchrig.base.errors import Finding
 from torchrig.base.records import from_json, to_json
 from torchrig.base.settings import Settings
@@ -38,7 +39,7 @@ def prove(generation: Generation, receipt: Receipt, settings: Settings, *, on_gp
         requirements = beside.submit(_check_requirements, generation, receipt)
         answer = child.ask(generation, receipt, settings, "smoke", arguments)
     nothing = SmokeReport(None, None, None, (), (), passed=False)
-    smoke = from_json(SmokeReport, to_json(nothing) | answer.latest.get("report", {}))
+    smoke = from_json(SmokeReport, to_json(nothing) | answer.facts.get("report", {}))
     checks = list(smoke.checks)
     unreached = _complete(checks, answer)
     checks.insert(2, requirements.result())
@@ -53,7 +54,7 @@ def prove(generation: Generation, receipt: Receipt, settings: Settings, *, on_gp
     failure = _explain(*failures[0], [check.name for check, _ in failures[1:]], answer) if failures else None
     policy = smoke.policy if smoke.policy and not stand_in else planned_policy(receipt, settings)
     smoke = replace(smoke, checks=tuple(replace(check, traceback="") for check in checks), passed=failure is None)
-    return Proof(smoke, policy, tuple(warnings), failure, tuple(answer.latest.get("imported", ())))
+    return Proof(smoke, policy, tuple(warnings), failure, tuple(answer.facts.get("imported", ())))
 
 
 def planned_policy(receipt: Receipt, settings: Settings) -> Policy:
@@ -79,14 +80,14 @@ def _check_requirements(generation: Generation, receipt: Receipt) -> SmokeCheck:
     return requirements.check(generation, receipt)
 
 
-def _complete(checks: list[SmokeCheck], answer: child.Answer) -> bool:
+def _complete(checks: list[SmokeCheck], answer: Reply) -> bool:
     """Fail the check in which the child ended, skip those after it, and say whether there were any."""
-    if "imported" in answer.latest:  # Its last event. An older generation's runtime may know fewer checks.
+    if "imported" in answer.facts:  # Its last event. An older generation's runtime may know fewer checks.
         return False
     missing = [name for name in CHECK_NAMES if all(check.name != name for check in checks)]
     if missing:
-        where = f"in the `{missing[0]}` step" if "step" in answer.latest else "before its first step"
-        checks.append(SmokeCheck(missing[0], "fail", f"the run {answer.ending()} {where}"))
+        where = f"in the `{missing[0]}` step" if "step" in answer.facts else "before its first step"
+        checks.append(SmokeCheck(missing[0], "fail", f"the run {answer.ending} {where}"))
         checks += [SmokeCheck(name, "skip", "the run did not get this far") for name in missing[1:]]
     return len(missing) > 1
 
@@ -99,7 +100,7 @@ def _known_fault(check: SmokeCheck, text: str, receipt: Receipt) -> Finding | No
     return Finding("known-fault", "warning", message, fault.workaround, check.detail)
 
 
-def _explain(check: SmokeCheck, text: str, others: list[str], answer: child.Answer) -> Finding:
+def _explain(check: SmokeCheck, text: str, others: list[str], answer: Reply) -> Finding:
     message = f"the `{check.name}` check failed: {check.detail}"
     if others:
         message += f" (also failed: {', '.join(others)})"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import shutil
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from packaging.version import InvalidVersion, Version
 
-from torchrig.base import paths, process
+from torchrig.base import child_python, paths
 from torchrig.base.errors import InputError
 from torchrig.dist import distributions, layers, needs, torch_build
 from torchrig.dist.distributions import Distribution
@@ -23,13 +22,13 @@ _ASK = """
 import importlib.util, json, os, platform, site, sys, sysconfig
 del sys.path[0]
 spec = importlib.util.find_spec("torch")
-print("\\n" + json.dumps({
+facts = {
     "version": platform.python_version(), "torch": spec and spec.origin, "path": sys.path,
     "user_site": site.getusersitepackages(), "prefixes": [sys.prefix, sys.base_prefix],
     "stdlib": os.path.dirname(os.__file__), "bundled": [os.path.join(sysconfig.get_path("stdlib"), "ensurepip",
     "_bundled"), sysconfig.get_config_var("WHEEL_PKG_DIR")],
-}))
-"""
+}
+""" + child_python.answering("json.dumps(facts)")
 
 
 @dataclass(frozen=True)
@@ -69,15 +68,13 @@ class Installation:
 def examine(named: str) -> Installation:
     """Ask a Python where its torch is, without importing it."""
     python = _interpreter(named)
-    answer = process.run([python, "-B", "-X", "torchrig-follow", "-c", _ASK], timeout=120)
-    try:
-        facts = json.loads(answer.stdout.splitlines()[-1])
-        facts["version"] = str(Version(facts["version"].rstrip("+")))
-    except (IndexError, ValueError, TypeError, KeyError):
+    reply = child_python.ask([python, "-B", "-X", "torchrig-follow", "-c", _ASK], 120)
+    if not (facts := reply.facts):
         hint = "give the Python that has the torch, after any `module load` that it needs"
         raise InputError(
-            "adopt-failed", f"{python} does not answer as a Python 3", hint, evidence=answer.tail()
-        ) from None
+            "adopt-failed", f"{python} does not answer as a Python 3", hint, evidence=reply.finished.tail()
+        )
+    facts["version"] = str(Version(facts["version"].rstrip("+")))
     if Version(facts["version"]) < Version("3.10"):
         message = f"{python} is Python {facts['version']}, and torchrig's runtime needs 3.10"
         raise InputError("adopt-failed", message, "adopt a newer one, or install a recipe instead")

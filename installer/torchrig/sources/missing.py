@@ -64,7 +64,7 @@ def expired(name: str, pin: Version, available: Sequence[Version], index: str) -
 def _wrong_target(what: str, links: Sequence[Link], index: str, target: Target) -> RigError:
     tags = {tag for link in links for tag in link.tags()}
     platforms = {*platform_tags(target.platform), "any"}
-    pythons = {python for python, _, platform in tags if platform in platforms}
+    pythons = {tag.interpreter for tag in tags if tag.platform in platforms}
     if pythons:
         minors = sorted(int(python[3:]) for python in pythons if python.startswith("cp3") and python[3:].isdigit())
         has = ", ".join(f"3.{minor}" for minor in minors) or links[0].requires_python or ", ".join(sorted(pythons))
@@ -73,7 +73,7 @@ def _wrong_target(what: str, links: Sequence[Link], index: str, target: Target) 
             f"{what} has no wheel for Python {target.python_minor} on {index}, only for Python {has}",
             "start install.py with one of those, or set `python:` to one in a recipe of your own",
         )
-    has = ", ".join(sorted({platform for *_, platform in tags}))
+    has = ", ".join(sorted({tag.platform for tag in tags}))
     return RigError(
         "no-wheel-for-platform",
         f"{what} has no wheel for this {target.platform} system on {index}, only for {has}",

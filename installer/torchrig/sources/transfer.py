@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import gzip
 import hashlib
+import io
 import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import IO
 
 from torchrig.base.errors import RigError
 from torchrig.base.files import sha256_of
@@ -17,6 +19,7 @@ from torchrig.sources import web
 from torchrig.sources.user_config import local_path
 
 _BLOCK_BYTES = 2**20
+_READ_AHEAD_BYTES = 2**16
 _WAITS_WITHOUT_PROGRESS = (0.1, 0.2, 0.5, 1.0)
 _DOWNLOADS_OF_A_BAD_FILE = 2
 
@@ -107,7 +110,7 @@ def _continue_download(client: web.Web, url: str, partial: Path, progress: Progr
     have = partial.stat().st_size
     with client.get(url, {"Range": f"bytes={have}-"} if have else {}) as response:
         if response.status_code in web.MISSING:
-            raise gone(url, response.status_code)
+            raise _gone(url, response.status_code)
         if response.status_code == 416:  # Nothing is left to send; the caller's check judges what we have.
             return
         size = web.total_size(response)
@@ -119,7 +122,17 @@ def _continue_download(client: web.Web, url: str, partial: Path, progress: Progr
         raise web.BrokeOff(url)
 
 
-def gone(url: str, status: int) -> RigError:
+def peek(client: web.Web, url: str) -> tuple[int, IO[bytes] | None]:
+    """A file's size, which is 0 if untold, and the file itself where the server hands it out in parts."""
+    with client.get(url, {"Range": "bytes=0-0"}) as response:
+        if response.status_code in web.MISSING:
+            raise _gone(url, response.status_code)
+        size = web.total_size(response)
+    in_parts = response.status_code == 206 and size
+    return size, io.BufferedReader(web.RemoteFile(client, url, size), _READ_AHEAD_BYTES) if in_parts else None
+
+
+def _gone(url: str, status: int) -> RigError:
     return RigError(
         "wheel-missing",
         f"{redact(url)} is not there (the server answers {status})",

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import configparser
 import os
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +12,7 @@ from torchrig.base import paths
 from torchrig.base.errors import InputError
 from torchrig.base.files import read_user_text
 from torchrig.base.redact import escape_login
+from torchrig.sources import pip_config
 
 _TRUE = ("1", "true", "yes", "on")
 
@@ -45,7 +44,10 @@ def local_path(location: str) -> Path | None:
 
 
 def read(environ: Mapping[str, str] = os.environ) -> UserSources:
-    options = _pip_options(environ)
+    try:
+        options = pip_config.read(environ, lambda path: read_user_text(path, "pip configuration"))
+    except pip_config.Unparsable as error:
+        raise InputError("bad-pip-config", str(error), "correct it; `pip config list` fails on it too") from error
 
     def several(name: str) -> tuple[str, ...]:
         value = options.get(name, "")
@@ -63,39 +65,3 @@ def read(environ: Mapping[str, str] = os.environ) -> UserSources:
         client_cert=options.get("client-cert") or environ.get("SSL_CLIENT_CERT"),
         timeout=options.get("timeout") or options.get("default-timeout"),
     )
-
-
-def _pip_options(environ: Mapping[str, str]) -> dict[str, str]:
-    """pip's own order: later files over earlier ones, [install] over [global], and variables over all."""
-    parser = configparser.RawConfigParser(strict=False)
-    for path in filter(os.path.isfile, _pip_config_files(environ)):
-        try:
-            parser.read_string(read_user_text(path, "pip configuration"))
-        except configparser.Error as error:
-            message = f"pip's configuration {path} cannot be parsed"
-            raise InputError("bad-pip-config", message, "correct it; `pip config list` fails on it too") from error
-    options = [
-        item for section in ("global", "install") if parser.has_section(section) for item in parser.items(section)
-    ]
-    options += [(name[4:], value) for name, value in environ.items() if name.upper().startswith("PIP_")]
-    return {name.lower().replace("_", "-").lstrip("-"): value.strip() for name, value in options if value.strip()}
-
-
-def _pip_config_files(environ: Mapping[str, str]) -> list[Path]:
-    named = environ.get("PIP_CONFIG_FILE")
-    if named == os.devnull:
-        return []
-    home = Path(os.path.expanduser("~"))
-    if sys.platform == "win32":
-        name = "pip.ini"
-        system = [Path(environ.get("PROGRAMDATA", "C:/ProgramData"), "pip")]
-        user = [home / "pip", Path(environ.get("APPDATA", home), "pip")]
-    else:
-        name = "pip.conf"
-        system = [Path(folder, "pip") for folder in (environ.get("XDG_CONFIG_DIRS") or "/etc/xdg").split(":")]
-        system += [Path("/etc"), Path("/Library/Application Support/pip")]
-        user = [home / ".pip", Path(environ.get("XDG_CONFIG_HOME") or home / ".config", "pip")]
-        user.append(home / "Library/Application Support/pip")
-    if named and os.path.isfile(named):
-        user = []
-    return [folder / name for folder in (*system, *user, Path(sys.prefix))] + ([Path(named)] if named else [])

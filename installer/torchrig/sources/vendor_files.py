@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import re
 import sys
 import tempfile
@@ -13,6 +12,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
+from packaging.metadata import parse_email
 from packaging.requirements import InvalidRequirement, Requirement
 
 from torchrig.base import console
@@ -26,7 +26,6 @@ from torchrig.sources.uv import Uv
 from torchrig.sources.wheel_store import WheelStore, origin
 
 _MAX_METADATA_BYTES = 8 * 2**20
-_READ_AHEAD_BYTES = 2**16
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError)
 
 
@@ -77,13 +76,11 @@ class VendorFiles:
         if isinstance(link.location, Path):
             self._new_bytes[link] = link.location.stat().st_size
             return _read_file(link.location) if link.tag else None
-        with self.client.get(link.location, {"Range": "bytes=0-0"}) as response:
-            if response.status_code in web.MISSING:
-                raise transfer.gone(link.location, response.status_code)
-            size = self._new_bytes[link] = web.total_size(response)
-        if link.tag and response.status_code == 206 and size:
+        size, remote = transfer.peek(self.client, link.location)
+        self._new_bytes[link] = size
+        if link.tag and remote:
             try:
-                return _read(io.BufferedReader(web.RemoteFile(self.client, link.location, size), _READ_AHEAD_BYTES))
+                return _read(remote)
             except (web.BrokeOff, OSError, *_UNREADABLE):
                 console.log(f"cannot read {link.filename} in parts; fetching it whole")
         if link.tag:
@@ -131,12 +128,12 @@ def _read(wheel: IO[bytes]) -> Metadata:
         if len(members) != 1:
             raise ValueError("it does not hold one METADATA file")
         with archive.open(members[0]) as member:
-            text = member.read(_MAX_METADATA_BYTES).decode("utf-8", "replace")
-    head = text.replace("\r\n", "\n").partition("\n\n")[0]
-    lines = re.findall(r"(?im)^Requires-Dist:(.*)$", head)
-    extras = re.findall(r"(?im)^Provides-Extra:\s*(\S+)", head)
-    extras += re.findall(r"""\bextra\s*==\s*['"]([^'"]+)""", "\n".join(lines))
+            fields, _ = parse_email(member.read(_MAX_METADATA_BYTES).decode("utf-8", "replace"))
+    lines = fields.get("requires_dist", [])
+    extras = fields.get("provides_extra", []) + re.findall(r"""\bextra\s*==\s*['"]([^'"]+)""", "\n".join(lines))
     try:
-        return Metadata(tuple(Requirement(line.strip()) for line in lines), frozenset(map(normalize, extras)))
+        return Metadata(
+            tuple(Requirement(line.strip()) for line in lines), frozenset(normalize(each.strip()) for each in extras)
+        )
     except InvalidRequirement as error:
         raise ValueError(f"a requirement is malformed ({str(error).splitlines()[0]})") from error

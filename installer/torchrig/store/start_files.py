@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from torchrig.base import process
+from torchrig.base import child_python
 from torchrig.base.errors import RigError
 from torchrig.dist import distributions
 from torchrig.store import fingerprint
@@ -20,7 +20,10 @@ from torchrig.store.receipt import Receipt
 FINGERPRINT = "_start"
 EXAMPLE_JOB = "job.sbatch"  # It is there to be edited.
 _START_SECONDS = 120
-_ASK = "import sys; print('\\n%d.%d.%d' % sys.version_info[:3], sys.prefix != sys.base_prefix)"
+# Without json, whose import would double the time that this takes.
+_ASK = "import sys; " + child_python.answering(
+    """'{"version": "%d.%d.%d", "in_venv": %d}' % (*sys.version_info[:3], sys.prefix != sys.base_prefix)"""
+)
 
 
 def venv_files(generation: Generation) -> list[Path]:
@@ -103,10 +106,11 @@ def moved_from(generation: Generation, receipt: Receipt) -> Path | None:
 def started_version(python: str | Path, *, in_venv: bool) -> tuple[str, str]:
     """Start a Python. Returns its version, which is empty if it did not start as it should, and what it printed."""
     try:
-        finished = process.run([python, "-I", "-B", "-c", _ASK], timeout=_START_SECONDS)
+        reply = child_python.ask([python, "-I", "-B", "-c", _ASK], _START_SECONDS)
     except RigError as error:
         return "", str(error)
-    version, _, is_venv = finished.stdout.strip().rpartition("\n")[2].partition(" ")
-    if not finished.ok or not is_venv:
-        return "", finished.tail()
-    return (version, "") if is_venv == "True" or not in_venv else ("", "it starts, but outside this environment")
+    if not (reply.finished.ok and reply.facts):
+        return "", reply.finished.tail()
+    if in_venv and not reply.facts["in_venv"]:
+        return "", "it starts, but outside this environment"
+    return reply.facts["version"], ""

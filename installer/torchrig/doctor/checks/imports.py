@@ -14,7 +14,7 @@ from torchrig.dist.distributions import Distribution
 from torchrig.dist.layers import is_vendor, normalize
 from torchrig.doctor.checks import shadowing, versions
 from torchrig.doctor.context import CheckContext, Skipped
-from torchrig.doctor.probe import Answer
+from torchrig.doctor.probe import ProbeReply
 from torchrig.explain import logs
 from torchrig.explain.privacy import without_credentials
 
@@ -41,7 +41,7 @@ def _last_lines(text: str) -> str:
     return without_credentials("\n".join(line[:400] for line in chosen))
 
 
-def _diagnose(answer: Answer, step: str, unknown: Finding) -> Finding:
+def _diagnose(answer: ProbeReply, step: str, unknown: Finding) -> Finding:
     """The signature that explains a failed step, or else `unknown`, with the step's own words as evidence."""
     text = answer.failure(step)
     for output in (text, answer.finished.stderr):
@@ -102,7 +102,7 @@ def torch_import(context: CheckContext) -> Iterator[Finding]:
         yield shadowed
     else:
         crashed = answer.died_in("import")
-        message = f"`import torch` crashes Python ({answer.ending})" if crashed else "`import torch` raises an error"
+        message = f"`import torch` crashes Python ({answer.cause})" if crashed else "`import torch` raises an error"
         hint = context.restore_hint(f"`{by_hand}` shows more; or {context.right_build_hint()}")
         yield _diagnose(
             answer, "import", Finding("torch-crashes" if crashed else "torch-import", "error", message, hint)
@@ -123,7 +123,7 @@ def torch_gpu(context: CheckContext) -> Iterator[Finding]:
         yield _diagnose(answer, "gpus", Finding("no-gpu-visible", "error", message, hint))
     for step, what in (("gpus", "counting the GPUs"), ("kernel", "a matrix product"), ("batch_norm", "a BatchNorm")):
         if answer.failure(step):
-            message = f"{what} fails on the GPU" + (f" ({answer.ending})" if answer.died_in(step) else "")
+            message = f"{what} fails on the GPU" + (f" ({answer.cause})" if answer.died_in(step) else "")
             yield _diagnose(answer, step, Finding("gpu-step-failed", "error", message, hint))
 
 
@@ -182,7 +182,7 @@ def addons(context: CheckContext) -> Iterator[Finding]:
         )
         if not text or needs_gpu:
             continue
-        how = f" ({answer.ending})" if answer.died_in("addon") else ""
+        how = f" ({answer.cause})" if answer.died_in("addon") else ""
         hint = (
             f"install a release of {name} that goes with this torch, or remove it: `{context.pip('uninstall', name)}`"
         )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -11,10 +10,8 @@ from pathlib import Path
 from torchrig.base.errors import RigError
 from torchrig.dist.links import Link, installable
 from torchrig.install.additions.resolution import ResolvedAdditions
-from torchrig.sources import pylock, web
+from torchrig.sources import pylock, transfer, web
 from torchrig.sources.index import link_at
-
-_READ_AHEAD_BYTES = 2**16
 
 
 def locate(resolution: ResolvedAdditions) -> dict[str, Link]:
@@ -37,13 +34,7 @@ def contents(links: dict[str, Link], client: web.Web) -> dict[str, list[str]]:
 
 def _paths_in(wheel: Path | str, client: web.Web) -> list[str]:
     with suppress(RigError, OSError, zipfile.BadZipFile):
-        source: Path | io.BufferedReader
-        if isinstance(wheel, Path):
-            source = wheel
-        else:
-            with client.get(wheel, {"Range": "bytes=0-0"}) as response:
-                size = web.total_size(response) if response.status_code == 206 else 0
-            source = io.BufferedReader(web.RemoteFile(client, wheel, size), _READ_AHEAD_BYTES)
-        with zipfile.ZipFile(source) as archive:
-            return archive.namelist()
+        if source := wheel if isinstance(wheel, Path) else transfer.peek(client, wheel)[1]:
+            with zipfile.ZipFile(source) as archive:
+                return archive.namelist()
     return []

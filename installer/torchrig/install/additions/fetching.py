@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from torchrig.base import console
-from torchrig.base.errors import Finding, RigError
+from torchrig.base.errors import Finding
 from torchrig.dist import needs
 from torchrig.dist.distributions import Distribution
 from torchrig.install.additions import chosen_files, refusal
@@ -44,12 +44,10 @@ def _name_cuda_builds(
     context: Context, staged: dict[str, Distribution], needed: dict[str, str], direct: set[str]
 ) -> None:
     for name, dist in staged.items():
-        asker = f" (needed by {needed[name]})" if needed.get(name) else ""
-        if cuda_only.always(name) and name not in direct:
-            message = f"{name}{asker} is CUDA-only, and this torch is a ROCm build"
-            raise RigError("cuda-only", message, "leave it out, or add a ROCm build of it by path or URL")
+        cuda_only.refuse(name, needed.get(name, ""), direct)
         if cuda_only.links_cuda_alone(dist.folder.parent / path for path in dist.record()):
-            message = f"{name}{asker} was compiled for CUDA only; its GPU code will fail to load on ROCm"
+            what = cuda_only.with_asker(name, needed.get(name, ""))
+            message = f"{what} was compiled for CUDA only; its GPU code will fail to load on ROCm"
             context.tell(
                 Finding("cuda-only", "warning", message, "if you need that code, add a ROCm build by path or URL")
             )

@@ -10,7 +10,7 @@ from pathlib import Path
 from torchrig.base import console
 from torchrig.base.errors import Finding, RigError
 from torchrig.base.hints import tool_command
-from torchrig.dist import layers, needs
+from torchrig.dist import layers
 from torchrig.dist.distributions import Distribution
 from torchrig.dist.package import ADOPTED, BY_HAND, LOCK
 from torchrig.install.additions import refusal, staging, uv_progress
@@ -65,8 +65,7 @@ def resolve(
     limits = [] if receipt.companions_from_index else limits
     if receipt.backend == "rocm":
         exempt = {*area.builds, *installed, *(line.name for line in lines if line.url)}
-        for_rocm = cuda_only.constraints(protected.torch, receipt.platform)
-        limits += [limit for limit in for_rocm if needs.name_of(limit) not in exempt]
+        limits += cuda_only.constraints(protected.torch, receipt.platform, exempt)
     options = [f"--upgrade-package={name}" for name in named_now - {"", *area.builds}] if additions.upgrade else []
     # uv checks a hash only when it installs.
     unchecked = with_unknown_hashes(additions.lines, receipt) & installed.keys()
