@@ -282,6 +282,8 @@ def runs_here(wheel: str) -> bool:
     import platform
     import re
 
+    from torchrig.bundle.reader import this_glibc
+
     cpu = platform.machine().lower()
     if sys.platform == "win32":
         return wheel.endswith(f"-win_{cpu}.whl")
@@ -291,11 +293,7 @@ def runs_here(wheel: str) -> bool:
     if wheel.endswith(f"musllinux_1_1_{cpu}.whl"):
         return True
     needed = re.search(rf"manylinux_2_(\d+)_{cpu}\.", wheel)
-    try:
-        glibc = re.search(r"glibc 2\.(\d+)", os.confstr("CS_GNU_LIBC_VERSION") or "")
-    except (ValueError, OSError):
-        return False
-    return bool(needed and glibc and int(needed.group(1)) <= int(glibc.group(1)))
+    return bool(needed and int(needed.group(1)) <= this_glibc())
 
 
 def download_uv(entry: str, pages: "list[str]", pip: "dict[str, str]", tried: "list[str]") -> bytes:

@@ -4,19 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from torchrig.base import console
 from torchrig.base.files import write_atomic
 from torchrig.components import stack_lock
+from torchrig.components.manifest import Manifest
 from torchrig.components.stack import Catalogue
-from torchrig.locks import conda, find, header, make
+from torchrig.locks import conda, conda_make, find, header, make
 from torchrig.locks.resolver import Resolver
 from torchrig.recipes.schema import Recipe
 from torchrig.sources.uv import Uv
-
-if TYPE_CHECKING:
-    from torchrig.components.manifest import Manifest
 
 
 def stale(recipe: Recipe, recipe_file: Path | None) -> dict[str, str]:
@@ -66,12 +63,9 @@ def _requirement_locks(
 
 
 def _conda_lock(recipe: Recipe, recipe_file: Path | None, upgrade: bool) -> conda.CondaLock:
-    for member, file in () if upgrade else find.lineage(recipe, recipe_file):
-        path = find.own_folder(member, file) / find.CONDA
-        if path.is_file() and _conda_fits(path, recipe):
+    for path in () if upgrade else find.inherited(recipe, recipe_file, find.CONDA):
+        if _conda_fits(path, recipe):
             return {platform: conda.read(path)[platform] for platform in recipe.platforms}
-    from torchrig.locks import conda_make
-
     return conda_make.resolve(recipe)
 
 

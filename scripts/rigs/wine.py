@@ -18,6 +18,7 @@ from torchrig.base import paths
 from torchrig.dist import pins
 from torchrig.dist.target import Target
 from torchrig.locks import find
+from torchrig.locks.conda import locked_version
 from torchrig.pythons import conda
 from torchrig.recipes import load
 
@@ -44,7 +45,7 @@ def set_up(rigs: Path) -> None:
     conda.install_python(recipe, None, _PLATFORM, folder / "python")
     # It calls a function that wine 8 lacks; `platform` does without it.
     (folder / "python" / "DLLs" / "_wmi.pyd").unlink(missing_ok=True)
-    _download_wheels(folder / "wheels", Target(_PLATFORM, conda.locked_version(recipe, None, _PLATFORM)))
+    _download_wheels(folder / "wheels", Target(_PLATFORM, locked_version(recipe, None, _PLATFORM)))
     if not (folder / "booted").exists():
         _boot(rigs)
         (folder / "booted").touch()

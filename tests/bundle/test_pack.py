@@ -100,6 +100,14 @@ def test_what_would_fail_on_the_target_fails_here(world, line, code):
     assert not (world.folder / "site.bundle").exists()
 
 
+def test_a_rocm_bundle_keeps_to_the_limits_of_add(world):
+    world.publish("nvidia-cublas-cu12")
+    world.publish("fast-gemm", requires=["nvidia-cublas-cu12"])
+    assert pack(world, *requirements(world, "fast-gemm"), code=1).json["error"]["code"] == "cuda-only"
+    world.publish("fast-gemm", "0.9")
+    assert pack(world, *requirements(world, "fast-gemm")).json["packages"]["fast-gemm"] == "0.9"
+
+
 def test_a_wheel_that_the_lock_does_not_admit_is_not_packed(world, tmp_path):
     lock = tmp_path / "envs/site/requirements.txt"
     pack(world)

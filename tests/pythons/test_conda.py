@@ -18,6 +18,7 @@ from support.needs import RIGS, program
 from torchrig.base.errors import InputError, RigError
 from torchrig.dist.target import host_platform
 from torchrig.locks import conda as lock
+from torchrig.locks.conda import locked_version
 from torchrig.pythons import conda, conda_config
 from torchrig.recipes import load
 from torchrig.sources.user_config import UserSources
@@ -75,9 +76,9 @@ def with_python(specifier):
 
 
 def test_the_locked_version_is_one_that_the_recipe_admits():
-    assert conda.locked_version(load.load("mi300"), None, LINUX) == "3.10.11"
-    assert conda.locked_version(load.load("strix-halo"), None, "windows-x86_64").startswith("3.12.")
-    assert conda.locked_version(with_python("==3.11.*"), None, LINUX) == "3.11"
+    assert locked_version(load.load("mi300"), None, LINUX) == "3.10.11"
+    assert locked_version(load.load("strix-halo"), None, "windows-x86_64").startswith("3.12.")
+    assert locked_version(with_python("==3.11.*"), None, LINUX) == "3.11"
 
 
 @pytest.mark.parametrize(
@@ -98,7 +99,7 @@ def test_a_damaged_lock_is_refused(site, tmp_path, damage):
     path = tmp_path / "envs/site/conda.json"
     path.write_text(path.read_text(encoding="utf-8").replace(*damage), encoding="utf-8")
     with pytest.raises(InputError, match="is damaged"):
-        conda.locked_version(*site)
+        locked_version(*site)
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ import shutil
 import stat
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -97,6 +97,17 @@ def remove_tree(folder: Path) -> None:
     for parent, _, _ in os.walk(any_length(folder)):
         os.chmod(parent, os.stat(parent).st_mode | stat.S_IRWXU)
     retry_while_busy(lambda: shutil.rmtree(any_length(folder)), folder)
+
+
+@contextmanager
+def scratch_folder(parent: Path, prefix: str) -> Iterator[Path]:
+    """A temporary folder in `parent`, from where its content can be renamed into place."""
+    folder = parent / f"{prefix}{os.urandom(4).hex()}"
+    folder.mkdir(mode=0o700, parents=True)
+    try:
+        yield folder
+    finally:
+        remove_tree(folder)
 
 
 def link_or_copy(source: str | Path, destination: str | Path) -> None:

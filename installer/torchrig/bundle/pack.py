@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import platform as host
-import tempfile
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from packaging.specifiers import SpecifierSet
 
 from torchrig.base import paths
 from torchrig.base.errors import Finding, RigError
-from torchrig.base.files import remove_tree
+from torchrig.base.files import scratch_folder
 from torchrig.bundle import packed_components, python, writer
 from torchrig.bundle.layers import Layers, Settler
 from torchrig.bundle.packed_components import Packed
@@ -51,8 +50,7 @@ def plan_for(setup: Setup, machine: Machine, *, with_python: bool) -> Plan:
     """Nothing is downloaded: the Python's version is the one in its lock, where there is one."""
     packed_components.check_platform(setup.components, setup.platform)
     if with_python:
-        locked = conda_lock.locked_packages(setup.recipe, setup.recipe_file, setup.platform)
-        return _plan_on(conda_lock.expected_version(setup.recipe, locked), setup, machine)
+        return _plan_on(conda_lock.locked_version(setup.recipe, setup.recipe_file, setup.platform), setup, machine)
     here = host.python_version()  # The target brings its own Python; this is the release to evaluate markers for.
     likely = here if here in SpecifierSet(setup.recipe.python) else header.python_versions(setup.recipe.python)[0]
     return _plan_on(likely, setup, machine)
@@ -66,7 +64,7 @@ def _plan_on(python_version: str, setup: Setup, machine: Machine) -> Plan:
 def pack(setup: Setup, machine: Machine, output: Path, *, with_python: bool) -> Made:
     plan, cache = plan_for(setup, machine, with_python=with_python), paths.home() / "cache"
     uv = Uv(cache / "uv", user_config.read())
-    with _scratch(cache) as scratch:
+    with scratch_folder(cache, "bundling-") as scratch:  # A cluster's temporary folder is often small.
         if archives := python.download(setup, cache) if with_python else None:
             plan = _plan_on(python.version(archives, setup.platform), setup, machine)
         target = plan.receipt.target
@@ -101,17 +99,6 @@ def pack(setup: Setup, machine: Machine, output: Path, *, with_python: bool) -> 
         }
         writer.write(output, facts, entries)
     return Made(facts, settler.findings)
-
-
-@contextmanager
-def _scratch(cache: Path) -> Iterator[Path]:
-    """Beside the cache, since a cluster's temporary folder is often small."""
-    cache.mkdir(parents=True, exist_ok=True)
-    folder = Path(tempfile.mkdtemp(prefix="bundling-", dir=cache))
-    try:
-        yield folder
-    finally:
-        remove_tree(folder)
 
 
 def _caches() -> list[Path]:

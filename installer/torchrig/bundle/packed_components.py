@@ -5,7 +5,6 @@ from __future__ import annotations
 import io
 import json
 import tarfile
-import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,11 +14,11 @@ import yaml
 
 from torchrig.base import console
 from torchrig.base.errors import InputError
-from torchrig.base.files import remove_tree, sha256_of
+from torchrig.base.files import scratch_folder, sha256_of
 from torchrig.base.redact import redact
 from torchrig.bundle.writer import Entry
-from torchrig.components import fetch
-from torchrig.components.manifest import FILENAME, Build, Manifest, Source
+from torchrig.components import MANIFEST_FILE, fetch
+from torchrig.components.manifest import Build, Manifest, Source
 from torchrig.dist.target import Target
 from torchrig.sources import unpacked_bundle
 from torchrig.sources.transfer import is_intact
@@ -41,7 +40,7 @@ class Packed:
         spec, folder = self.manifest.spec, f"vendor/{self.manifest.name}"
         text = yaml.safe_dump({"format": 1, **spec.model_dump(mode="json", exclude_defaults=True)}, sort_keys=False)
         return {
-            f"{folder}/{FILENAME}": Entry(text.encode()),
+            f"{folder}/{MANIFEST_FILE}": Entry(text.encode()),
             f"{folder}/{_CHECK}": Entry(self.original.check),
             f"{unpacked_bundle.SOURCES}/{self.file.name}": Entry(self.file, sha256=spec.source.sha256 or ""),
         }
@@ -86,15 +85,11 @@ def _source(manifest: Manifest, cache: Path, uv: Uv) -> Path:
         if not fetch.needs_git(manifest):
             return fetch.pinned_file(manifest, downloads, uv)
         if not packed.is_file():
-            packed.parent.mkdir(parents=True, exist_ok=True)
-            work = Path(tempfile.mkdtemp(dir=packed.parent))
-            try:
+            with scratch_folder(packed.parent, "draft-") as work:
                 fetch.source_tree(manifest, work / "source", downloads, uv)
                 with tarfile.open(work / "packed", "w:gz", compresslevel=6) as tar:
                     _add_tree(tar, work / "source", "source")
                 (work / "packed").replace(packed)
-            finally:
-                remove_tree(work)
     return packed
 
 

@@ -6,7 +6,9 @@ import hashlib
 import io
 import json
 import os
+import shutil
 import stat
+import tempfile
 import zipfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -93,9 +95,6 @@ def write(path: Path, facts: Mapping[str, Any], entries: Mapping[str, Entry]) ->
 
 def _append_start_up(file: IO[bytes], entries: Mapping[str, Entry]) -> None:
     """Before 3.13 Python cannot run a zip64 archive. It can run a small one at the end of a file of any size."""
-    import shutil
-    import tempfile
-
     with tempfile.TemporaryFile() as small:
         with zipfile.ZipFile(small, "w") as archive:
             for name in (name for name in entries if name.startswith(_START_UP)):

@@ -18,6 +18,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import filelock
 from packaging.utils import parse_wheel_filename
 from packaging.version import Version
 
@@ -134,8 +135,6 @@ class Build:
 
     @contextmanager
     def _alone(self) -> Iterator[None]:
-        import filelock
-
         self.work.parent.mkdir(parents=True, exist_ok=True)
         try:
             held = filelock.FileLock(f"{self.work}.lock").acquire(timeout=0)

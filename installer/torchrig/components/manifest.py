@@ -13,12 +13,11 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 from torchrig.base import paths, yamlfile
 from torchrig.base.errors import InputError
 from torchrig.base.files import sha256_of
+from torchrig.components import MANIFEST_FILE
 from torchrig.dist import layers
 from torchrig.dist.links import Link
 from torchrig.locks.header import digest_of
 from torchrig.recipes.schema import Line, PackageName, Pin, Platform, VariableName
-
-FILENAME = "manifest.yaml"
 
 
 def _requirement(text: str) -> str:
@@ -125,7 +124,7 @@ class Manifest:
 
 
 def load(folder: Path) -> Manifest:
-    document = yamlfile.load(folder / FILENAME, "component manifest")
+    document = yamlfile.load(folder / MANIFEST_FILE, "component manifest")
     manifest = Manifest(folder, yamlfile.validate(Spec, document, "bad-manifest"))
     spec, source = manifest.spec, manifest.spec.source
 

@@ -11,7 +11,10 @@ from typing import TYPE_CHECKING, Any
 from torchrig.base import paths
 from torchrig.base.errors import InputError, suggestion
 from torchrig.base.records import to_json
+from torchrig.base.settings import is_recipe_file
+from torchrig.components import MANIFEST_FILE
 from torchrig.dist import layers
+from torchrig.locks import find
 from torchrig.recipes.schema import Recipe
 from torchrig.store.receipt import ComponentState, Receipt
 
@@ -123,14 +126,11 @@ class Catalogue:
     """The manifests within a recipe's reach: in vendor/ beside it and its parents, then the shipped ones."""
 
     def __init__(self, recipe: Recipe, recipe_file: Path | None) -> None:
-        from torchrig.components.manifest import FILENAME
-        from torchrig.locks import find
-
         self._recipe = recipe
         files = (file for _, file in find.lineage(recipe, recipe_file))
         self._sites = [file.parent for file in files if file and not find.is_shipped(file)]
         roots = reversed([*self._sites, paths.data()])
-        found = (path.parent for root in roots for path in sorted(root.glob(f"vendor/*/{FILENAME}")))
+        found = (path.parent for root in roots for path in sorted(root.glob(f"vendor/*/{MANIFEST_FILE}")))
         self._folders = {layers.normalize(folder.name): folder for folder in found}
         self._loaded: dict[Path, Manifest] = {}
 
@@ -145,13 +145,10 @@ class Catalogue:
         return [*defaults, *(each for each in others if each.package in packages and suits(each, self._recipe))]
 
     def find(self, word: str, anchors: Sequence[Path], defaults: Sequence[Manifest]) -> Manifest:
-        from torchrig.base.settings import is_recipe_file
-        from torchrig.components.manifest import FILENAME
-
         if is_recipe_file(word):
             places = [paths.absolute(anchor / Path(word).expanduser()) for anchor in anchors or [Path()]]
             path = next((place for place in places if place.exists()), places[0])
-            return self._load(path.parent if path.name == FILENAME else path)
+            return self._load(path.parent if path.name == MANIFEST_FILE else path)
         if folder := self._folders.get(layers.normalize(word)):
             return self._load(folder)
         package, _, version = re.sub("==|@", "=", word).partition("=")
@@ -170,7 +167,7 @@ class Catalogue:
         return list(map(self._load, self._folders.values()))
 
     def _load(self, folder: Path) -> Manifest:
-        from torchrig.components import manifest
+        from torchrig.components import manifest  # It brings pydantic.
 
         if folder not in self._loaded:
             self._loaded[folder] = manifest.load(folder)

@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from torchrig.base.files import read_user_text
+from torchrig.components.manifest import Manifest
 from torchrig.dist import pins
 from torchrig.dist.needs import name_of
 from torchrig.dist.package import Package
@@ -19,9 +19,6 @@ from torchrig.dist.target import Target
 from torchrig.locks import find, header, make
 from torchrig.locks.resolver import Resolver
 from torchrig.recipes.schema import Recipe
-
-if TYPE_CHECKING:
-    from torchrig.components.manifest import Manifest
 
 _CORE = "core needs"
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from packaging.requirements import Requirement
 from collections.abc import Iterable
 from torchrig.dist.layers import normalize
 from packaging.requirements import Requirement
@@ -17,8 +18,6 @@ _HASH = re.compile(r"\s*--hash=sha256:([0-9a-f]{64})")
 
 def parse(lock_text: str, target: Target) -> list[Package]:
     """The `name==version` pins of a lock that apply to this target."""
-    from packaging.requirements import Requirement
-
     markers = target.markers()
     pins = []
     for line in lock_text.replace("\\\n", " ").splitlines():

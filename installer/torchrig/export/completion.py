@@ -6,6 +6,7 @@ import argparse
 from dataclasses import dataclass
 
 from torchrig.export.templates import render
+from torchrig.recipes import load
 
 SHELLS = ("bash", "zsh", "fish", "powershell")
 DEFAULT_COMMAND = "install"
@@ -47,8 +48,6 @@ def _command(name: str, parser: argparse.ArgumentParser) -> Command:
 
 
 def _argument(action: argparse.Action) -> Argument:
-    from torchrig.recipes import load
-
     metavar = str(action.metavar or "")
     names_recipe = action.dest in ("recipe", "recipes") or metavar == "NAME|FILE"
     words = load.shipped_names() if names_recipe else map(str, action.choices or ())

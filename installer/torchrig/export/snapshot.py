@@ -5,23 +5,22 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from torchrig.activate.variables import everyday_settings
 from torchrig.base.errors import Finding, InputError
 from torchrig.base.files import sha256_of
 from torchrig.base.redact import redact
 from torchrig.dist import layers
+from torchrig.dist.links import Link
 from torchrig.dist.package import ADOPTED, Package
 from torchrig.export.direct import Direct
 from torchrig.sources import vendor_spec
+from torchrig.sources.index import open_index
 from torchrig.sources.user_config import local_path
+from torchrig.sources.uv import Uv
+from torchrig.sources.web import Web
+from torchrig.sources.wheel_store import WheelStore, origin
 from torchrig.store.receipt import Receipt, Site
-
-if TYPE_CHECKING:
-    from torchrig.dist.links import Link
-    from torchrig.sources.uv import Uv
-    from torchrig.sources.wheel_store import WheelStore
 
 
 @dataclass(frozen=True)
@@ -150,10 +149,6 @@ class Snapshot:
 
     def _on_other_index(self, packages: list[Package]) -> dict[str, Entry]:
         """Where an index that was named for this export keeps the same files."""
-        from torchrig.sources.index import open_index
-        from torchrig.sources.web import Web
-        from torchrig.sources.wheel_store import origin
-
         if not self.other_index:
             return {}
         index = open_index(self.other_index, Web(self.uv.sources))

@@ -14,6 +14,7 @@ from packaging.specifiers import SpecifierSet
 from torchrig.base.errors import RigError
 from torchrig.dist.target import host_platform
 from torchrig.install.context import Context
+from torchrig.locks.conda import locked_version
 from torchrig.plan.plan import BasePython
 from torchrig.plan.setup import Setup
 from torchrig.recipes.schema import Recipe
@@ -41,9 +42,7 @@ def choose(context: Context, setup: Setup | None, previous: Previous | None, *, 
     if target == host_platform() and (python := _at_hand(recipe, earlier, context.prefix.path, shared=shared)):
         return python
     if dry_run:
-        from torchrig.locks import conda
-
-        return BasePython("", conda.expected_version(recipe, conda.locked_packages(recipe, file, target)))
+        return BasePython("", locked_version(recipe, file, target))
     return _provide(context, recipe, file, shared=shared)
 
 
@@ -97,7 +96,7 @@ def _provide(context: Context, recipe: Recipe, recipe_file: Path | None, *, shar
     from torchrig.pythons import conda
 
     archives = unpacked_bundle.python_archives(context.bundle, context.uv.sources) if context.bundle else None
-    folder = context.prefix.path / "python" / conda.locked_version(recipe, recipe_file, context.machine.platform)
+    folder = context.prefix.path / "python" / locked_version(recipe, recipe_file, context.machine.platform)
     return _describe(
         str(conda.install_python(recipe, recipe_file, context.machine.platform, folder, archives=archives))
     )

@@ -93,8 +93,9 @@ def read(path: Path) -> CondaLock:
     return lock
 
 
-def expected_version(recipe: Recipe, locked: Sequence[CondaPackage] | None) -> str:
-    """The lock's Python or, where no lock fits, the one that conda is asked for."""
+def locked_version(recipe: Recipe, recipe_file: Path | None, platform: str) -> str:
+    """The lock's Python. Where no lock fits, the one that conda is asked for, which may be a minor version."""
+    locked = locked_packages(recipe, recipe_file, platform)
     return python_version(locked) if locked else wanted_version(recipe)
 
 

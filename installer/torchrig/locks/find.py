@@ -7,8 +7,10 @@ from pathlib import Path
 
 from torchrig.base import paths
 from torchrig.base.files import read_user_text
+from torchrig.base.settings import is_recipe_file
 from torchrig.dist.target import Target
 from torchrig.locks import header
+from torchrig.recipes import load
 from torchrig.recipes.schema import Recipe
 
 ORDINARY = "requirements.txt"
@@ -28,9 +30,6 @@ def own_folder(recipe: Recipe, recipe_file: Path | None) -> Path:
 
 def lineage(recipe: Recipe, recipe_file: Path | None) -> Iterator[tuple[Recipe, Path | None]]:
     """The recipe, then each one that it extends, with their files."""
-    from torchrig.base.settings import is_recipe_file
-    from torchrig.recipes import load
-
     yield recipe, recipe_file
     # Without its file, a parent that is given by a relative path cannot be found.
     while recipe.extends and (recipe_file or not is_recipe_file(recipe.extends)):
@@ -39,11 +38,15 @@ def lineage(recipe: Recipe, recipe_file: Path | None) -> Iterator[tuple[Recipe, 
         yield recipe, recipe_file
 
 
+def inherited(recipe: Recipe, recipe_file: Path | None, filename: str) -> Iterator[Path]:
+    """The recipe's own lock file, then those of its parents."""
+    places = (own_folder(member, file) / filename for member, file in lineage(recipe, recipe_file))
+    return (path for path in places if path.is_file())
+
+
 def candidates(recipe: Recipe, recipe_file: Path | None, filename: str) -> Iterator[Path]:
-    """Lock files, nearest first: the recipe's own, its parents', its neighbours', then the shipped ones."""
-    for member, file in lineage(recipe, recipe_file):
-        if (path := own_folder(member, file) / filename).is_file():
-            yield path
+    """Lock files, nearest first: the inherited ones, the neighbours', then the shipped ones."""
+    yield from inherited(recipe, recipe_file, filename)
     for root in dict.fromkeys((own_folder(recipe, recipe_file).parent, paths.data() / "envs")):
         yield from sorted(root.glob(f"*/{filename}"))
 
@@ -70,7 +73,4 @@ def ordinary_lock(recipe: Recipe, recipe_file: Path | None, target: Target | Non
 
 def nearest_lock(recipe: Recipe, recipe_file: Path | None, filename: str = ORDINARY) -> str:
     """The recipe's own lock, stale or not, or else a parent's: the versions that a new resolution starts from."""
-    for member, file in lineage(recipe, recipe_file):
-        if (path := own_folder(member, file) / filename).is_file():
-            return read_user_text(path, "lock")
-    return ""
+    return next((read_user_text(path, "lock") for path in inherited(recipe, recipe_file, filename)), "")

@@ -59,8 +59,7 @@ def _python(recipe: Recipe, recipe_file: Path | None, platform: str, asked: str 
         # For a machine like this one, the Python that `install` would take here, whose wheels are the ones at hand.
         asked = "{}.{}".format(*sys.version_info)
         if platform != host_platform() or asked not in admitted:
-            locked = conda_lock.locked_packages(recipe, recipe_file, platform)
-            asked = ".".join(conda_lock.expected_version(recipe, locked).split(".")[:2])
+            asked = ".".join(conda_lock.locked_version(recipe, recipe_file, platform).split(".")[:2])
     if re.fullmatch(r"3\.\d+\.\d+", asked) and asked in SpecifierSet(recipe.python):
         return f"=={asked}"
     if asked not in admitted:

@@ -43,6 +43,6 @@ def evidence(text: str) -> str:
 
 
 def known_cause(text: str) -> Finding | None:
-    from torchrig.explain.logs import explain
+    from torchrig.explain.logs import explain  # Slow to import, and needed only after a failure.
 
     return next((finding for finding in explain(text) if finding.severity == "error"), None)

@@ -13,7 +13,7 @@ from torchrig.base.records import from_json, to_json
 from torchrig.base.settings import Settings
 from torchrig.dist import distributions
 from torchrig.machine.model import Gpu
-from torchrig.prove import child
+from torchrig.prove import child, requirements
 from torchrig.prove.proof import Proof
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Receipt, SmokeCheck, SmokeReport
@@ -36,13 +36,13 @@ def prove(generation: Generation, receipt: Receipt, settings: Settings, *, on_gp
     arguments += ["--packages", *(name for name in OPTIONAL_PACKAGES if name in present)]
 
     with ThreadPoolExecutor(1) as beside:
-        requirements = beside.submit(_check_requirements, generation, receipt)
+        requirements_met = beside.submit(requirements.check, generation, receipt)
         answer = child.ask(generation, receipt, settings, "smoke", arguments)
     nothing = SmokeReport(None, None, None, (), (), passed=False)
     smoke = from_json(SmokeReport, to_json(nothing) | answer.facts.get("report", {}))
     checks = list(smoke.checks)
     unreached = _complete(checks, answer)
-    checks.insert(2, requirements.result())
+    checks.insert(2, requirements_met.result())
 
     warnings, failures = [], []
     for check in checks:
@@ -72,12 +72,6 @@ def planned_policy(receipt: Receipt, settings: Settings) -> Policy:
         flash_attention="flash-attn" in receipt.versions(),
     )
     return Policy(**policy)
-
-
-def _check_requirements(generation: Generation, receipt: Receipt) -> SmokeCheck:
-    from torchrig.prove import requirements
-
-    return requirements.check(generation, receipt)
 
 
 def _complete(checks: list[SmokeCheck], answer: Reply) -> bool:

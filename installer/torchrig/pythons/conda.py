@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
 import sys
 import tempfile
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
+
+import filelock
 
 from torchrig.base import console, hints, process
 from torchrig.base.errors import RigError
@@ -29,11 +33,6 @@ _NO_NETWORK = (
 )
 
 
-def locked_version(recipe: Recipe, recipe_file: Path | None, platform: str) -> str:
-    """The Python that `install_python` gives. Where no lock fits, it may be a minor version, such as "3.11"."""
-    return lock.expected_version(recipe, lock.locked_packages(recipe, recipe_file, platform))
-
-
 def interpreter(folder: Path, platform: str) -> Path:
     return folder / ("python.exe" if platform.startswith("windows") else "bin/python3")
 
@@ -52,8 +51,6 @@ def install_python(
     python = interpreter(folder, platform)
     if _is_done(recipe, platform, folder):
         return python
-    import filelock
-
     folder.parent.mkdir(parents=True, exist_ok=True)
     with filelock.FileLock(folder.with_name(f".{folder.name}.lock")):
         if _is_done(recipe, platform, folder):
@@ -95,8 +92,6 @@ def _mirrors(channel: str) -> list[str]:
 
 
 def _download(packages: Sequence[CondaPackage], folder: Path, flat_folders: list[str] | None = None) -> None:
-    from concurrent.futures import ThreadPoolExecutor
-
     mirrors = {} if flat_folders else {channel: _mirrors(channel) for channel in {each.channel for each in packages}}
     every_mirror = [url for urls in mirrors.values() for url in urls]
     client = Web(conda_config.connection(conda_config.read(), user_config.read(), every_mirror))
@@ -138,8 +133,6 @@ def _solve(recipe: Recipe, platform: str) -> list[CondaPackage]:
 
 def solve(specs: list[str], platform: str) -> list[Any]:
     """py-rattler's records for these specs, on the oldest system that the locks support."""
-    import asyncio
-
     rattler = tool_packages.require("rattler")
     system = {"linux": {"__unix": "0", "__linux": "4.18", "__glibc": "2.28"}, "windows": {"__win": "10"}}.get(
         platform.partition("-")[0], {"__unix": "0", "__osx": "14.0"}

@@ -101,7 +101,7 @@ def link_at(url: str, sha256: str = "", requires_python: str = "", yanked: bool 
 
 
 def parse_page(html: str, base: str) -> list[Link]:
-    from html.parser import HTMLParser
+    from html.parser import HTMLParser  # Slow to import, and an install that changes nothing reads no page.
 
     links = []
     # Only a page on disk may point at a file on disk.

@@ -9,7 +9,6 @@ import importlib
 import os
 import re
 import sys
-import tempfile
 import time
 import zlib
 from contextlib import suppress
@@ -20,7 +19,7 @@ from types import ModuleType
 
 from torchrig.base import console, paths
 from torchrig.base.errors import RigError
-from torchrig.base.files import remove_tree, retry_while_busy
+from torchrig.base.files import remove_tree, retry_while_busy, scratch_folder
 from torchrig.dist import distributions
 from torchrig.sources import user_config
 from torchrig.sources.user_config import UserSources
@@ -51,13 +50,11 @@ def require(module: str, sources: UserSources | None = None) -> ModuleType:
 
 def install(lock: str, folder: Path, what: str, sources: UserSources | None = None) -> None:
     """Install a hashed lock as `folder`, which appears whole or not at all. Of two that race, either may win."""
-    folder.parent.mkdir(parents=True, exist_ok=True)
     for abandoned in folder.parent.glob("draft-*"):
         with suppress(OSError):
             if time.time() - abandoned.stat().st_mtime > _ABANDONED_SECONDS:
                 remove_tree(abandoned)
-    draft = Path(tempfile.mkdtemp(prefix="draft-", dir=folder.parent))
-    try:
+    with scratch_folder(folder.parent, "draft-") as draft:
         (draft / "lock.txt").write_text(lock, encoding="utf-8")
         arguments: list[str | Path] = ["pip", "install", "--requirements", draft / "lock.txt", "--require-hashes"]
         arguments += ["--target", draft / "site", "--python", sys.executable, "--no-deps", "--only-binary", ":all:"]
@@ -65,8 +62,6 @@ def install(lock: str, folder: Path, what: str, sources: UserSources | None = No
         console.say(f"Installing {what} in {folder.parent} (once)")
         Uv(draft / "cache", sources or _own_sources()).require(f"install {what}", arguments, user_sources=True)
         retry_while_busy(lambda: _publish(draft / "site", folder), folder)
-    finally:
-        remove_tree(draft)
     importlib.invalidate_caches()
 
 

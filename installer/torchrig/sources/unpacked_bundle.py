@@ -14,6 +14,7 @@ from pathlib import Path
 
 from torchrig.base.errors import RigError
 from torchrig.base.files import remove_tree
+from torchrig.sources import tool_packages
 from torchrig.sources.user_config import UserSources
 from torchrig.store.prefix import Prefix
 
@@ -52,8 +53,6 @@ def sources(folder: Path, users: UserSources, *, alone: bool) -> UserSources:
 
 def python_archives(folder: Path, wheels: UserSources) -> Path:
     """The conda packages, with what installs them made ready."""
-    from torchrig.sources import tool_packages
-
     if not (folder / CONDA).is_dir():
         message = "this install needs a Python of its own, and the bundle was made with --no-python"
         hint = "put the Python that the bundle is for on PATH and leave out --shared, or make the bundle again with one"

@@ -37,7 +37,7 @@ class UserSources:
 def local_path(location: str) -> Path | None:
     """The path that a find-links or index value stands for; None for a remote URL."""
     if location.startswith("file:"):
-        from urllib.request import url2pathname
+        from urllib.request import url2pathname  # It brings http and ssl.
 
         return Path(url2pathname(urlsplit(location).path))
     return None if "://" in location else paths.absolute(location)

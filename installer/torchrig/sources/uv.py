@@ -148,7 +148,7 @@ _CAUSES = (
 
 
 def failure(what: str, finished: process.Finished) -> RigError:
-    from torchrig.explain.logs import explain
+    from torchrig.explain.logs import explain  # install.py uses this module before PyYAML is there.
 
     matching = (entry[1:] for entry in _CAUSES if any(word in finished.stderr for word in entry[0]))
     code, cause, hint = next(matching, ("uv-failed", "", f"mend what uv reports above, {_AGAIN}"))

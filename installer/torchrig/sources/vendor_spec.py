@@ -4,18 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from torchrig.base.errors import Finding, InputError
 from torchrig.base.redact import redact
 from torchrig.dist.layers import normalize
+from torchrig.dist.links import Link, installable
 from torchrig.dist.package import Package
 from torchrig.dist.target import Target
 from torchrig.recipes.schema import Vendor
+from torchrig.sources.index import FolderIndex, folder_links
 from torchrig.sources.user_config import UserSources, local_path
-
-if TYPE_CHECKING:
-    from torchrig.dist.links import Link
 
 
 @dataclass(frozen=True)
@@ -30,8 +28,6 @@ def describe(
     vendor: Vendor, arch: str | None, index: str | None, sources: UserSources, target: Target | None = None
 ) -> list[tuple[str, str, str]]:
     """(name with extras, version, where from) for each pinned package, without asking any server."""
-    from torchrig.dist.links import installable
-
     at_hand = [link for link in find_links(sources) if link.tag and not _outranks(index, link)]
     rows = []
     for name, version in vendor.packages.items():
@@ -48,8 +44,6 @@ def describe(
 
 def _outranks(index: str | None, link: Link) -> bool:
     """Whether an index that the user named has this release too. A server is taken to have it."""
-    from torchrig.sources.index import FolderIndex
-
     if index and (folder := local_path(index)) and folder.is_dir():
         return any(other.version == link.version for other in FolderIndex(folder).links(link.name))
     return bool(index)
@@ -76,8 +70,6 @@ def build_variables(build_env: Mapping[str, str], arch: str | None) -> dict[str,
 
 
 def find_links(sources: UserSources) -> list[Link]:
-    from torchrig.sources.index import folder_links
-
     return [link for folder in sources.wheel_folders() for link in folder_links(folder)]
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -47,8 +48,6 @@ class Web:
 
     @cached_property
     def _session(self) -> requests.Session:
-        import warnings
-
         import requests
 
         # Only a host that the user lists as trusted goes unverified.
