@@ -7,9 +7,9 @@ from pathlib import Path
 
 from torchrig.base import console
 from torchrig.base.files import write_atomic
-from torchrig.components import stack_lock
+from torchrig.components import component_lock
 from torchrig.components.manifest import Manifest
-from torchrig.components.stack import Catalogue
+from torchrig.components.stack import ComponentCatalogue
 from torchrig.locks import conda, conda_make, find, header, make
 from torchrig.locks.resolver import Resolver
 from torchrig.recipes.schema import Recipe
@@ -19,13 +19,13 @@ from torchrig.sources.uv import Uv
 def stale(recipe: Recipe, recipe_file: Path | None) -> dict[str, str]:
     """Each lock file that is missing or does not fit the recipe, and why. Needs no network."""
     folder = find.own_folder(recipe, recipe_file)
-    manifests = Catalogue(recipe, recipe_file).lockable()
+    manifests = ComponentCatalogue(recipe, recipe_file).lockable()
     tests: dict[str, tuple[Callable[[Path], bool], str]] = {
         find.ORDINARY: (lambda path: find.fits(path, recipe), "packages, torch, platforms or Pythons"),
         find.CONDA: (lambda path: _conda_fits(path, recipe), "Python or platforms"),
     }
     if manifests:
-        tests[find.COMPONENTS] = (lambda path: stack_lock.fits(path, recipe, manifests), "packages or components")
+        tests[find.COMPONENTS] = (lambda path: component_lock.fits(path, recipe, manifests), "packages or components")
     return {
         name: f"was made for other {inputs}" if (folder / name).is_file() else "is missing"
         for name, (fits, inputs) in tests.items()
@@ -36,7 +36,7 @@ def stale(recipe: Recipe, recipe_file: Path | None) -> dict[str, str]:
 def remake(recipe: Recipe, recipe_file: Path | None, uv: Uv, *, upgrade: bool) -> list[str]:
     """Write the recipe's locks, all or none, and return the names of the files that changed."""
     folder = find.own_folder(recipe, recipe_file)
-    manifests = Catalogue(recipe, recipe_file).lockable()
+    manifests = ComponentCatalogue(recipe, recipe_file).lockable()
     with console.step(f"Locking {recipe.name}: packages"):
         texts = _requirement_locks(recipe, recipe_file, manifests, uv, upgrade)
     with console.step(f"Locking {recipe.name}: Python"):
@@ -56,7 +56,7 @@ def _requirement_locks(
     if not manifests:
         return {find.ORDINARY: make.resolve_ordinary(recipe, uv, recipe_file=recipe_file, upgrade=upgrade)}
     earlier = find.nearest_lock(recipe, recipe_file, find.COMPONENTS) or find.nearest_lock(recipe, recipe_file)
-    whole, core = stack_lock.resolve(
+    whole, core = component_lock.resolve(
         Resolver(recipe, uv), manifests, header.targets_of(recipe), "" if upgrade else earlier
     )
     return {find.ORDINARY: core, find.COMPONENTS: whole}

@@ -17,8 +17,8 @@ from support.world import run, snapshot
 from torchrig.base import paths
 from torchrig.base.errors import InputError, RigError
 from torchrig.bundle import reader, start, writer
-from torchrig.bundle.reader import Bundle, Refusal
-from torchrig.bundle.writer import Entry
+from torchrig.bundle.reader import Bundle, BundleError
+from torchrig.bundle.writer import BundleEntry
 from torchrig.dist.target import host_platform
 
 FACTS = {"recipe": "site", "platform": host_platform(), "glibc": 0, "python": "{}.{}".format(*sys.version_info)}
@@ -37,9 +37,12 @@ def main():
 
 def entries():
     modules = ("__init__", "bundle/__init__", "bundle/reader", "bundle/start")
-    found = {f"torchrig/{module}.py": Entry(PACKAGE / f"{module}.py") for module in modules}
-    found |= {"torchrig/_data/install.py": Entry(ECHO), "sources/run": Entry(b"#!/bin/sh\n", executable=True)}
-    return found | {WHEEL: Entry(bytes(range(256)) * 40), "recipe.yaml": Entry(b"name: site\n")}
+    found = {f"torchrig/{module}.py": BundleEntry(PACKAGE / f"{module}.py") for module in modules}
+    found |= {
+        "torchrig/_data/install.py": BundleEntry(ECHO),
+        "sources/run": BundleEntry(b"#!/bin/sh\n", executable=True),
+    }
+    return found | {WHEEL: BundleEntry(bytes(range(256)) * 40), "recipe.yaml": BundleEntry(b"name: site\n")}
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +53,7 @@ def bundle(tmp_path_factory):
 
 
 def refusal(path):
-    with pytest.raises(Refusal) as raised, Bundle(str(path)) as opened:
+    with pytest.raises(BundleError) as raised, Bundle(str(path)) as opened:
         opened.check_platform(host_platform())
         opened.verify()
     return raised.value
@@ -160,18 +163,18 @@ def test_a_bundle_cut_anywhere_is_refused(bundle, share):
 @given(st.floats(0, 1, exclude_max=True), st.integers(0, 7))
 def test_a_flipped_bit_is_refused_or_changes_nothing_that_is_unpacked(bundle, share, bit):
     content = bytearray(bundle.read_bytes())
-    content[int(share**0.3 * len(content))] ^= 1 << bit  # Mostly in the directory, at the end.
+    content[int(share**0.3 * (len(content) - 1))] ^= 1 << bit  # Mostly in the directory, at the end.
     bundle.with_name("flipped").write_bytes(content)
     try:
         with Bundle(str(bundle.with_name("flipped"))) as opened:
             opened.verify()
             assert opened.manifest == manifest_of(bundle)
-    except Refusal as refused:
+    except BundleError as refused:
         assert refused.code == "bundle-damaged"
 
 
 def test_a_damaged_entry_is_not_left_behind(bundle, tmp_path):
-    with Bundle(str(flip_a_byte(bundle, tmp_path / "bad", WHEEL))) as opened, pytest.raises(Refusal):
+    with Bundle(str(flip_a_byte(bundle, tmp_path / "bad", WHEEL))) as opened, pytest.raises(BundleError):
         opened.unpack([WHEEL], str(tmp_path / "out"))
     assert snapshot(tmp_path / "out") == {}
 
@@ -216,7 +219,7 @@ def test_a_bundle_without_python_names_the_one_it_needs(bundle, tool, tmp_path):
 def test_a_zip64_bundle_runs_and_reads(tmp_path, tool, monkeypatch):
     monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 2**16)
     large = os.urandom(2**17)
-    writer.write(tmp_path / "large", FACTS, entries() | {WHEEL: Entry(large)})
+    writer.write(tmp_path / "large", FACTS, entries() | {WHEEL: BundleEntry(large)})
     assert b"PK\x06\x06" in (tmp_path / "large").read_bytes()
     with Bundle(str(tmp_path / "large")) as opened:
         opened.unpack([WHEEL], str(tmp_path))
@@ -230,7 +233,7 @@ def test_memory_does_not_grow_with_a_wheel(tmp_path, tool, size):
         file.truncate(size)
     tracemalloc.start()
     try:
-        writer.write(tmp_path / "large", FACTS, entries() | {WHEEL: Entry(tmp_path / "wheel")})
+        writer.write(tmp_path / "large", FACTS, entries() | {WHEEL: BundleEntry(tmp_path / "wheel")})
         with Bundle(str(tmp_path / "large")) as opened:
             opened.unpack([WHEEL], str(tmp_path))
         assert tracemalloc.get_traced_memory()[1] < 8 * 2**20
@@ -243,7 +246,7 @@ def test_memory_does_not_grow_with_a_wheel(tmp_path, tool, size):
 def test_a_failed_write_leaves_the_old_bundle(bundle, tmp_path):
     (tmp_path / "out").write_bytes(bundle.read_bytes())
     with pytest.raises(RigError, match="has changed"):
-        writer.write(tmp_path / "out", FACTS, {WHEEL: Entry(bundle, sha256="0" * 64)})
+        writer.write(tmp_path / "out", FACTS, {WHEEL: BundleEntry(bundle, sha256="0" * 64)})
     assert snapshot(tmp_path) == {"out": bundle.read_bytes()}
 
 

@@ -17,7 +17,7 @@ from support.stack import Site, commit, git
 from support.vendor_index import VendorIndex
 from torchrig.base.errors import RigError
 from torchrig.components import fetch, manifest, overrides, toolchain
-from torchrig.components.build import Build
+from torchrig.components.build import ComponentBuild
 from torchrig.sources.user_config import UserSources
 from torchrig.sources.uv import Uv
 from torchrig.store.generation import Generation
@@ -59,7 +59,9 @@ def build_of(tmp_path, uv):
     generation = Generation(tmp_path / "generation")
     generation.site_packages.mkdir(parents=True)
     receipt = receipt_for("mi300", arch="gfx942", torch="2.5.0+rocm6.2")
-    return lambda folder, **facts: Build(manifest.load(folder), generation, replace(receipt, **facts), tmp_path, uv)
+    return lambda folder, **facts: ComponentBuild(
+        manifest.load(folder), generation, replace(receipt, **facts), tmp_path, uv
+    )
 
 
 def repository(tmp_path, files, inner):
@@ -82,7 +84,9 @@ def test_a_real_torch_extension_builds_from_git_once(site, uv, tmp_path):
     receipt = receipt_for("cpu", adopted=AdoptedPython("", (sysconfig.get_path("purelib"),)))
 
     def build():
-        return Build(manifest.load(folder), Generation(tmp_path / "generation"), receipt, tmp_path / "cache", uv)
+        return ComponentBuild(
+            manifest.load(folder), Generation(tmp_path / "generation"), receipt, tmp_path / "cache", uv
+        )
 
     wheel = build().run([])
 

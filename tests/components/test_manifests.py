@@ -8,8 +8,8 @@ from packaging.requirements import Requirement
 from support.needs import ROOT
 from support.stack import Site
 from torchrig.base.errors import InputError
+from torchrig.components import component_lock as lock
 from torchrig.components import manifest, stack
-from torchrig.components import stack_lock as lock
 from torchrig.dist import pins
 from torchrig.dist.target import Target
 from torchrig.recipes import load
@@ -105,9 +105,9 @@ def test_a_bad_manifest_is_refused_with_its_place(tmp_path, keys, words):
 
 def test_a_manifest_saved_on_windows_is_the_same_manifest(tmp_path):
     shipped = manifest.load(ROOT / "vendor" / "deepspeed")
-    text = (shipped.folder / manifest.FILENAME).read_text(encoding="utf-8")
+    text = (shipped.folder / manifest.MANIFEST_FILE).read_text(encoding="utf-8")
     text = text.replace(shipped.spec.source.sha256, shipped.spec.source.sha256.upper())
-    (tmp_path / manifest.FILENAME).write_text(text, encoding="utf-8-sig", newline="\r\n")
+    (tmp_path / manifest.MANIFEST_FILE).write_text(text, encoding="utf-8-sig", newline="\r\n")
     (tmp_path / shipped.spec.check).touch()
     for patch in shipped.patches:
         (tmp_path / patch.name).touch()
@@ -116,8 +116,8 @@ def test_a_manifest_saved_on_windows_is_the_same_manifest(tmp_path):
 
 def test_every_subset_of_the_stack_has_hashed_pins_that_agree_with_the_core_and_hold_no_cuda_build():
     recipe = load.load("mi300")
-    manifests = stack.Catalogue(recipe, None).lockable()
-    stack_pins = lock.locked(recipe, None, manifests, MI300)
+    manifests = stack.ComponentCatalogue(recipe, None).lockable()
+    stack_pins = lock.locked(recipe, None, manifests, MI300, recipe.torch)
     core = pins.parse((ROOT / "envs/mi300/requirements.txt").read_text(encoding="utf-8"), MI300)
 
     assert len(manifests) == 5 and stack_pins.to_run([]) == core

@@ -15,7 +15,7 @@ from support.patient import plant
 from support.proving import receipt_for
 from support.stack import git
 from torchrig.components import manifest
-from torchrig.components.build import Build
+from torchrig.components.build import ComponentBuild
 from torchrig.explain.logs import explain
 from torchrig.sources import pylock, transfer, user_config
 from torchrig.sources.uv import Uv
@@ -59,7 +59,9 @@ def deepspeed(tmp_path_factory):
     needs = ["hjson", "msgpack", "ninja", "psutil", "py-cpuinfo"]
     uv.require("install", ["pip", "install", "--python", sys.executable, "--target", site, *needs], user_sources=True)
     receipt = receipt_for("mi300", adopted=AdoptedPython("", (sysconfig.get_path("purelib"), str(site))))
-    build = Build(manifest.load(ROOT / "vendor/deepspeed"), Generation(folder / "generation"), receipt, folder, uv)
+    build = ComponentBuild(
+        manifest.load(ROOT / "vendor/deepspeed"), Generation(folder / "generation"), receipt, folder, uv
+    )
     build.prepare([])
     node = {"node.py": ON_A_NODE.format(hip=HIP, cuda=None, home=None), "node.pth": "import node\n"}
     plant(Generation(build.work / "tools").site_packages, node)

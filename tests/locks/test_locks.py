@@ -16,7 +16,7 @@ from torchrig.base.errors import InputError, RigError
 from torchrig.dist import layers, pins
 from torchrig.dist.package import Package
 from torchrig.dist.target import PLATFORMS, Target
-from torchrig.locks import find, header, make, universal
+from torchrig.locks import combined, find, header, make
 from torchrig.recipes import load
 from torchrig.sources.user_config import UserSources
 from torchrig.sources.uv import Uv
@@ -118,7 +118,7 @@ def test_markers_give_each_target_its_own_resolution_back(choices):
         target: [Package("a", version, "ordinary", "lock", hashes=(version[0] * 64,))] if version else []
         for target, version in zip(EVERY_TARGET, choices, strict=True)
     }
-    text = universal.render("digest", resolved, {})
+    text = combined.render("digest", resolved, {})
     assert {target: pins.parse(text, target) for target in resolved} == resolved
 
 

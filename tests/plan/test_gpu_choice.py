@@ -12,8 +12,8 @@ from torchrig.base.errors import RigError
 from torchrig.dist import torch_build
 from torchrig.machine.detect import detect
 from torchrig.plan import adopted
-from torchrig.prove.where import gpu_to_run_on, select_for
-from torchrig.pythons.adopted import Installation
+from torchrig.prove.gpu_choice import gpu_to_run_on, select_for
+from torchrig.pythons.adopted import AdoptedInstallation
 
 T4 = {"name": "Tesla T4", "memory": 15360, "cap": "7.5"}
 OLD_T4 = machines.nvidia(T4, driver="535.183.01")
@@ -79,7 +79,9 @@ def test_an_adopted_build_is_judged_by_its_own_cuda(tmp_path):
     def chosen(cuda, *parts, **facts):
         build = torch_build.TorchBuild("2.10.0", "cuda", cuda, None, tmp_path / "torch")
         machine = detect(machines.machine(tmp_path / str(len(list(tmp_path.iterdir()))), *parts, **facts))
-        return adopted.choose_for(Installation(tmp_path, "3.11.9", build, [], [], None), machine, None, force=False).gpu
+        return adopted.choose_for(
+            AdoptedInstallation(tmp_path, "3.11.9", build, [], [], None), machine, None, force=False
+        ).gpu
 
     assert chosen("13.0", OLD_T4, slurm=True) is None
     assert chosen("12.8", OLD_T4, slurm=True).arch == "sm_75"

@@ -24,7 +24,7 @@ from torchrig.requirements.read import gather
 )
 def test_a_bitsandbytes_without_a_library_for_this_rocm_conflicts(tmp_path, torch, platform, specifier, floor):
     (tmp_path / "requirements.txt").write_text(f"bitsandbytes{specifier}", encoding="utf-8")
-    ours = triage.Protected(Target(f"{platform}-x86_64", "3.11.7"), "rocm", {"torch": torch}, {})
+    ours = triage.ProtectedVersions(Target(f"{platform}-x86_64", "3.11.7"), "rocm", {"torch": torch}, {})
     judged = triage.judge(gather(files=[tmp_path / "requirements.txt"]), ours)
     assert [why.split()[-1] for _, why in judged.conflicts] == ([floor] if floor else [])
 

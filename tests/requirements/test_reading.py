@@ -129,7 +129,7 @@ def test_an_explicit_index_is_asked_only_if_something_comes_from_it(read):
 @given(st.text(alphabet="ab1.-_=<>![];@ /\\#'\"(),*+:efr", max_size=24))
 def test_any_line_is_read_or_refused_and_never_crashes(tmp_path_factory, text):
     try:
-        lines = pip_file.Reader().parse_line(text.strip() or "a", "file:1", tmp_path_factory.getbasetemp())
+        lines = pip_file.PipFileReader().parse_line(text.strip() or "a", "file:1", tmp_path_factory.getbasetemp())
     except InputError as error:
         assert str(error).startswith("file:1")
     else:

@@ -11,7 +11,7 @@ WHEEL = "https://host.example/addon-1.0%2B{}-cp311-cp311-linux_x86_64.whl"
 
 
 def ours(backend="cuda", platform="linux-x86_64"):
-    return triage.Protected(Target(platform, "3.11.7"), backend, {"torch": BUILDS[backend]}, {})
+    return triage.ProtectedVersions(Target(platform, "3.11.7"), backend, {"torch": BUILDS[backend]}, {})
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from torchrig.requirements.read import gather
 
 def judge(file, torch="2.13.0+rocm10.0.0", *, backend="rocm", platform="linux-x86_64", **builds):
     builds = {"torch": torch, "torchvision": "0.22.0+x", "torchaudio": "2.7.0+x", "triton-rocm": "3.7.0"} | builds
-    ours = triage.Protected(Target(platform, "3.11.7"), backend, builds, {"transformers": "==5.10.1"})
+    ours = triage.ProtectedVersions(Target(platform, "3.11.7"), backend, builds, {"transformers": "==5.10.1"})
     return triage.judge(gather(files=[shared("user-files", file)]), ours)
 
 
@@ -40,7 +40,7 @@ def test_what_a_vendor_build_meets(version, specifier, met):
 
 
 def test_a_freezes_triton_stays_out_where_our_build_has_none():
-    ours = triage.Protected(Target("linux-x86_64", "3.11.7"), "cpu", {"torch": "2.13.0+cpu"}, {})
+    ours = triage.ProtectedVersions(Target("linux-x86_64", "3.11.7"), "cpu", {"torch": "2.13.0+cpu"}, {})
     judged = triage.judge(gather(files=[shared("user-files", "cuda-pip-freeze/requirements.txt")]), ours)
     assert "triton==2.3.0" in texts(judged.set_aside)
 

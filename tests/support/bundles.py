@@ -15,7 +15,7 @@ from pathlib import Path
 from support.needs import RIGS, rig_missing
 from support.world import run
 from torchrig.base import paths
-from torchrig.bundle.wheels import Fetcher
+from torchrig.bundle.wheels import WheelFetcher
 from torchrig.dist import pins
 from torchrig.dist.target import Target, host_platform
 from torchrig.sources import user_config
@@ -37,7 +37,7 @@ def tool_wheels(target=HERE):
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as name:
             scratch = Path(name)
-            fetcher = Fetcher(target, Uv(scratch / "uv", _SOURCES), WheelStore(scratch / "store"), scratch)
+            fetcher = WheelFetcher(target, Uv(scratch / "uv", _SOURCES), WheelStore(scratch / "store"), scratch)
             (scratch / "wheels").mkdir()
             for wheel in fetcher.wheels(pins.parse(text, target), "the tool's wheels"):
                 shutil.copy(wheel.path, scratch / "wheels")

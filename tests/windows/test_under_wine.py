@@ -250,7 +250,7 @@ def test_the_store_pythons_home_is_outside_appdata(windows):
         "import json, os, runpy, sys\n"
         "script = runpy.run_path(sys.argv[1])\n"
         "sys.path.insert(0, script['SOURCE'])\n"
-        "from torchrig import paths\n"
+        "from torchrig.base import paths\n"
         "from torchrig.bundle import start\n"
         "os.environ.pop('TORCHRIG_HOME', None)\n"
         "sys.base_prefix = r'C:\\Program Files\\WindowsApps\\PythonSoftwareFoundation.Python.3.12_x64'\n"

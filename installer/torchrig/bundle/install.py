@@ -15,7 +15,7 @@ from torchrig.base.errors import InputError, RigError
 from torchrig.base.files import write_atomic
 from torchrig.base.settings import Settings, is_recipe_file
 from torchrig.bundle import start
-from torchrig.bundle.reader import Bundle, Refusal
+from torchrig.bundle.reader import Bundle, BundleError
 from torchrig.install import vendor_layer
 from torchrig.install.context import Context
 from torchrig.machine.model import Machine
@@ -35,14 +35,14 @@ def opened(path: Path, machine: Machine) -> Iterator[Bundle]:
                 with console.step(f"Checking {bundle.path}") as progress:
                     bundle.verify(progress)
             yield bundle
-    except Refusal as refusal:
+    except BundleError as refusal:
         kind = InputError if refusal.exit_code == InputError.exit_code else RigError
         raise kind(refusal.code, refusal.message, refusal.hint) from refusal
 
 
 @contextmanager
 def trial(bundle: Bundle, request: Request, settings: Settings, machine: Machine) -> Iterator[tuple[Setup, Prefix]]:
-    """The bundle's recipe alone, so that a refusal comes before gigabytes are unpacked."""
+    """Unpack only the bundle's recipe, so that any error comes before gigabytes are unpacked."""
     with tempfile.TemporaryDirectory(prefix="torchrig-bundle-") as scratch:
         setup, prefix = for_install(_unpack(bundle, unpacked_bundle.PLAN, Path(scratch), request), settings, machine)
         _check_components(bundle, setup)

@@ -1,4 +1,4 @@
-"""Settles every wheel of a bundle: the vendor layer, the ordinary one with the additions, and the components' needs.
+"""Chooses every wheel of a bundle: the vendor layer, the ordinary one with the additions, and the components' needs.
 
 Nothing is left to resolve on the target, where there is no index to ask.
 """
@@ -13,9 +13,9 @@ from pathlib import Path
 
 from torchrig.base import console
 from torchrig.base.errors import Finding, RigError
-from torchrig.bundle.wheels import Fetcher, Wheel
-from torchrig.components import stack_lock
-from torchrig.components.stack_lock import StackPins
+from torchrig.bundle.wheels import WheelFetcher, WheelFile
+from torchrig.components import component_lock
+from torchrig.components.component_lock import ComponentLock
 from torchrig.dist import layers, needs, pins
 from torchrig.dist.package import Package
 from torchrig.dist.versions import as_release
@@ -33,14 +33,14 @@ from torchrig.sources.vendor_spec import VendorLayer
 
 
 @dataclass(frozen=True)
-class Layers:
+class BundleLayers:
     recipe: Recipe  # With the versions that the vendor had, and the additions as its requirements.
     vendor_index: str
-    vendor: list[Wheel]
-    ordinary: list[Wheel]
-    added: list[Wheel]  # What only the additions need. It stays out of the lock, so that `remove` can take it out.
-    stack: StackPins | None  # None if no component needs anything.
-    for_components: list[Wheel]
+    vendor: list[WheelFile]
+    ordinary: list[WheelFile]
+    added: list[WheelFile]  # What only the additions need. It stays out of the lock, so that `remove` can take it out.
+    stack: ComponentLock | None  # None if no component needs anything.
+    for_components: list[WheelFile]
 
 
 def _asks(line: Line) -> bool:
@@ -48,14 +48,14 @@ def _asks(line: Line) -> bool:
 
 
 @dataclass
-class Settler:
+class LayerResolver:
     setup: Setup
     plan: Plan
-    fetcher: Fetcher
+    fetcher: WheelFetcher
     findings: list[Finding] = field(default_factory=list)
-    _own: dict[str, Wheel] = field(default_factory=dict)  # The wheels of additions by path or URL.
+    _own: dict[str, WheelFile] = field(default_factory=dict)  # The wheels of additions by path or URL.
 
-    def settle(self) -> Layers:
+    def resolve(self) -> BundleLayers:
         lines = self._additions()
         companions = {line.name for line in lines if _asks(line)}
         companions &= self.setup.recipe.vendor.companions.keys()
@@ -76,13 +76,15 @@ class Settler:
         recipe = replace(recipe, requirements=tuple(dict.fromkeys(asked)))
         core = needs.closure([*recipe.packages, *layer.requirements], packed, self.fetcher.target)
         store = self.fetcher.store
-        vendor_wheels = [Wheel(each.name, each.version, store.path(each), each.sha256) for each in layer.packages]
+        vendor_wheels = [WheelFile(each.name, each.version, store.path(each), each.sha256) for each in layer.packages]
         locked = [each for each in wheels if each.name in core]
         further = [each for each in wheels if each.name not in core]
-        return Layers(recipe, layer.index, vendor_wheels, locked, further, stack, self._for_components(stack, wheels))
+        return BundleLayers(
+            recipe, layer.index, vendor_wheels, locked, further, stack, self._for_components(stack, wheels)
+        )
 
-    def _on_target(self, line: Line, wheel: Wheel) -> str:
-        """The user's own build goes by its path there too, since its name may be one that is refused from an index."""
+    def _on_target(self, line: Line, wheel: WheelFile) -> str:
+        """The line for the bundle's recipe. A user's own wheel goes by path, since by name it may be refused."""
         source = f" @ {unpacked_bundle.WHEELS}/{wheel.filename}" if line.name in self._own else f"=={wheel.version}"
         return line.name + line.extras + source
 
@@ -125,14 +127,18 @@ class Settler:
         others = {name: pin for name, pin in recipe.vendor.companions.items() if name not in wanted}
         return layer, replace(recipe, vendor=replace(recipe.vendor, packages=packages, companions=others))
 
-    def _pins(self, recipe: Recipe, layer: VendorLayer, added: list[Line]) -> tuple[list[Package], StackPins | None]:
+    def _pins(
+        self, recipe: Recipe, layer: VendorLayer, added: list[Line]
+    ) -> tuple[list[Package], ComponentLock | None]:
         """As `install` would have them: from the recipe's locks where they fit, else resolved near them."""
         setup, target = self.setup, self.fetcher.target
         ordinary = [pin for pin in self.plan.receipt.layer("ordinary") if pin.hashes]
         fits = bool(ordinary) and not pins.unmet(layer.requirements, ordinary)
         needy = any(each.spec.requirements or each.spec.build.requirements for each in self.plan.components)
         components = self.plan.components
-        stack = stack_lock.locked(setup.recipe, setup.recipe_file, components, target, recipe.torch) if needy else None
+        stack = (
+            component_lock.locked(setup.recipe, setup.recipe_file, components, target, recipe.torch) if needy else None
+        )
         if added or not fits or (needy and stack is None):
             with console.step(f"Resolving for {target.label}"):
                 ordinary, stack = self._resolve(recipe, layer, added, ordinary, needy)
@@ -141,7 +147,7 @@ class Settler:
 
     def _resolve(
         self, recipe: Recipe, layer: VendorLayer, added: list[Line], locked: list[Package], needy: bool
-    ) -> tuple[list[Package], StackPins | None]:
+    ) -> tuple[list[Package], ComponentLock | None]:
         setup, target = self.setup, self.fetcher.target
         # A companion stands in the resolution whether or not it is fetched, so that the index's own stays out.
         builds = recipe.vendor.companions | recipe.vendor.packages
@@ -162,7 +168,7 @@ class Settler:
         ]
         resolver = Resolver(around, uv, layer.requirements)
         if added:  # The limits and refusals of `add`.
-            protected = triage.Protected(target, recipe.backend, builds, recipe.packages)
+            protected = triage.ProtectedVersions(target, recipe.backend, builds, recipe.packages)
             limits = [line.named for line in added if line.kind == "constraint"]
             if recipe.backend == "rocm":
                 exempt = {*builds, *supplied, *self._own, *map(needs.name_of, theirs), *(pin.name for pin in locked)}
@@ -172,14 +178,14 @@ class Settler:
         if not needy:
             return whole, None
         ordinary = resolver.resolve(target, more=more, hold=whole, without=supplied)
-        return ordinary, stack_lock.resolved_now(resolver, self.plan.components, target, whole)
+        return ordinary, component_lock.resolved_now(resolver, self.plan.components, target, whole)
 
-    def _wheels(self, wanted: Sequence[Package], what: str) -> list[Wheel]:
+    def _wheels(self, wanted: Sequence[Package], what: str) -> list[WheelFile]:
         own = [self._own[pin.name] for pin in wanted if pin.name in self._own]
         return [*own, *self.fetcher.wheels((pin for pin in wanted if pin.name not in self._own), what)]
 
-    def _lacking(self, added: list[Line], wheels: list[Wheel], supplied: set[str]) -> set[str]:
-        """The companions that the additions need. What else they need and cannot have is refused here, not there."""
+    def _lacking(self, added: list[Line], wheels: list[WheelFile], supplied: set[str]) -> set[str]:
+        """The companions that the additions need. A need that the target could not meet raises now."""
         recipe, packed = self.setup.recipe, {wheel.name: wheel for wheel in wheels}
         roots = [line.named for line in added if _asks(line)]
         needed = needs.closure(roots, packed, self.fetcher.target)
@@ -194,7 +200,7 @@ class Settler:
                 raise RigError("needs-companion", message, "leave it out, or list it under `vendor.companions`")
         return needed.keys() & recipe.vendor.companions.keys() - supplied
 
-    def _for_components(self, stack: StackPins | None, ordinary: list[Wheel]) -> list[Wheel]:
+    def _for_components(self, stack: ComponentLock | None, ordinary: list[WheelFile]) -> list[WheelFile]:
         if stack is None:
             return []
         wanted = {

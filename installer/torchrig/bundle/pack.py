@@ -15,15 +15,15 @@ from torchrig.base import paths
 from torchrig.base.errors import Finding, RigError
 from torchrig.base.files import scratch_folder
 from torchrig.bundle import packed_components, python, writer
-from torchrig.bundle.layers import Layers, Settler
-from torchrig.bundle.packed_components import Packed
-from torchrig.bundle.wheels import Fetcher, Wheel, glibc_needed
-from torchrig.bundle.writer import Entry
+from torchrig.bundle.layers import BundleLayers, LayerResolver
+from torchrig.bundle.packed_components import PackedComponent
+from torchrig.bundle.wheels import WheelFetcher, WheelFile, glibc_needed
+from torchrig.bundle.writer import BundleEntry
 from torchrig.dist import pins
 from torchrig.dist.package import Package
 from torchrig.dist.target import Target
+from torchrig.locks import combined, find, header
 from torchrig.locks import conda as conda_lock
-from torchrig.locks import find, header, universal
 from torchrig.machine.model import Machine
 from torchrig.plan import fit
 from torchrig.plan.decide import decide
@@ -41,7 +41,7 @@ _DATA_PARTS = ("recipes", "envs", "vendor")
 
 
 @dataclass(frozen=True)
-class Made:
+class BundleSummary:
     facts: dict[str, Any]  # The manifest, less its files.
     findings: list[Finding]
 
@@ -61,16 +61,16 @@ def _plan_on(python_version: str, setup: Setup, machine: Machine) -> Plan:
     return decide(setup.request, machine, setup, None, Resolution(BasePython("", python_version), lock))
 
 
-def pack(setup: Setup, machine: Machine, output: Path, *, with_python: bool) -> Made:
+def pack(setup: Setup, machine: Machine, output: Path, *, with_python: bool) -> BundleSummary:
     plan, cache = plan_for(setup, machine, with_python=with_python), paths.home() / "cache"
     uv = Uv(cache / "uv", user_config.read())
     with scratch_folder(cache, "bundling-") as scratch:  # A cluster's temporary folder is often small.
         if archives := python.download(setup, cache) if with_python else None:
             plan = _plan_on(python.version(archives, setup.platform), setup, machine)
         target = plan.receipt.target
-        fetcher = Fetcher(target, uv, WheelStore(cache / "wheels"), scratch)
-        settler = Settler(setup, plan, fetcher)
-        layers = settler.settle()
+        fetcher = WheelFetcher(target, uv, WheelStore(cache / "wheels"), scratch)
+        resolver = LayerResolver(setup, plan, fetcher)
+        layers = resolver.resolve()
         torch = layers.recipe.torch
         packed = [packed_components.pack(each, torch, target, setup.arch, _caches(), uv) for each in plan.components]
         tool_wheels = fetcher.wheels(_tool_pins("requirements.txt", target), "torchrig's own dependencies")
@@ -84,7 +84,7 @@ def pack(setup: Setup, machine: Machine, output: Path, *, with_python: bool) -> 
         entries |= _wheels(unpacked_bundle.WHEELS, wheels) | _wheels(f"{_DATA}/tool-wheels", tool_wheels)
         if archives:
             entries |= python.entries(archives, setup.platform, scratch)
-            entries[f"envs/{setup.recipe.name}/{find.CONDA}"] = Entry(archives / conda.MARKER)
+            entries[f"envs/{setup.recipe.name}/{find.CONDA}"] = BundleEntry(archives / conda.MARKER)
         facts = {
             "recipe": setup.recipe.name,
             "platform": setup.platform,
@@ -98,7 +98,7 @@ def pack(setup: Setup, machine: Machine, output: Path, *, with_python: bool) -> 
             "components": {each.manifest.name: _form(each) for each in packed},
         }
         writer.write(output, facts, entries)
-    return Made(facts, settler.findings)
+    return BundleSummary(facts, resolver.findings)
 
 
 def _caches() -> list[Path]:
@@ -113,12 +113,12 @@ def _tool_pins(lock: str, target: Target) -> list[Package]:
     return pins.parse((paths.data() / "envs" / "tool" / lock).read_text(encoding="utf-8"), target)
 
 
-def _tool() -> dict[str, Entry]:
+def _tool() -> dict[str, BundleEntry]:
     """Laid out as in torchrig's wheel."""
     runtime = paths.runtime_package()
     folders = {"torchrig": runtime.with_name("torchrig"), runtime.name: runtime}
     folders |= {f"{_DATA}/{part}": paths.data() / part for part in _DATA_PARTS}
-    entries = {f"{_DATA}/install.py": Entry(paths.data() / "install.py")}
+    entries = {f"{_DATA}/install.py": BundleEntry(paths.data() / "install.py")}
     for name, folder in folders.items():
         for path in folder.rglob("*"):
             parts = path.relative_to(folder).parts
@@ -126,15 +126,17 @@ def _tool() -> dict[str, Entry]:
                 part.startswith(".") or part.endswith("~") or part in ("__pycache__", "_data") for part in parts
             )
             if path.is_file() and not stray:
-                entries["/".join((name, *parts))] = Entry(path)
+                entries["/".join((name, *parts))] = BundleEntry(path)
     return entries
 
 
-def _wheels(folder: str, wheels: Sequence[Wheel]) -> dict[str, Entry]:
-    return {f"{folder}/{wheel.filename}": Entry(wheel.path, sha256=wheel.sha256) for wheel in wheels}
+def _wheels(folder: str, wheels: Sequence[WheelFile]) -> dict[str, BundleEntry]:
+    return {f"{folder}/{wheel.filename}": BundleEntry(wheel.path, sha256=wheel.sha256) for wheel in wheels}
 
 
-def _frozen_recipe(layers: Layers, packed: Sequence[Packed], target: Target, arch: str | None) -> dict[str, Entry]:
+def _frozen_recipe(
+    layers: BundleLayers, packed: Sequence[PackedComponent], target: Target, arch: str | None
+) -> dict[str, BundleEntry]:
     """A site recipe that names nothing outside the bundle, with locks that admit only the bundle's wheels."""
     recipe = layers.recipe
     recipe = replace(
@@ -146,11 +148,11 @@ def _frozen_recipe(layers: Layers, packed: Sequence[Packed], target: Target, arc
         components=tuple(f"vendor/{each.manifest.name}" for each in packed),
     )
 
-    def lock(wheels: Sequence[Wheel], notes: dict[str, str]) -> Entry:
+    def lock(wheels: Sequence[WheelFile], notes: dict[str, str]) -> BundleEntry:
         resolved = {target: [wheel.pin() for wheel in wheels]}
-        return Entry(universal.render(header.ordinary_digest(recipe), resolved, notes).encode())
+        return BundleEntry(combined.render(header.ordinary_digest(recipe), resolved, notes).encode())
 
-    entries = {unpacked_bundle.RECIPE: Entry(to_yaml(recipe).encode())}
+    entries = {unpacked_bundle.RECIPE: BundleEntry(to_yaml(recipe).encode())}
     entries[f"envs/{recipe.name}/{find.ORDINARY}"] = lock(layers.ordinary, {})
     if layers.stack:
         notes = layers.stack.notes_for((each.original, each.manifest) for each in packed)
@@ -160,14 +162,14 @@ def _frozen_recipe(layers: Layers, packed: Sequence[Packed], target: Target, arc
     return entries
 
 
-def _versions(layers: Layers, packed: Sequence[Packed]) -> dict[str, str]:
+def _versions(layers: BundleLayers, packed: Sequence[PackedComponent]) -> dict[str, str]:
     running = layers.stack.to_run(each.original for each in packed) if layers.stack else []
     versions = {wheel.name: wheel.version for wheel in (*layers.vendor, *layers.ordinary, *layers.added)}
     versions |= {pin.name: pin.version for pin in running}
     return versions | {each.manifest.package: each.manifest.spec.version for each in packed}
 
 
-def _form(packed: Packed) -> str:
+def _form(packed: PackedComponent) -> str:
     if packed.manifest.prebuilt:
         return "wheel"
     needs = ", ".join(need.replace("same-", "") for need in packed.manifest.spec.build.needs)

@@ -16,9 +16,9 @@ from torchrig.base import console
 from torchrig.base.errors import InputError
 from torchrig.base.files import scratch_folder, sha256_of
 from torchrig.base.redact import redact
-from torchrig.bundle.writer import Entry
+from torchrig.bundle.writer import BundleEntry
 from torchrig.components import MANIFEST_FILE, fetch
-from torchrig.components.manifest import Build, Manifest, Source
+from torchrig.components.manifest import BuildSpec, Manifest, SourceSpec
 from torchrig.dist.target import Target
 from torchrig.sources import unpacked_bundle
 from torchrig.sources.transfer import is_intact
@@ -30,19 +30,19 @@ _GIT_HISTORY = ("FETCH_HEAD", "logs", "hooks")
 
 
 @dataclass(frozen=True)
-class Packed:
+class PackedComponent:
     original: Manifest
     manifest: Manifest  # As the target reads it: its one source is `file`.
     file: Path
     built_here: bool
 
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> dict[str, BundleEntry]:
         spec, folder = self.manifest.spec, f"vendor/{self.manifest.name}"
         text = yaml.safe_dump({"format": 1, **spec.model_dump(mode="json", exclude_defaults=True)}, sort_keys=False)
         return {
-            f"{folder}/{MANIFEST_FILE}": Entry(text.encode()),
-            f"{folder}/{_CHECK}": Entry(self.original.check),
-            f"{unpacked_bundle.SOURCES}/{self.file.name}": Entry(self.file, sha256=spec.source.sha256 or ""),
+            f"{folder}/{MANIFEST_FILE}": BundleEntry(text.encode()),
+            f"{folder}/{_CHECK}": BundleEntry(self.original.check),
+            f"{unpacked_bundle.SOURCES}/{self.file.name}": BundleEntry(self.file, sha256=spec.source.sha256 or ""),
         }
 
 
@@ -53,15 +53,19 @@ def check_platform(manifests: Iterable[Manifest], platform: str) -> None:
             raise InputError("wrong-component", message, f"pass `--without {manifest.name}`")
 
 
-def pack(manifest: Manifest, torch: str, target: Target, arch: str | None, caches: list[Path], uv: Uv) -> Packed:
+def pack(
+    manifest: Manifest, torch: str, target: Target, arch: str | None, caches: list[Path], uv: Uv
+) -> PackedComponent:
     """Downloads go to the first of `caches`."""
     built = None if manifest.prebuilt else _built_wheel(manifest, torch, target, arch, caches)
     file = built or _source(manifest, caches[0] / "components", uv)
-    source = Source(file=file.name, sha256=sha256_of(file), url=f"../../{unpacked_bundle.SOURCES}")
+    source = SourceSpec(file=file.name, sha256=sha256_of(file), url=f"../../{unpacked_bundle.SOURCES}")
     update: dict[str, object] = {"source": source, "patches": (), "check": _CHECK}
     if built:
-        update |= {"build": Build(), "overrides": {}}
-    return Packed(manifest, Manifest(manifest.folder, manifest.spec.model_copy(update=update)), file, built is not None)
+        update |= {"build": BuildSpec(), "overrides": {}}
+    return PackedComponent(
+        manifest, Manifest(manifest.folder, manifest.spec.model_copy(update=update)), file, built is not None
+    )
 
 
 def _built_wheel(manifest: Manifest, torch: str, target: Target, arch: str | None, caches: list[Path]) -> Path | None:

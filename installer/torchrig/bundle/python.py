@@ -14,7 +14,7 @@ from pathlib import Path
 from torchrig.base import console
 from torchrig.base.errors import RigError
 from torchrig.bundle import reader
-from torchrig.bundle.writer import Entry
+from torchrig.bundle.writer import BundleEntry
 from torchrig.locks import conda as lock
 from torchrig.locks.header import digest_of
 from torchrig.plan.setup import Setup
@@ -42,18 +42,18 @@ def version(archives: Path, platform: str) -> str:
     return lock.python_version(lock.read(archives / conda.MARKER)[platform])
 
 
-def entries(archives: Path, platform: str, scratch: Path) -> dict[str, Entry]:
+def entries(archives: Path, platform: str, scratch: Path) -> dict[str, BundleEntry]:
     packages = lock.read(archives / conda.MARKER)[platform]
-    found = {f"{unpacked_bundle.CONDA}/{conda.MARKER}": Entry(archives / conda.MARKER)}
+    found = {f"{unpacked_bundle.CONDA}/{conda.MARKER}": BundleEntry(archives / conda.MARKER)}
     for each in packages:
-        found[f"{unpacked_bundle.CONDA}/{each.filename}"] = Entry(archives / each.filename, sha256=each.sha256)
+        found[f"{unpacked_bundle.CONDA}/{each.filename}"] = BundleEntry(archives / each.filename, sha256=each.sha256)
     with console.step("Preparing the Python that starts the bundle"):
         for package in (package for package in packages if not _UNUSED_PACKAGES.fullmatch(package.name)):
             folder = _extract(archives / package.filename, scratch / package.name)
             for name, path in _files_that_run(folder, windows=platform.startswith("windows")):
-                found[reader.STARTER + name] = Entry(path, executable=name == "bin/python3")
+                found[reader.STARTER + name] = BundleEntry(path, executable=name == "bin/python3")
     note = b"This Python runs torchrig, and lacks much else. Environments are made from a whole one.\n"
-    return found | {reader.STARTER + unpacked_bundle.TOOL_ONLY: Entry(note)}
+    return found | {reader.STARTER + unpacked_bundle.TOOL_ONLY: BundleEntry(note)}
 
 
 def _extract(archive: Path, folder: Path) -> Path:

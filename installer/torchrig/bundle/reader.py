@@ -19,7 +19,7 @@ from typing import Any, Callable, Dict, Iterator, List, Optional, Sequence
 FORMAT = 1
 MANIFEST = "bundle.json"
 STARTER = "start/"
-# What runs the install, as against what it installs.
+# The entries that make up torchrig itself.
 TOOL = ("__main__.py", "torchrig/", "torchrig_runtime/", STARTER)
 MAX_MANIFEST_BYTES = 16 * 2**20
 MAX_ENTRIES = 50000
@@ -35,7 +35,7 @@ _COPY_AGAIN = "copy it again and compare its SHA-256 with the one that `torchrig
 Progress = Callable[[str], None]
 
 
-class Refusal(Exception):
+class BundleError(Exception):
     def __init__(self, code: str, message: str, hint: str, exit_code: int = 2) -> None:
         super().__init__(message)
         self.code, self.message, self.hint, self.exit_code = code, message, hint, exit_code
@@ -66,7 +66,7 @@ def this_glibc() -> int:
     return int(found.group(1)) if found else 0
 
 
-class _Head(io.FileIO):
+class _ShortenedFile(io.FileIO):
     """A file that seems to end at `length`."""
 
     length = 0
@@ -85,10 +85,10 @@ class Bundle:
     def __init__(self, path: str) -> None:
         self.path = path
         try:
-            self._file = _Head(path)
+            self._file = _ShortenedFile(path)
         except OSError as error:
             message = f"cannot read the bundle {path}: {error.strerror}"
-            raise Refusal("file-unreadable", message, "check the path and its permissions") from error
+            raise BundleError("file-unreadable", message, "check the path and its permissions") from error
         try:
             self._zip = self._open_zip()
             text = self._manifest_text()
@@ -116,11 +116,11 @@ class Bundle:
         made_for, needed = self.manifest["platform"], self.manifest["glibc"]
         if machine != made_for:
             message = f"{self.path} is for {made_for}, and this machine is {machine}"
-            raise Refusal("wrong-platform", message, f"make one for it with `torchrig bundle --platform {machine}`")
+            raise BundleError("wrong-platform", message, f"make one for it with `torchrig bundle --platform {machine}`")
         if machine == this_platform() and this_glibc() < needed:
             found = f"glibc 2.{this_glibc()}" if this_glibc() else "another C library"
             message = f"{self.path} needs glibc 2.{needed} or newer, and this machine has {found}"
-            raise Refusal("wrong-platform", message, "install it in a container, or on a newer system")
+            raise BundleError("wrong-platform", message, "install it in a container, or on a newer system")
 
     def verify(self, progress: Progress = lambda _: None) -> None:
         done, total = 0, self.size(list(self.files))
@@ -136,7 +136,7 @@ class Bundle:
         needed, free = self.size(wanted), shutil.disk_usage(folder).free
         if needed > free:
             message = f"unpacking needs {needed / 1e6:,.0f} MB, and {folder} has {free / 1e6:,.0f} MB free"
-            raise Refusal("disk-full", message, "free some space, or choose a --prefix on a larger disk", 1)
+            raise BundleError("disk-full", message, "free some space, or choose a --prefix on a larger disk", 1)
         for number, name in enumerate(wanted, 1):
             progress(f"{number} of {len(wanted)} files")
             destination = os.path.join(folder, *name.split("/"))
@@ -172,8 +172,8 @@ class Bundle:
         if digest.hexdigest() != self.files[name]["sha256"]:
             raise self._damaged(f"{name} does not have the hash in its manifest")
 
-    def _damaged(self, fault: str) -> Refusal:
-        return Refusal("bundle-damaged", f"the bundle {self.path} is damaged: {fault}", _COPY_AGAIN)
+    def _damaged(self, fault: str) -> BundleError:
+        return BundleError("bundle-damaged", f"the bundle {self.path} is damaged: {fault}", _COPY_AGAIN)
 
     def _open_zip(self) -> zipfile.ZipFile:
         self._file.length = os.fstat(self._file.fileno()).st_size
@@ -205,7 +205,9 @@ class Bundle:
             manifest: Dict[str, Any] = json.loads(text.decode("utf-8"))
             if manifest["format"] > FORMAT:
                 message = f"{self.path} was made by a newer torchrig"
-                raise Refusal("newer-format", message, f"`python {self.path}` installs it with the one that it holds")
+                raise BundleError(
+                    "newer-format", message, f"`python {self.path}` installs it with the one that it holds"
+                )
             sound = (
                 all(re.fullmatch(r"\w[\w.-]*", manifest[key]) for key in ("recipe", "platform"))
                 and re.fullmatch(r"3\.\d+", manifest["python"])

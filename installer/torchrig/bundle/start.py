@@ -15,7 +15,7 @@ from types import ModuleType
 from typing import Callable, List
 
 from torchrig.bundle import reader
-from torchrig.bundle.reader import Bundle, Refusal
+from torchrig.bundle.reader import Bundle, BundleError
 
 # Holds the identity of a bundle whose every byte this run has checked already.
 CHECKED = "_TORCHRIG_CHECKED_BUNDLE"
@@ -106,7 +106,7 @@ def _python_on_machine(python: str) -> List[str]:
     )
     if found:
         return list(found)
-    raise Refusal(
+    raise BundleError(
         "no-python",
         f"this bundle is for 64-bit Python {python} and holds none, and there is none on PATH",
         f"start it with Python {python}, or make the bundle again without --no-python",
@@ -127,7 +127,7 @@ def _reported(action: Callable[[], int]) -> int:
     script = _install_script()
     try:
         return action()
-    except Refusal as refusal:
+    except BundleError as refusal:
         return int(script.report(script.StartError(refusal.code, refusal.message, refusal.hint, "", refusal.exit_code)))
     except (OSError, KeyboardInterrupt) as error:
         return int(script.report(error))

@@ -40,13 +40,13 @@ _LOCKED_GLIBC = 28
 
 
 @dataclass(frozen=True)
-class Wheel(Distribution):
-    """`folder` is the wheel file."""
+class WheelFile(Distribution):
+    """A distribution whose metadata is read from its wheel. The inherited `folder` is the wheel's path."""
 
     sha256: str = ""
 
     @classmethod
-    def at(cls, path: Path, sha256: str) -> Wheel:
+    def at(cls, path: Path, sha256: str) -> WheelFile:
         name, version = parse_wheel_filename(path.name)[:2]
         return cls(name, str(version), path, sha256)
 
@@ -75,7 +75,7 @@ def glibc_needed(filename: str) -> int:
 
 
 @dataclass
-class Fetcher:
+class WheelFetcher:
     target: Target
     uv: Uv
     store: WheelStore
@@ -87,7 +87,7 @@ class Fetcher:
         (self.store.folder / "partial").mkdir(parents=True, exist_ok=True)
         return VendorFiles(self.store, self.uv, None, {}, lambda total_bytes: None)
 
-    def wheels(self, pins: Iterable[Package], what: str) -> list[Wheel]:
+    def wheels(self, pins: Iterable[Package], what: str) -> list[WheelFile]:
         pins = list(pins)
         with console.step(f"Getting {what} ({len(pins)} wheel{'s' * (len(pins) != 1)})") as progress:
             at_hand = [link for link in vendor_spec.find_links(self.uv.sources) if link.tag]
@@ -107,7 +107,7 @@ class Fetcher:
                 pool.shutdown(wait=False, cancel_futures=True)
         return [self._wheel(pin, link) for pin, link in zip(pins, saved, strict=True)]
 
-    def direct(self, url: str) -> Wheel:
+    def direct(self, url: str) -> WheelFile:
         """The wheel that a requirement's path or URL stands for."""
         link = link_at(url)
         if link is None or not link.tag:
@@ -115,7 +115,7 @@ class Fetcher:
         if published := re.search(r"#sha256=([0-9a-f]{64})", url):
             link = replace(link, sha256=published[1])
         package = self._files.package(link)
-        return self._usable(Wheel.at(self.store.path(package), package.sha256))
+        return self._usable(WheelFile.at(self.store.path(package), package.sha256))
 
     def _best(self, pin: Package, links: Iterable[Link]) -> Link | None:
         release = (link for link in links if (link.name, link.version) == (pin.name, Version(pin.version)))
@@ -151,16 +151,16 @@ class Fetcher:
         transfer.save_pinned([link.location], link.sha256, path, self._files.client, hint)
         return replace(link, location=path)
 
-    def _wheel(self, pin: Package, link: Link) -> Wheel:
+    def _wheel(self, pin: Package, link: Link) -> WheelFile:
         if pin.hashes and link.sha256 not in pin.hashes:
             self._nothing_fits(pin)
         if link.tag:
             assert isinstance(link.location, Path)
-            return Wheel(pin.name, pin.version, link.location, link.sha256)
+            return WheelFile(pin.name, pin.version, link.location, link.sha256)
         built = self._files.package(link)
-        return self._usable(Wheel.at(self.store.path(built), built.sha256))
+        return self._usable(WheelFile.at(self.store.path(built), built.sha256))
 
-    def _built_from(self, url: str) -> Wheel:
+    def _built_from(self, url: str) -> WheelFile:
         """`uv build` takes no URL. Installing does, and leaves the wheel in the cache, which holds nothing else."""
         folder = Path(tempfile.mkdtemp(dir=self.scratch))
         (folder / "wanted.txt").write_text("\n".join([*self.options, url]), encoding="utf-8")
@@ -171,9 +171,9 @@ class Fetcher:
         names = distributions.installed([folder / "site"])
         built = (path for path in (folder / "cache").glob("sdists-*/**/*.whl") if path.is_file())
         path = next(path for path in built if normalize(path.name.partition("-")[0]) in names)
-        return Wheel.at(path, sha256_of(path))
+        return WheelFile.at(path, sha256_of(path))
 
-    def _usable(self, wheel: Wheel) -> Wheel:
+    def _usable(self, wheel: WheelFile) -> WheelFile:
         link = Link.parse(wheel.path.name, wheel.path)
         if not (link and installable([link], self.target)):
             raise RigError(

@@ -37,7 +37,7 @@ _BLOCK_BYTES = 2**20
 
 
 @dataclass(frozen=True)
-class Entry:
+class BundleEntry:
     content: Path | bytes
     executable: bool = False
     sha256: str = ""  # Where it is known beforehand, the bytes are held to it.
@@ -51,7 +51,7 @@ class Entry:
 
 
 def check_destination(path: Path) -> None:
-    """Refuse now what would fail after the downloads, or cost someone a file."""
+    """Before any download, refuse a path that cannot be written or that holds some other file."""
     hint = "name another file with -o"
     if path.is_dir():
         raise InputError("bad-output", f"{path} is a folder", hint)
@@ -66,9 +66,9 @@ def _is_bundle_or_empty(path: Path) -> bool:
         return file.read(len(_PREAMBLE)) in (_PREAMBLE, b"")
 
 
-def write(path: Path, facts: Mapping[str, Any], entries: Mapping[str, Entry]) -> None:
+def write(path: Path, facts: Mapping[str, Any], entries: Mapping[str, BundleEntry]) -> None:
     """`facts` head the manifest. The file appears whole or not at all."""
-    entries = dict(sorted({**entries, "__main__.py": Entry(_MAIN)}.items()))
+    entries = dict(sorted({**entries, "__main__.py": BundleEntry(_MAIN)}.items()))
     for name in (name for name in entries if not reader.is_plain_name(name)):
         raise InputError("bad-name", f"a bundle cannot hold a file named {name}", "give it a name that every OS takes")
     draft = path.with_name(f".{path.name}.part")
@@ -83,7 +83,7 @@ def write(path: Path, facts: Mapping[str, Any], entries: Mapping[str, Entry]) ->
             with zipfile.ZipFile(file, "w") as archive:
                 files = {name: _add(archive, name, entry, tick) for name, entry in entries.items()}
                 manifest = {"format": reader.FORMAT, "torchrig": __version__, **facts, "files": files}
-                _add(archive, reader.MANIFEST, Entry(json.dumps(manifest, indent=1).encode()), tick)
+                _add(archive, reader.MANIFEST, BundleEntry(json.dumps(manifest, indent=1).encode()), tick)
             if file.tell() > zipfile.ZIP64_LIMIT:
                 _append_start_up(file, entries)
             file.flush()
@@ -93,7 +93,7 @@ def write(path: Path, facts: Mapping[str, Any], entries: Mapping[str, Entry]) ->
         draft.unlink(missing_ok=True)
 
 
-def _append_start_up(file: IO[bytes], entries: Mapping[str, Entry]) -> None:
+def _append_start_up(file: IO[bytes], entries: Mapping[str, BundleEntry]) -> None:
     """Before 3.13 Python cannot run a zip64 archive. It can run a small one at the end of a file of any size."""
     with tempfile.TemporaryFile() as small:
         with zipfile.ZipFile(small, "w") as archive:
@@ -103,7 +103,7 @@ def _append_start_up(file: IO[bytes], entries: Mapping[str, Entry]) -> None:
         shutil.copyfileobj(small, file)
 
 
-def _add(archive: zipfile.ZipFile, name: str, entry: Entry, tick: Callable[[], None]) -> dict[str, Any]:
+def _add(archive: zipfile.ZipFile, name: str, entry: BundleEntry, tick: Callable[[], None]) -> dict[str, Any]:
     member = zipfile.ZipInfo(name)  # With no date, so that the same inputs give the same file.
     member.create_system = 3  # Unix, for the mode.
     member.external_attr = (stat.S_IFREG | (0o755 if entry.executable else 0o644)) << 16

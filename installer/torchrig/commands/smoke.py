@@ -13,10 +13,10 @@ from torchrig.commands.options import add_machine, add_prefix
 from torchrig.components import checks
 from torchrig.machine.detect import detect
 from torchrig.prove import fallback
+from torchrig.prove.gpu_choice import gpu_to_run_on
 from torchrig.prove.proof import Proof
 from torchrig.prove.record import record_proof
 from torchrig.prove.smoke import prove
-from torchrig.prove.where import gpu_to_run_on
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix, find
 from torchrig.store.receipt import Receipt, SmokeCheck

@@ -15,7 +15,7 @@ from torchrig.base import console, hints, paths
 from torchrig.base.errors import RigError
 from torchrig.base.files import write_atomic
 from torchrig.components import checks, manifest
-from torchrig.components.build import Build
+from torchrig.components.build import ComponentBuild
 from torchrig.dist.package import Package
 from torchrig.sources import user_config
 from torchrig.sources.uv import Uv
@@ -34,7 +34,7 @@ exec {python} -m torchrig.components.batch {order}
 """
 
 
-def write_job(prefix: Prefix, build: Build, requirements: Sequence[Package]) -> str:
+def write_job(prefix: Prefix, build: ComponentBuild, requirements: Sequence[Package]) -> str:
     """Write the job into the prefix, and return the command that submits it and waits for it."""
     name, spec = build.manifest.name, build.manifest.spec
     stem = checks.folder_in(prefix) / f"build-{spec.package}"
@@ -77,7 +77,7 @@ def carry_out(order_file: Path) -> None:
         raise RigError("newer-format", f"{order_file} is from another torchrig", f"`{finish}` writes it again")
     generation = prefix.active()
     uv = Uv(cache / "uv", user_config.read())
-    build = Build(manifest.load(Path(order["manifest"])), generation, generation.receipt(), cache, uv)
+    build = ComponentBuild(manifest.load(Path(order["manifest"])), generation, generation.receipt(), cache, uv)
     if not build.cached() and (lacks := build.missing_to_fetch() + build.missing_to_compile()):
         hint = "load its module before `sbatch`, or name it under `modules` in the config file"
         raise RigError("missing-tools", f"this node lacks {' and '.join(lacks)}", hint)

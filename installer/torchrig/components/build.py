@@ -25,7 +25,7 @@ from packaging.version import Version
 from torchrig.base import console, process
 from torchrig.base.errors import RigError
 from torchrig.base.files import link_or_copy, remove_tree, sha256_of, write_atomic
-from torchrig.components import fetch, overrides, toolchain, trial
+from torchrig.components import compiler_trial, fetch, overrides, toolchain
 from torchrig.components.manifest import Manifest
 from torchrig.dist import pins, torch_build
 from torchrig.dist.package import Package
@@ -41,7 +41,7 @@ _UV_ADVICE = re.compile(r"(?ms)^\s*hint: This (error likely|usually) indicates.*
 
 
 @dataclass(frozen=True)
-class Wheel:
+class BuiltWheel:
     path: Path
     sha256: str
 
@@ -51,7 +51,7 @@ class Wheel:
 
 
 @dataclass
-class Build:
+class ComponentBuild:
     """One component, for the torch and Python of one generation."""
 
     manifest: Manifest
@@ -76,7 +76,7 @@ class Build:
 
     @cached_property
     def facts(self) -> dict[str, object]:
-        """What the wheel is a function of, and so its key in the cache."""
+        """Everything that the built wheel depends on. It is the wheel's key in the cache."""
         facts: dict[str, object] = {"source": self.manifest.wheel_digest()}
         if self.manifest.prebuilt:
             return facts
@@ -97,10 +97,10 @@ class Build:
     def _downloads(self) -> Path:
         return self.cache / "components" / "downloads" / str(self.manifest.spec.source.sha256)[:16]
 
-    def cached(self) -> Wheel | None:
+    def cached(self) -> BuiltWheel | None:
         try:
             record = json.loads((self._folder("wheels") / "built.json").read_text(encoding="utf-8"))
-            wheel = Wheel(self._folder("wheels") / record["filename"], record["sha256"])
+            wheel = BuiltWheel(self._folder("wheels") / record["filename"], record["sha256"])
             return wheel if record["format"] == CACHE_FORMAT and sha256_of(wheel.path) == wheel.sha256 else None
         except (FileNotFoundError, ValueError, KeyError, TypeError):
             return None
@@ -114,14 +114,14 @@ class Build:
         build = self.manifest.spec.build
         if (lacks := toolchain.missing(build.needs, self.generation.python, self._hip)) or not build.hours:
             return lacks
-        return trial.failures(build.needs, self._environment(Generation(self.work / "tools"), jobs=1))
+        return compiler_trial.failures(build.needs, self._environment(Generation(self.work / "tools"), jobs=1))
 
     def prepare(self, requirements: Sequence[Package]) -> None:
-        """Everything that needs the network, so that a node without one can do the rest."""
+        """Fetch the source and the build tools, so that a node with no network can compile."""
         with self._alone():
             self._prepare(requirements)
 
-    def run(self, requirements: Sequence[Package]) -> Wheel:
+    def run(self, requirements: Sequence[Package]) -> BuiltWheel:
         with self._alone():
             if wheel := self.cached():
                 return wheel
@@ -217,7 +217,7 @@ class Build:
             evidence = "\n".join([*causes, *lines[-10:]])
             raise RigError("build-failed", f"{self.manifest.name} did not build", hint, evidence=evidence)
 
-    def _keep(self, built: Path) -> Wheel:
+    def _keep(self, built: Path) -> BuiltWheel:
         spec = self.manifest.spec
         name, version, _, _ = parse_wheel_filename(built.name)
         if (name, Version(version.public)) != (spec.package, Version(Version(spec.version).public)):
@@ -230,7 +230,7 @@ class Build:
             overrides.apply(built, spec.overrides, folder / built.name)
         else:
             link_or_copy(built, folder / built.name)
-        wheel = Wheel(folder / built.name, sha256_of(folder / built.name))
+        wheel = BuiltWheel(folder / built.name, sha256_of(folder / built.name))
         record = {"format": CACHE_FORMAT, "filename": built.name, "sha256": wheel.sha256, **self.facts}
         write_atomic(folder / "built.json", json.dumps(record, indent=1) + "\n")
         return wheel

@@ -33,11 +33,11 @@ PlainRequirement = Annotated[str, AfterValidator(_requirement)]
 Word = Annotated[str, StringConstraints(pattern=r"^\w[\w./+-]*$")]
 
 
-class _Section(BaseModel):
+class _ManifestSection(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
-class Source(_Section):
+class SourceSpec(_ManifestSection):
     """Either `file` with `sha256`, or `git` with `commit`."""
 
     file: Annotated[str, StringConstraints(pattern=r"^\w[\w.+!-]*\.(whl|tar\.gz|zip)$")] | None = None
@@ -49,7 +49,7 @@ class Source(_Section):
     tags: tuple[Word, ...] = ()  # For a project that reads its version from git's tags.
 
 
-class Build(_Section):
+class BuildSpec(_ManifestSection):
     needs: tuple[Literal["compiler", "cuda", "rocm", "same-rocm"], ...] = ()
     requirements: tuple[PlainRequirement, ...] = ()
     env: dict[VariableName, str] = {}
@@ -59,25 +59,25 @@ class Build(_Section):
     hours: int = Field(default=0, ge=0)  # Above 0 the build is a long one, and this is its Slurm job's time limit.
 
 
-class Spec(_Section):
+class ManifestSpec(_ManifestSection):
     format: Literal["1"] = "1"
     description: str = ""
     package: Annotated[PackageName, AfterValidator(lambda name: layers.normalize(Requirement(name).name))]
     version: Pin
     backends: tuple[Literal["cpu", "cuda", "rocm", "mps"], ...] = ()  # Empty: any.
     platforms: tuple[Platform, ...] = ()
-    source: Source
+    source: SourceSpec
     patches: tuple[Line, ...] = ()
     requirements: tuple[PlainRequirement, ...] = ()
     overrides: dict[PackageName, Annotated[str, AfterValidator(lambda text: str(SpecifierSet(text)))] | None] = {}
-    build: Build = Build()
+    build: BuildSpec = BuildSpec()
     check: Line = "check.py"
 
 
 @dataclass(frozen=True)
 class Manifest:
     folder: Path
-    spec: Spec
+    spec: ManifestSpec
 
     @property
     def name(self) -> str:
@@ -125,7 +125,7 @@ class Manifest:
 
 def load(folder: Path) -> Manifest:
     document = yamlfile.load(folder / MANIFEST_FILE, "component manifest")
-    manifest = Manifest(folder, yamlfile.validate(Spec, document, "bad-manifest"))
+    manifest = Manifest(folder, yamlfile.validate(ManifestSpec, document, "bad-manifest"))
     spec, source = manifest.spec, manifest.spec.source
 
     def refuse(key: str, problem: str, hint: str) -> InputError:
@@ -138,7 +138,7 @@ def load(folder: Path) -> Manifest:
         raise refuse("package", f"{spec.package} belongs to the vendor layer", "set it in the recipe instead")
     if source.file and not Link.parse(source.file, source.file) and manifest.prebuilt:
         raise refuse("source", f"{source.file} is not a wheel's name", "keep the name that it was built with")
-    if manifest.prebuilt and (spec.patches or spec.build != Build()):
+    if manifest.prebuilt and (spec.patches or spec.build != BuildSpec()):
         raise refuse("source", "a wheel cannot be patched or built", "pin the source archive instead")
     for key, path in (("check", manifest.check), *(("patches", patch) for patch in manifest.patches)):
         if not path.is_file():

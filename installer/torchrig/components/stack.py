@@ -31,7 +31,7 @@ def select(
     """A word is a component's name, its package with or without `==VERSION`, or the path of a manifest."""
     if not (recipe.components or with_ or without):
         return []
-    catalogue = Catalogue(recipe, recipe_file)
+    catalogue = ComponentCatalogue(recipe, recipe_file)
     defaults = catalogue.defaults()
     added = _one_per_package(catalogue.find(word, [Path()], defaults) for word in _words(with_))
     chosen = {manifest.package: manifest for manifest in defaults}
@@ -54,13 +54,13 @@ def select(
 
 
 def amended(recipe: Recipe, recipe_file: Path | None, earlier: Choice, new: Choice) -> Choice:
-    """A prefix's choice after further --with and --without. What they do not name stays as it was."""
+    """Merge new --with and --without words into the earlier ones. A component that they do not name stays."""
     (had, lacked), (with_, without) = (map(_words, choice) for choice in (earlier, new))
     if not (had or lacked) or EVERY in map(str.lower, without):
         return new
     if not (with_ or without):
         return earlier
-    catalogue = Catalogue(recipe, recipe_file)
+    catalogue = ComponentCatalogue(recipe, recipe_file)
     defaults = catalogue.defaults()
     known = [*(catalogue.find(word, [Path()], defaults) for word in had), *defaults]
 
@@ -113,7 +113,7 @@ def is_installed(manifest: Manifest, receipt: Receipt) -> bool:
 
 
 def standing(state: ComponentState) -> str:
-    """A state in words, which claim no more than its check has seen."""
+    """A component's state in words, with the device that its check ran on."""
     if state.status != "installed" or state.check is None:
         kept = f", {state.kept} stays" if state.kept else ""
         return f"{state.status}{kept}; {textwrap.shorten(state.reason, 80, placeholder=' ...')}"
@@ -122,8 +122,8 @@ def standing(state: ComponentState) -> str:
     return f"installed; checked on the {'CPU' if state.check.device == 'cpu' else 'GPU'}"
 
 
-class Catalogue:
-    """The manifests within a recipe's reach: in vendor/ beside it and its parents, then the shipped ones."""
+class ComponentCatalogue:
+    """The manifests that a recipe may use: in vendor/ beside it and its parents, then the shipped ones."""
 
     def __init__(self, recipe: Recipe, recipe_file: Path | None) -> None:
         self._recipe = recipe

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from torchrig.base.errors import InputError
-from torchrig.export.direct import Direct
+from torchrig.export.direct_url import DirectUrl
 from torchrig.export.pip_formats import header, listing
-from torchrig.export.snapshot import Entry, Snapshot
+from torchrig.export.snapshot import ExportedPackage, Snapshot
 from torchrig.export.templates import render
 
 _LOCAL = "/opt/local"
@@ -48,7 +48,7 @@ def apptainer(snapshot: Snapshot) -> str:
     )
 
 
-def _inside_image(snapshot: Snapshot) -> tuple[list[Entry], dict[Path, str]]:
+def _inside_image(snapshot: Snapshot) -> tuple[list[ExportedPackage], dict[Path, str]]:
     """The entries, and a name for each folder of this machine that the build has to be given."""
     snapshot.refuse_if_adopted()
     if snapshot.receipt.target.os != "linux":
@@ -65,15 +65,17 @@ def _folder_of(path: Path) -> Path:
     return path if path.is_dir() else path.parent
 
 
-def _moved(entry: Entry, folders: dict[Path, str]) -> Entry:
+def _moved(entry: ExportedPackage, folders: dict[Path, str]) -> ExportedPackage:
     """The entry as the build sees it. Its folder is gone from the finished image, so nothing stays editable."""
     if entry.path is None:
         return entry
     folder = _folder_of(entry.path)
     inside = f"file://{_LOCAL}/{folders[folder]}{entry.path.as_uri().removeprefix(folder.as_uri())}"
-    direct = Direct.parse(entry.url)
+    direct = DirectUrl.parse(entry.url)
     url = f"{direct.vcs}+{inside}@{direct.commit}" if direct.vcs else inside
-    return replace(entry, url=url + (f"#subdirectory={direct.subdirectory}" if direct.inner else ""), editable=False)
+    return replace(
+        entry, url=url + (f"#subdirectory={direct.subdirectory}" if direct.subdirectory else ""), editable=False
+    )
 
 
 def _docker_word(text: str) -> str:

@@ -10,13 +10,13 @@ from torchrig.base.errors import RigError
 from torchrig.base.files import sha256_of
 from torchrig.base.redact import redact
 from torchrig.dist.links import Link, installable
-from torchrig.export.snapshot import Entry, Snapshot
+from torchrig.export.snapshot import ExportedPackage, Snapshot
 from torchrig.sources import pylock
 from torchrig.sources.user_config import local_path
 from torchrig.sources.uv import Uv
 
 
-def with_files(snapshot: Snapshot) -> list[Entry]:
+def with_files(snapshot: Snapshot) -> list[ExportedPackage]:
     """The entries, each with a URL, and with one hash if that URL is a file's."""
     entries = snapshot.entries()
     wanted = [entry for entry in entries if not entry.url or (not entry.hashes and entry.url.startswith("http"))]
@@ -26,7 +26,7 @@ def with_files(snapshot: Snapshot) -> list[Entry]:
     return [found.get(entry.name, entry) for entry in entries]
 
 
-def _offered(snapshot: Snapshot, entries: list[Entry]) -> pylock.Listing:
+def _offered(snapshot: Snapshot, entries: list[ExportedPackage]) -> pylock.Listing:
     receipt = snapshot.receipt
     lines = [f"{each.name} @ {each.url}" if each.url else f"{each.name}=={each.version}" for each in entries]
     options = [*pylock.EXACTLY, *pylock.target_options(receipt.target)]
@@ -49,7 +49,7 @@ def _without_folders(uv: Uv) -> Uv:
     return replace(uv, sources=sources)
 
 
-def _with_file(snapshot: Snapshot, entry: Entry, files: dict[str, str]) -> Entry:
+def _with_file(snapshot: Snapshot, entry: ExportedPackage, files: dict[str, str]) -> ExportedPackage:
     if entry.url:
         return replace(entry, hashes=tuple(files.values()))
     for link in installable(pylock.links({entry.name: files}), snapshot.receipt.target):
@@ -61,7 +61,7 @@ def _with_file(snapshot: Snapshot, entry: Entry, files: dict[str, str]) -> Entry
     raise RigError("hash-mismatch", message, "point pip's index-url at the index that the install used")
 
 
-def _digest(link: Link, entry: Entry) -> str:
+def _digest(link: Link, entry: ExportedPackage) -> str:
     if isinstance(link.location, Path):
         return sha256_of(link.location)
     return link.sha256 or (entry.hashes[0] if len(entry.hashes) == 1 else "")

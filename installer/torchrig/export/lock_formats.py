@@ -16,9 +16,9 @@ from torchrig.base.errors import InputError
 from torchrig.base.redact import redact
 from torchrig.dist.target import PLATFORMS
 from torchrig.export import locate
-from torchrig.export.direct import Direct
+from torchrig.export.direct_url import DirectUrl
 from torchrig.export.pip_formats import before_installing, header
-from torchrig.export.snapshot import Entry, Snapshot
+from torchrig.export.snapshot import ExportedPackage, Snapshot
 from torchrig.locks.conda import CHANNEL
 from torchrig.pythons import conda
 
@@ -37,16 +37,16 @@ def pylock(snapshot: Snapshot) -> str:
     return header(snapshot, *usage) + tomli_w.dumps(lock)
 
 
-def _package(snapshot: Snapshot, entry: Entry) -> dict[str, object]:
-    direct = Direct.parse(entry.url)
+def _package(snapshot: Snapshot, entry: ExportedPackage) -> dict[str, object]:
+    direct = DirectUrl.parse(entry.url)
     if direct.vcs:
         return {
             "name": entry.name,
-            "vcs": {"type": direct.vcs, "url": direct.url, "commit-id": direct.commit, **direct.inner},
+            "vcs": {"type": direct.vcs, "url": direct.url, "commit-id": direct.commit, **direct.subdirectory_key},
         }
     place = {"path": str(entry.path)} if entry.path else {"url": direct.url}
     if not entry.is_file:
-        return {"name": entry.name, "directory": {**place, "editable": entry.editable, **direct.inner}}
+        return {"name": entry.name, "directory": {**place, "editable": entry.editable, **direct.subdirectory_key}}
     filename = unquote(direct.url.partition("?")[0].rpartition("/")[2])
     file = {**place, "hashes": {"sha256": entry.hashes[0]}}
     package: dict[str, object] = {"name": entry.name, "version": entry.version}
@@ -56,7 +56,7 @@ def _package(snapshot: Snapshot, entry: Entry) -> dict[str, object]:
         return package | {"wheels": [{"name": filename, **file}]}
     if filename.endswith(f"-{entry.version}.tar.gz") and not direct.subdirectory:
         return package | {"sdist": {"name": filename, **file}}
-    return package | {"archive": file | direct.inner}
+    return package | {"archive": file | direct.subdirectory_key}
 
 
 def conda_lock(snapshot: Snapshot) -> str:
@@ -94,8 +94,8 @@ def _conda_package(record: Any) -> dict[str, object]:
     }
 
 
-def _pip_package(entry: Entry) -> dict[str, object]:
-    direct = Direct.parse(entry.url)
+def _pip_package(entry: ExportedPackage) -> dict[str, object]:
+    direct = DirectUrl.parse(entry.url)
     if direct.subdirectory or not (entry.is_file or direct.vcs):
         message = f"conda-lock.yml cannot name {entry.name}, which was installed from a folder"
         raise InputError("export-folder", message, "add it as a wheel, or use `torchrig export conda`")

@@ -6,11 +6,11 @@ import yaml
 
 from torchrig.activate import quoting
 from torchrig.base.redact import redact
-from torchrig.export.snapshot import Entry, Snapshot
+from torchrig.export.snapshot import ExportedPackage, Snapshot
 from torchrig.locks.conda import CHANNEL
 
 
-def requirement_lines(snapshot: Snapshot, entries: list[Entry]) -> list[list[str]]:
+def requirement_lines(snapshot: Snapshot, entries: list[ExportedPackage]) -> list[list[str]]:
     """The words of each line. Vendor wheels go by URL: a second index could shadow them, or answer 403 for the rest."""
     unhashed = [entry.name for entry in entries if not entry.hashes]
     if unhashed:
@@ -40,7 +40,7 @@ def before_installing(snapshot: Snapshot) -> list[str]:
     return [f"First set {name}={value}; a vendor package is built." for name, value in snapshot.build_variables.items()]
 
 
-def listing(snapshot: Snapshot, entries: list[Entry]) -> str:
+def listing(snapshot: Snapshot, entries: list[ExportedPackage]) -> str:
     return "".join(" \\\n    ".join(words) + "\n" for words in requirement_lines(snapshot, entries))
 
 

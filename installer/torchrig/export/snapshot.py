@@ -13,7 +13,7 @@ from torchrig.base.redact import redact
 from torchrig.dist import layers
 from torchrig.dist.links import Link
 from torchrig.dist.package import ADOPTED, Package
-from torchrig.export.direct import Direct
+from torchrig.export.direct_url import DirectUrl
 from torchrig.sources import vendor_spec
 from torchrig.sources.index import open_index
 from torchrig.sources.user_config import local_path
@@ -24,7 +24,7 @@ from torchrig.store.receipt import Receipt, Site
 
 
 @dataclass(frozen=True)
-class Entry:
+class ExportedPackage:
     """One package. Without a `url` it comes from the reader's default index."""
 
     name: str
@@ -36,7 +36,7 @@ class Entry:
 
     @property
     def path(self) -> Path | None:
-        return local_path(Direct.parse(self.url).url) if self.url else None
+        return local_path(DirectUrl.parse(self.url).url) if self.url else None
 
     @property
     def is_file(self) -> bool:
@@ -100,7 +100,7 @@ class Snapshot:
             hint = "`torchrig export requirements` and `torchrig export recipe` work without one"
             raise InputError("export-adopted", message, hint)
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[ExportedPackage]:
         """The vendor layer first. What was adopted is left out."""
         packages = [package for package in self.receipt.packages if package.source != ADOPTED]
         packages.sort(key=lambda package: (package.layer != "vendor", package.name))
@@ -109,7 +109,7 @@ class Snapshot:
         self.warn_if_local(entries)
         return entries
 
-    def warn_if_local(self, entries: list[Entry]) -> None:
+    def warn_if_local(self, entries: list[ExportedPackage]) -> None:
         if local := [entry for entry in entries if entry.path]:
             hint = "copy them along, to the same paths"
             if any(entry.vendor for entry in local):
@@ -117,22 +117,22 @@ class Snapshot:
             names = ", ".join(entry.name for entry in local)
             self.warn("export-local-files", f"the export names files of this machine, for {names}", hint)
 
-    def _entry(self, package: Package) -> Entry:
+    def _entry(self, package: Package) -> ExportedPackage:
         name, version = package.name, package.version
         if package.layer == "component":
-            return Entry(name, version, self.store.path(package).as_uri(), (package.sha256,))
+            return ExportedPackage(name, version, self.store.path(package).as_uri(), (package.sha256,))
         if package.layer == "vendor":
             if "://" in package.source:
                 url = package.source
             elif Path(package.source).is_file():
                 url = Path(package.source).as_uri()
             else:  # The folder that it came from is gone, but the store keeps the wheel.
-                return Entry(name, version, self.store.path(package).as_uri(), (package.sha256,), vendor=True)
+                return ExportedPackage(name, version, self.store.path(package).as_uri(), (package.sha256,), vendor=True)
             # A package that came as source has its archive's hash in `hashes`, and its built wheel's in `sha256`.
-            return Entry(name, version, url, package.hashes or (package.sha256,), vendor=True)
+            return ExportedPackage(name, version, url, package.hashes or (package.sha256,), vendor=True)
         editable = package.requirement.startswith("-e ")
         url = package.requirement.removeprefix("-e ") if editable else package.requirement.partition(" @ ")[2]
-        entry = Entry(name, version, redact(url), package.hashes, editable)
+        entry = ExportedPackage(name, version, redact(url), package.hashes, editable)
         if entry.path and not entry.path.exists():
             message = f"{name} was installed from {entry.path}, which is gone"
             raise InputError("missing-path", message, f"put it back, or add {name} again from where it is now")
@@ -147,7 +147,7 @@ class Snapshot:
     def _at_hand(self) -> list[Link]:
         return vendor_spec.find_links(self.uv.sources)
 
-    def _on_other_index(self, packages: list[Package]) -> dict[str, Entry]:
+    def _on_other_index(self, packages: list[Package]) -> dict[str, ExportedPackage]:
         """Where an index that was named for this export keeps the same files."""
         if not self.other_index:
             return {}
@@ -165,5 +165,5 @@ class Snapshot:
                 message = f"{index.shown} does not have this environment's {package.filename}"
                 raise InputError("export-not-on-index", message, "name another index, or leave out --vendor-index")
             url = link.location.as_uri() if isinstance(link.location, Path) else origin(link)
-            found[package.name] = Entry(package.name, package.version, url, entry.hashes, vendor=True)
+            found[package.name] = ExportedPackage(package.name, package.version, url, entry.hashes, vendor=True)
         return found

@@ -7,9 +7,9 @@ from packaging.requirements import Requirement
 
 from torchrig.base.redact import redact
 from torchrig.dist import layers
-from torchrig.export.direct import Direct
+from torchrig.export.direct_url import DirectUrl
 from torchrig.export.pip_formats import header
-from torchrig.export.snapshot import Entry, Snapshot
+from torchrig.export.snapshot import ExportedPackage, Snapshot
 from torchrig.sources.user_config import local_path
 
 _INDEX = "vendor"
@@ -42,13 +42,13 @@ def uv_project(snapshot: Snapshot) -> str:
     return header(snapshot, usage) + tomli_w.dumps(tables)
 
 
-def _source(snapshot: Snapshot, entry: Entry) -> dict[str, object]:
-    direct = Direct.parse(entry.url)
+def _source(snapshot: Snapshot, entry: ExportedPackage) -> dict[str, object]:
+    direct = DirectUrl.parse(entry.url)
     if direct.vcs:
-        return {direct.vcs: direct.url, "rev": direct.commit, **direct.inner}
+        return {direct.vcs: direct.url, "rev": direct.commit, **direct.subdirectory_key}
     if entry.path:
         return {"path": str(entry.path / direct.subdirectory), **({"editable": True} if entry.editable else {})}
-    return {"index": _INDEX} if entry.vendor and snapshot.index else {"url": direct.url, **direct.inner}
+    return {"index": _INDEX} if entry.vendor and snapshot.index else {"url": direct.url, **direct.subdirectory_key}
 
 
 def _indexes(snapshot: Snapshot) -> list[dict[str, object]]:

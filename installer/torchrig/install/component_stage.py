@@ -18,15 +18,15 @@ from torchrig.plan import component_layer
 from torchrig.plan.decide import compare
 from torchrig.plan.plan import Additions, BasePython, Plan, Resolution
 from torchrig.plan.setup import Setup
-from torchrig.prove.where import select_for
+from torchrig.prove.gpu_choice import select_for
 from torchrig.store.generation import Generation
 from torchrig.store.previous import Previous
 from torchrig.store.receipt import ComponentCheck, ComponentState, Receipt
 
 if TYPE_CHECKING:
-    from torchrig.components.build import Build, Wheel
+    from torchrig.components.build import BuiltWheel, ComponentBuild
     from torchrig.components.manifest import Manifest
-    from torchrig.components.requirements import Requirements
+    from torchrig.components.requirements import ComponentRequirements
 
 # The component is sound as far as we know; this machine, or this moment, is not the one to get it.
 _PENDING = ("missing-tools", "slurm-build", "build-running", "download-failed", "index-unreachable", "certificate")
@@ -59,11 +59,11 @@ class _Stage:
     setbacks: dict[str, ComponentState] = field(default_factory=dict)  # The states of those not installed.
 
     @cached_property
-    def requirements(self) -> Requirements:
-        from torchrig.components.requirements import Requirements
+    def requirements(self) -> ComponentRequirements:
+        from torchrig.components.requirements import ComponentRequirements
 
         recipe, file = self.setup.recipe, self.setup.recipe_file
-        return Requirements(recipe, file, self.generation, self.receipt, self.context.uv, self.manifests)
+        return ComponentRequirements(recipe, file, self.generation, self.receipt, self.context.uv, self.manifests)
 
     def run(self) -> None:
         if self.setup.choice.gpu:
@@ -99,13 +99,13 @@ class _Stage:
     def _is_installed(self, manifest: Manifest) -> bool:
         return stack.is_installed(manifest, self.receipt) and manifest.package not in self.broken
 
-    def _wheel(self, manifest: Manifest) -> Wheel:
-        from torchrig.components.build import Build
+    def _wheel(self, manifest: Manifest) -> BuiltWheel:
+        from torchrig.components.build import ComponentBuild
 
         if manifest.spec.platforms and self.receipt.platform not in manifest.spec.platforms:
             message = f"it is for {', '.join(manifest.spec.platforms)}, not {self.receipt.platform}"
             raise RigError("wrong-component", message, "choose another")
-        build = Build(manifest, self.generation, self.receipt, self.context.cache, self.context.uv)
+        build = ComponentBuild(manifest, self.generation, self.receipt, self.context.cache, self.context.uv)
         if wheel := build.cached():
             console.say(f"Taking {wheel.path.name} from the cache")
             return wheel
@@ -117,7 +117,7 @@ class _Stage:
             raise RigError("missing-tools", message, "install that, or load its module")
         return build.run(self.requirements.to_build(manifest))
 
-    def _hand_to_slurm(self, build: Build, lacks: list[str]) -> RigError:
+    def _hand_to_slurm(self, build: ComponentBuild, lacks: list[str]) -> RigError:
         from torchrig.components import batch
 
         requirements = self.requirements.to_build(build.manifest)
@@ -144,13 +144,13 @@ class _Stage:
         self.setbacks[manifest.package] = stack.state(manifest, status, reason=finding.message, command=command)
         hint = f"{finding.hint.removesuffix(', then run the same command again')}. To finish: {command}"
         hint += f"\n      To do without it: {finish} --without {manifest.name}"
-        for other in stack.Catalogue(self.setup.recipe, self.setup.recipe_file).lockable():
+        for other in stack.ComponentCatalogue(self.setup.recipe, self.setup.recipe_file).lockable():
             if other.package == manifest.package and other.prebuilt and not manifest.prebuilt:
                 hint += f"\n      To take one that needs no build: {finish} --with {other.name}"
         message = f"{manifest.name} {'is pending' if status == 'pending' else 'is not installed'}: {finding.message}"
         self.context.tell(Finding(f"component-{status}", "warning", message, hint, finding.evidence))
 
-    def _install(self, ready: list[Manifest], wheels: dict[str, Wheel]) -> None:
+    def _install(self, ready: list[Manifest], wheels: dict[str, BuiltWheel]) -> None:
         """All in one generation if that works; else find out which of them is at fault, and go on without it."""
         known = len(self.setbacks)
         try:
@@ -169,7 +169,7 @@ class _Stage:
             for manifest in ready:
                 self._install([manifest], wheels)
 
-    def _switch(self, new: Sequence[Manifest], wheels: dict[str, Wheel]) -> None:
+    def _switch(self, new: Sequence[Manifest], wheels: dict[str, BuiltWheel]) -> None:
         previous = Previous.of(self.generation)
         gpu = select_for(previous.receipt, self.context.machine).gpu
         receipt = replace(previous.receipt, gpu=gpu, components=self.receipt.components)
@@ -186,7 +186,7 @@ class _Stage:
         self.generation = steps.build(self.context, plan, lambda draft: self._check(draft, new, staying))
         self.receipt = self.generation.receipt()
 
-    def _stored(self, manifest: Manifest, wheel: Wheel) -> Package:
+    def _stored(self, manifest: Manifest, wheel: BuiltWheel) -> Package:
         if not self.context.store.holds(wheel.path.name, wheel.sha256):
             self.context.store.link_in(wheel.path, wheel.sha256)
         return Package(manifest.package, wheel.version, "component", manifest.origin, wheel.path.name, wheel.sha256)

@@ -51,7 +51,7 @@ def candidates(recipe: Recipe, recipe_file: Path | None, filename: str) -> Itera
         yield from sorted(root.glob(f"*/{filename}"))
 
 
-def read_header(path: Path) -> header.Header | None:
+def read_header(path: Path) -> header.LockHeader | None:
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         return header.parse(file, path)
 

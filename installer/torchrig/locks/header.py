@@ -22,14 +22,14 @@ _FIELD = re.compile(r"# ([\w .-]+): (.*)")
 
 
 @dataclass(frozen=True)
-class Header:
+class LockHeader:
     digest: str
     platforms: tuple[str, ...]
     pythons: tuple[str, ...]  # Minor versions.
     notes: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, digest: str, targets: Iterable[Target], notes: Mapping[str, str]) -> Header:
+    def of(cls, digest: str, targets: Iterable[Target], notes: Mapping[str, str]) -> LockHeader:
         pairs = [(target.platform, target.python_minor) for target in targets]
         platforms, pythons = (tuple(dict.fromkeys(column)) for column in zip(*pairs, strict=True))
         return cls(digest, platforms, pythons, notes)
@@ -49,7 +49,7 @@ class Header:
         return f"# Made by `torchrig lock`. Change the recipe, not this file.\n{lines}"
 
 
-def parse(lines: Iterable[str], path: Path) -> Header | None:
+def parse(lines: Iterable[str], path: Path) -> LockHeader | None:
     """Read as far as the first pin. None if this is not one of our locks."""
     fields = {}
     for line in lines:
@@ -61,7 +61,7 @@ def parse(lines: Iterable[str], path: Path) -> Header | None:
         return None
     if fields.pop("format") != str(LOCK_FORMAT):
         raise other_format(path)
-    return Header(
+    return LockHeader(
         fields.pop("inputs"), tuple(fields.pop("platforms").split()), tuple(fields.pop("pythons").split()), fields
     )
 

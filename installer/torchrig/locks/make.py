@@ -8,7 +8,7 @@ from pathlib import Path
 from torchrig.dist import pins
 from torchrig.dist.package import Package
 from torchrig.dist.target import Target
-from torchrig.locks import find, header, universal
+from torchrig.locks import combined, find, header
 from torchrig.locks.resolver import Resolver
 from torchrig.recipes.schema import Recipe
 from torchrig.sources.uv import Uv
@@ -36,4 +36,4 @@ def render(
     names = {package.name for packages in resolved.values() for package in packages}
     remarks = {"built from source": resolver.source_only & names, "needs assumed for": resolver.guessed}
     all_notes = {key: " ".join(sorted(value)) for key, value in remarks.items() if value} | dict(notes or {})
-    return universal.render(header.ordinary_digest(resolver.recipe), resolved, all_notes)
+    return combined.render(header.ordinary_digest(resolver.recipe), resolved, all_notes)

@@ -37,7 +37,7 @@ _SOURCE_ONLY = re.compile(r"Wheels are required for `([\w.-]+)` because building
 
 @dataclass
 class Resolver:
-    """`vendor_requirements` are the real vendor wheels' Requires-Dist lines; None asks the default index's torch."""
+    """`vendor_requirements` are the vendor wheels' Requires-Dist lines. With None, the default index's torch tells."""
 
     recipe: Recipe
     uv: Uv

@@ -12,18 +12,18 @@ from torchrig.machine import builds, problems, selection
 from torchrig.machine.model import Machine
 from torchrig.plan import fit
 from torchrig.plan.choice import Choice
-from torchrig.pythons.adopted import Installation
+from torchrig.pythons.adopted import AdoptedInstallation
 from torchrig.recipes import load
 from torchrig.recipes.schema import Recipe, Vendor
 
 NAME = "adopted"
 
 
-def fitting_transformers(installation: Installation) -> str:
+def fitting_transformers(installation: AdoptedInstallation) -> str:
     return builds.older_transformers(installation.build.version) or load.shared_pins()["transformers"]
 
 
-def choose_for(installation: Installation, machine: Machine, named: Recipe | None, *, force: bool) -> Choice:
+def choose_for(installation: AdoptedInstallation, machine: Machine, named: Recipe | None, *, force: bool) -> Choice:
     build = installation.build
     backend = "mps" if machine.os == "macos" and machine.gpus and build.backend == "cpu" else build.backend
     if backend not in ("cpu", "cuda", "rocm", "mps") or (named and named.backend != backend):
@@ -69,7 +69,7 @@ def choose_for(installation: Installation, machine: Machine, named: Recipe | Non
     )
 
 
-def _packages(installation: Installation, named: Recipe | None) -> dict[str, str]:
+def _packages(installation: AdoptedInstallation, named: Recipe | None) -> dict[str, str]:
     """The transformers that is there already, unless a recipe was named for its own."""
     present = installation.installed().get("transformers")
     packages = dict(named.packages) if named else dict.fromkeys(load.shared_pins(), "")

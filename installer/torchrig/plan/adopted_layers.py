@@ -10,13 +10,13 @@ from torchrig.dist.package import ADOPTED
 from torchrig.dist.versions import meets
 from torchrig.plan.adopted import fitting_transformers
 from torchrig.plan.plan import Additions, Plan
-from torchrig.pythons.adopted import Installation
+from torchrig.pythons.adopted import AdoptedInstallation
 from torchrig.recipes.load import shared_pins
 from torchrig.requirements.lines import OWN_NEED, Line
 from torchrig.store.receipt import Receipt
 
 
-def on(plan: Plan, installation: Installation) -> Plan:
+def on(plan: Plan, installation: AdoptedInstallation) -> Plan:
     """Put the installation's packages into the plan."""
     wanted, present = dict(plan.receipt.recipe.packages), installation.installed().get("transformers")
     if not plan.request.adopted_transformers:
@@ -37,7 +37,7 @@ def on(plan: Plan, installation: Installation) -> Plan:
     return replace(plan, receipt=replace(receipt, waived=unmet), findings=tuple(findings))
 
 
-def add_to(plan: Plan, installation: Installation) -> Plan:
+def add_to(plan: Plan, installation: AdoptedInstallation) -> Plan:
     """Have uv add those of the recipe's packages that the installation lacks."""
     versions, wanted = plan.receipt.versions(), plan.receipt.recipe.packages
     additions = plan.additions or Additions(keep_ours=plan.request.keep_ours)
@@ -54,7 +54,7 @@ def uses_its_transformers(plan: Plan) -> bool:
     return any(package.name == "transformers" and package.source == ADOPTED for package in plan.receipt.packages)
 
 
-def _already_unmet(installation: Installation, receipt: Receipt) -> dict[str, list[str]]:
+def _already_unmet(installation: AdoptedInstallation, receipt: Receipt) -> dict[str, list[str]]:
     """Vendors' containers often disagree with their own metadata. Whether that matters is for the proof to show."""
     installed = installation.installed()
     unmet: dict[str, list[str]] = {}

@@ -13,7 +13,7 @@ from torchrig.machine.model import Machine
 from torchrig.plan import screening
 from torchrig.plan.plan import Additions, Plan, Resolution
 from torchrig.plan.request import Request
-from torchrig.prove.where import select_for
+from torchrig.prove.gpu_choice import select_for
 from torchrig.store.previous import Previous
 from torchrig.store.receipt import Receipt
 

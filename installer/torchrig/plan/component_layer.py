@@ -11,12 +11,12 @@ from torchrig.dist.package import LOCK, Package
 from torchrig.store.receipt import Receipt
 
 if TYPE_CHECKING:
+    from torchrig.components.component_lock import ComponentLock
     from torchrig.components.manifest import Manifest
-    from torchrig.components.stack_lock import StackPins
 
 
 def adding(
-    receipt: Receipt, manifest: Manifest, own: Package, together: Sequence[Manifest], stack_pins: StackPins | None
+    receipt: Receipt, manifest: Manifest, own: Package, together: Sequence[Manifest], stack_pins: ComponentLock | None
 ) -> Receipt:
     """Add the component's `own` package, and the locked packages that it needs."""
     packages = {package.name: package for package in receipt.packages}

@@ -15,7 +15,7 @@ from torchrig.plan import adopted_layers, screening
 from torchrig.plan.plan import Additions, Plan, Resolution
 from torchrig.plan.request import Request
 from torchrig.plan.setup import Setup
-from torchrig.requirements.triage import Protected
+from torchrig.requirements.triage import ProtectedVersions
 from torchrig.store.previous import Previous
 from torchrig.store.receipt import Receipt
 
@@ -155,11 +155,11 @@ def _with_additions(plan: Plan, setup: Setup) -> Plan:
     return replace(plan, receipt=receipt, additions=additions, findings=findings)
 
 
-def _pinned_by(setup: Setup, receipt: Receipt) -> Protected:
+def _pinned_by(setup: Setup, receipt: Receipt) -> ProtectedVersions:
     vendor = setup.recipe.vendor
     builds = vendor.companions | vendor.packages | {each.package: each.spec.version for each in setup.components}
     if setup.adoption:
         builds |= {
             package.name: package.version for package in setup.adoption.packages([]) if package.layer == "vendor"
         }
-    return Protected(receipt.target, receipt.backend, builds, setup.recipe.packages)
+    return ProtectedVersions(receipt.target, receipt.backend, builds, setup.recipe.packages)

@@ -9,7 +9,7 @@ from torchrig.dist import layers
 from torchrig.dist.versions import meets
 from torchrig.requirements import labels, pyproject_file, triage
 from torchrig.requirements.lines import Line
-from torchrig.requirements.triage import Protected
+from torchrig.requirements.triage import ProtectedVersions
 from torchrig.store.receipt import Receipt
 
 
@@ -20,12 +20,16 @@ def offered_companions(receipt: Receipt) -> dict[str, str]:
     return {name: pin for name, pin in receipt.recipe.vendor.companions.items() if name not in present}
 
 
-def protected_in(receipt: Receipt) -> Protected:
+def protected_in(receipt: Receipt) -> ProtectedVersions:
     builds = {package.name: package.version for package in receipt.packages if package.layer != "ordinary"}
-    return Protected(receipt.target, receipt.backend, offered_companions(receipt) | builds, receipt.recipe.packages)
+    return ProtectedVersions(
+        receipt.target, receipt.backend, offered_companions(receipt) | builds, receipt.recipe.packages
+    )
 
 
-def screen(lines: Sequence[Line], protected: Protected, keep_ours: bool) -> tuple[list[Line], tuple[Finding, ...]]:
+def screen(
+    lines: Sequence[Line], protected: ProtectedVersions, keep_ours: bool
+) -> tuple[list[Line], tuple[Finding, ...]]:
     """The lines to resolve, and what to say of those that are set aside. A conflict raises."""
     judged = triage.judge(lines, protected)
     sources = torch_sources(judged.wanted, protected)
@@ -38,7 +42,7 @@ def screen(lines: Sequence[Line], protected: Protected, keep_ours: bool) -> tupl
     return judged.wanted, findings
 
 
-def torch_sources(lines: Sequence[Line], protected: Protected) -> list[Line]:
+def torch_sources(lines: Sequence[Line], protected: ProtectedVersions) -> list[Line]:
     """The entries of [tool.uv.sources] that choose a torch build, in the project folders that the lines name."""
     files = [line.folder / "pyproject.toml" for line in lines if line.folder]
     sources = [source for file in files if file.is_file() for source in pyproject_file.sources(file)]

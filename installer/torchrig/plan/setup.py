@@ -17,7 +17,7 @@ from torchrig.plan import adopted, existing_torch, tuning
 from torchrig.plan.choice import Choice
 from torchrig.plan.choose import choose
 from torchrig.plan.request import Request
-from torchrig.pythons.adopted import Installation, examine
+from torchrig.pythons.adopted import AdoptedInstallation, examine
 from torchrig.recipes import checks, load
 from torchrig.recipes.schema import Recipe
 from torchrig.requirements.lines import Line, parse_stored
@@ -35,7 +35,7 @@ class Setup:
     recipe_file: Path | None
     components: list[Manifest]
     lines: tuple[Line, ...]  # The recipe's requirements, then the user's.
-    adoption: Installation | None = None
+    adoption: AdoptedInstallation | None = None
     site: Site = field(default_factory=Site)
 
     @property

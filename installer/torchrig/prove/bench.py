@@ -1,4 +1,4 @@
-"""The bench, seen from the installer, and the options that `bench` and `calibrate` share."""
+"""Runs the benchmark in a generation, with the options that `bench` and `calibrate` share."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from torchrig.base.errors import InputError, RigError
 from torchrig.base.settings import Settings
 from torchrig.machine.detect import detect
 from torchrig.prove import child
-from torchrig.prove.where import gpu_to_run_on
+from torchrig.prove.gpu_choice import gpu_to_run_on
 from torchrig.store.generation import Generation
 from torchrig_runtime.bench import GROUPS
 from torchrig_runtime.options import add_policy_options
@@ -22,7 +22,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def refuse_unusable_gpu(generation: Generation, args: argparse.Namespace) -> None:
-    """Unless --device names one. Where no GPU is in sight at all, torch is left to say why."""
+    """Raise if the recipe serves none of this machine's GPUs. With --device, or with no GPU at all, torch decides."""
     receipt = generation.receipt()
     if args.device or receipt.backend == "cpu":
         return

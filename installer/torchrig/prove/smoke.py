@@ -1,4 +1,4 @@
-"""The smoke run, seen from the installer: start it, fill in what a crash left out, and judge it."""
+"""Runs the smoke checks in a generation, fills in those that a crash left out, and judges the result."""
 
 from __future__ import annotations
 

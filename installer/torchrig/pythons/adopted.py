@@ -32,7 +32,7 @@ facts = {
 
 
 @dataclass(frozen=True)
-class Installation:
+class AdoptedInstallation:
     python: Path
     python_version: str
     build: TorchBuild
@@ -65,7 +65,7 @@ class Installation:
         ]
 
 
-def examine(named: str) -> Installation:
+def examine(named: str) -> AdoptedInstallation:
     """Ask a Python where its torch is, without importing it."""
     python = _interpreter(named)
     reply = child_python.ask([python, "-B", "-X", "torchrig-follow", "-c", _ASK], 120)
@@ -95,7 +95,9 @@ def examine(named: str) -> Installation:
     folders = dict.fromkeys(paths.absolute(entry) for entry in facts["path"] if entry and os.path.isdir(entry))
     wheels = [wheel for folder in facts["bundled"] if folder for wheel in sorted(Path(folder).glob("pip-*.whl"))]
     site_folders = [folder for folder in folders if folder not in own]
-    return Installation(python, facts["version"], build, site_folders, facts["prefixes"], next(iter(wheels), None))
+    return AdoptedInstallation(
+        python, facts["version"], build, site_folders, facts["prefixes"], next(iter(wheels), None)
+    )
 
 
 def _interpreter(named: str) -> Path:

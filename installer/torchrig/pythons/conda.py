@@ -73,7 +73,7 @@ def install_python(
 
 
 def _is_done(recipe: Recipe, platform: str, folder: Path) -> bool:
-    """A Python that still fits stays, even if the lock has moved on: earlier generations run on it."""
+    """Whether the folder has a fitting Python. It stays even if the lock has changed: generations run on it."""
     present = (folder / MARKER).is_file() and interpreter(folder, platform).is_file()
     return present and lock.serves(lock.read(folder / MARKER), recipe, platform)
 

@@ -10,7 +10,7 @@ from torchrig.base import yamlfile
 from torchrig.dist import layers
 from torchrig.requirements.freezes import CONDAS_OWN
 from torchrig.requirements.lines import BUILD_CHOICE, Line, bad_line, parse
-from torchrig.requirements.pip_file import Reader, logical_lines
+from torchrig.requirements.pip_file import PipFileReader, logical_lines
 
 _MATCH_SPEC = re.compile(
     r"(?:[\w./:-]+::)?([\w.-]+)\s*((?:[<>!~=]=?)?\s*[\w.*+][\w.*+,<>!|]*(?:(?<=[<>!])=[\w.*+,<>!|]*)*)?(?:[\s=]+(\S+))?"
@@ -69,7 +69,7 @@ def read(path: Path) -> list[Line]:
         for position, channel in enumerate(document.data.get("channels") or ())
         if _BUILD_CHANNEL.fullmatch(str(channel))
     ]
-    reader = Reader()
+    reader = PipFileReader()
     for position, entry in enumerate(dependencies):
         place = document.place(("dependencies", position))
         if isinstance(entry, str):

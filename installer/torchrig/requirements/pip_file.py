@@ -33,7 +33,7 @@ _SET_ASIDE = {
 }
 
 
-class Reader:
+class PipFileReader:
     """Reads a file and those that it includes, each once."""
 
     def __init__(self) -> None:

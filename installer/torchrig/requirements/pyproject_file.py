@@ -14,7 +14,7 @@ from torchrig.base.files import read_user_text
 from torchrig.dist import layers
 from torchrig.requirements import poetry
 from torchrig.requirements.lines import BUILD_CHOICE, Line, bad_line, parse, source_line
-from torchrig.requirements.pip_file import Reader
+from torchrig.requirements.pip_file import PipFileReader
 
 if sys.version_info >= (3, 11):
     import tomllib
@@ -106,7 +106,11 @@ class _Project:
     def requirements(self, entries: list[Any] | dict[str, Any]) -> list[Line]:
         if isinstance(entries, dict):
             files = [entries["file"]] if isinstance(entries["file"], str) else entries["file"]
-            return [line for file in files for line in Reader().parse_line(f"-r {file}", self.place(file), self.folder)]
+            return [
+                line
+                for file in files
+                for line in PipFileReader().parse_line(f"-r {file}", self.place(file), self.folder)
+            ]
         lines = []
         for entry in entries:
             if isinstance(entry, dict):

@@ -11,7 +11,7 @@ from torchrig.base.errors import Finding
 from torchrig.base.files import read_user_text
 from torchrig.requirements import conda_file, pyproject_file
 from torchrig.requirements.lines import COMMAND_LINE, Line, bad_line, parse
-from torchrig.requirements.pip_file import Reader
+from torchrig.requirements.pip_file import PipFileReader
 
 _EXPORT = "write a requirements file with `{}`, and give that"
 # Files that other tools read, and what to give instead.
@@ -42,11 +42,11 @@ def gather(
         raise bad_line(
             COMMAND_LINE, "--extra is for a pyproject.toml", "add `-r pyproject.toml`, or write `name[extra]`"
         )
-    reader = Reader()
+    reader = PipFileReader()
     return [*lines, *(line for path in files for line in _read(path, extras, reader))]
 
 
-def _read(path: Path, extras: Sequence[str], reader: Reader) -> list[Line]:
+def _read(path: Path, extras: Sequence[str], reader: PipFileReader) -> list[Line]:
     for pattern, hint in _OTHER_FORMATS.items():
         if fnmatch(path.name.lower(), pattern):
             raise bad_line(str(path), "torchrig does not read this kind of file", hint)

@@ -23,8 +23,8 @@ _LISTED_SINGLY = 5
 
 
 @dataclass(frozen=True)
-class Protected:
-    """What a line may not change."""
+class ProtectedVersions:
+    """The builds and pins that a user's requirement may not change."""
 
     target: Target
     backend: str
@@ -48,7 +48,7 @@ class Triage:
     missing: list[tuple[Line, str]] = field(default_factory=list)
 
 
-def judge(lines: Iterable[Line], protected: Protected) -> Triage:
+def judge(lines: Iterable[Line], protected: ProtectedVersions) -> Triage:
     triage = Triage()
     markers = protected.target.markers()
     for line in lines:
@@ -66,7 +66,7 @@ def judge(lines: Iterable[Line], protected: Protected) -> Triage:
     return triage
 
 
-def _judge_line(line: Line, protected: Protected, triage: Triage) -> None:
+def _judge_line(line: Line, protected: ProtectedVersions, triage: Triage) -> None:
     name, typed = line.name, line.place == COMMAND_LINE
     if line.kind == "missing" and (typed or not (name in protected.builds or layers.is_vendor(name))):
         triage.missing.append((line, line.why))
@@ -98,7 +98,7 @@ def _judge_line(line: Line, protected: Protected, triage: Triage) -> None:
         _judge_ordinary(line, protected, triage)
 
 
-def _judge_ordinary(line: Line, protected: Protected, triage: Triage) -> None:
+def _judge_ordinary(line: Line, protected: ProtectedVersions, triage: Triage) -> None:
     # A build that the user types is taken at their word.
     label = "" if line.place == COMMAND_LINE else line.specifier.partition("+")[2]
     if protected.backend == "rocm" and line.kind == "requirement" and (unfit := _unfit_for_rocm(line, protected)):
@@ -125,7 +125,7 @@ def _is_another_torchs_triton(line: Line) -> bool:
     return line.name in layers.TRITON_NAMES and line.name != "triton-windows" and line.specifier.startswith("==")
 
 
-def _judge_python(line: Line, protected: Protected, triage: Triage) -> None:
+def _judge_python(line: Line, protected: ProtectedVersions, triage: Triage) -> None:
     version = protected.target.python_version
     if SpecifierSet(line.specifier).contains(version):
         return
@@ -146,7 +146,7 @@ def _judge_build(line: Line, version: str, triage: Triage) -> None:
     )
 
 
-def _unfit_for_rocm(line: Line, protected: Protected) -> str:
+def _unfit_for_rocm(line: Line, protected: ProtectedVersions) -> str:
     if line.url:  # The user's own build may well be for ROCm.
         return _CUDA_ONLY if labels.device(line.specifier).startswith("cu") else ""
     first = cuda_only.floor(line.name, protected.torch, protected.target.platform)
@@ -180,7 +180,7 @@ def as_json(entries: Iterable[tuple[Line, str]]) -> list[dict[str, str]]:
 
 
 def settle(triage: Triage, *, keep_ours: bool) -> list[Finding]:
-    """Raise one error for everything that stands in the way; else say what is left out."""
+    """Raise one error for all conflicts and missing paths. If there are none, report the lines set aside."""
     refused = [entry for entry in triage.conflicts if not keep_ours or entry[0].place == COMMAND_LINE]
     data = {"set_aside": as_json(triage.set_aside), "conflicts": as_json(refused), "missing": as_json(triage.missing)}
     evidence = listing([*refused, *triage.missing])

@@ -1,4 +1,4 @@
-"""Follows the vendor wheels' own pins to the whole layer, and leaves what is a real choice to uv.
+"""Finds the whole vendor layer by following its wheels' requirements. Where ranges conflict, uv chooses.
 
 uv cannot do the first part: it has to be told the ordinary names beforehand, or it asks the vendor's index for
 them, and it passes over an extra that does not exist.

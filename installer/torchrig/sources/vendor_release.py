@@ -1,4 +1,4 @@
-"""Which files a recipe's vendor layer comes to: a stored release, the pinned one, a night, or the fallback."""
+"""Chooses a recipe's vendor wheels: those stored earlier, the pinned ones, a nightly set, or PyPI's as fallback."""
 
 from __future__ import annotations
 
@@ -85,7 +85,7 @@ def obtain(request: VendorRequest, files: VendorFiles) -> VendorLayer:
 
 
 def _recall(store: WheelStore, key: str, outranked: Sequence[Path] = ()) -> VendorLayer | None:
-    """The layer that this request came to before, if it is whole and no local source of it has changed.
+    """The layer stored earlier for this request, if it is whole and no local source of it has changed.
 
     A wheel from an `outranked` folder only filled a gap, which the index may have closed since.
     """
@@ -194,7 +194,7 @@ def _try_night(
 def _set_around(
     torch: Version, request: VendorRequest, resolver: VendorResolver, built: dict[str, list[Version]]
 ) -> tuple[list[Requirement], VendorGraph]:
-    """This torch and its companions. One that names its torch is judged by that, any other by its release line."""
+    """Choose this torch's companions: by the torch that each requires or, if it names none, by release line."""
     chosen = {"torch": torch}
     for name in (name for name in built if name != "torch"):
         of_line = nightly.companions(torch, name, built[name], request.vendor.packages)

@@ -1,4 +1,4 @@
-"""What a recipe asks of its vendor, and the layer that this comes to. Nothing here asks a server."""
+"""Reads a recipe's `vendor` section, and defines the layer that results. Nothing here asks a server."""
 
 from __future__ import annotations
 

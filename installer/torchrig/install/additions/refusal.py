@@ -11,7 +11,7 @@ from torchrig.dist import layers
 from torchrig.dist.versions import meets
 from torchrig.requirements import cuda_only
 from torchrig.requirements.lines import COMMAND_LINE, EARLIER, Line
-from torchrig.requirements.triage import Protected
+from torchrig.requirements.triage import ProtectedVersions
 from torchrig.sources import uv
 
 _DEPENDS = re.compile(
@@ -28,7 +28,7 @@ def own_build(name: str) -> RigError:
     return RigError("vendor-overwrite", message, "use a release of it that names no torch build")
 
 
-def explain(finished: Finished, protected: Protected, lines: Sequence[Line]) -> RigError:
+def explain(finished: Finished, protected: ProtectedVersions, lines: Sequence[Line]) -> RigError:
     clash = re.search(r"conflicting URLs for package `([\w.-]+)`", finished.stderr)
     if clash and clash[1] in protected.builds:
         return own_build(clash[1])

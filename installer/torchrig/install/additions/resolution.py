@@ -20,7 +20,7 @@ from torchrig.plan.plan import Additions
 from torchrig.plan.screening import offered_companions, protected_in, torch_sources, with_unknown_hashes
 from torchrig.requirements import cuda_only, triage
 from torchrig.requirements.lines import COMMAND_LINE, EARLIER, Line, parse, parse_stored
-from torchrig.requirements.triage import Protected
+from torchrig.requirements.triage import ProtectedVersions
 from torchrig.sources import uv
 from torchrig.sources.user_config import local_path
 from torchrig.store.generation import Generation
@@ -162,7 +162,9 @@ def _only_condas(lines: list[Line], error: RigError, report: str, *, any_version
     return [line for line in lines if line.from_conda and line.name in lacking]
 
 
-def _giving_way(lines: list[Line], locked: set[str], protected: Protected, error: RigError, report: str) -> list[Line]:
+def _giving_way(
+    lines: list[Line], locked: set[str], protected: ProtectedVersions, error: RigError, report: str
+) -> list[Line]:
     """The files' lines that a failed resolution blames, where it is our build that they contradict."""
     if error.finding.code not in ("needs-another-torch", "needs-companion", "cuda-only", "requirements-conflict"):
         return []

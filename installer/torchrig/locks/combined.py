@@ -10,11 +10,11 @@ from packaging.version import Version
 from torchrig.dist import pins
 from torchrig.dist.package import Package
 from torchrig.dist.target import Target
-from torchrig.locks.header import Header
+from torchrig.locks.header import LockHeader
 
 
 def render(digest: str, resolved: Mapping[Target, Sequence[Package]], notes: Mapping[str, str]) -> str:
-    head = Header.of(digest, resolved, notes)
+    head = LockHeader.of(digest, resolved, notes)
     users: dict[tuple[str, str], list[Target]] = defaultdict(list)
     hashes: dict[tuple[str, str], set[str]] = defaultdict(set)
     for target, packages in resolved.items():
@@ -30,7 +30,7 @@ def render(digest: str, resolved: Mapping[Target, Sequence[Package]], notes: Map
     return head.render() + pins.render(lines)
 
 
-def _marker(targets: Sequence[Target], head: Header) -> str:
+def _marker(targets: Sequence[Target], head: LockHeader) -> str:
     """A marker that, among the lock's targets, is true for exactly these."""
     platforms_by_pythons: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for platform in head.platforms:

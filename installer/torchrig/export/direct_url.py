@@ -8,14 +8,14 @@ from urllib.parse import parse_qs
 
 
 @dataclass(frozen=True)
-class Direct:
+class DirectUrl:
     url: str
     vcs: str = ""
     commit: str = ""
     subdirectory: str = ""
 
     @classmethod
-    def parse(cls, reference: str) -> Direct:
+    def parse(cls, reference: str) -> DirectUrl:
         url, _, fragment = reference.partition("#")
         subdirectory = "".join(parse_qs(fragment).get("subdirectory", ()))
         if match := re.fullmatch(r"(git|hg|svn|bzr)\+(.+)@([^@/]+)", url):
@@ -23,5 +23,5 @@ class Direct:
         return cls(url, subdirectory=subdirectory)
 
     @property
-    def inner(self) -> dict[str, str]:
+    def subdirectory_key(self) -> dict[str, str]:
         return {"subdirectory": self.subdirectory} if self.subdirectory else {}

@@ -19,7 +19,7 @@ def select_for(receipt: Receipt, machine: Machine) -> selection.Selection:
 
 
 def gpu_to_run_on(receipt: Receipt, machine: Machine) -> tuple[Gpu | None, str]:
-    """For a command that changes no package, and so loses nothing by trying: the GPU, or None and the reason.
+    """The GPU for a command that changes no package, so that a doubtful one is tried too; or None and the reason.
 
     A GPU that is present but out of order is an error, not an absence.
     """

@@ -8,7 +8,7 @@ import pytest
 from support.needs import program
 from support.patient import plant
 from support.stack import Site, statuses
-from torchrig.components import toolchain, trial
+from torchrig.components import compiler_trial, toolchain
 
 pytestmark = [pytest.mark.heavy, pytest.mark.skipif(sys.platform == "win32", reason="there is no trial on Windows")]
 
@@ -32,7 +32,7 @@ def test_a_long_build_waits_for_a_hipcc_that_knows_its_gpu(tool, tmp_path):
 
 @pytest.mark.parametrize(("flags", "cause"), [("", None), ("-nostdinc++", "cmath"), ("-lnot-there", "error")])
 def test_a_real_compiler_has_to_compile_and_link(flags, cause):
-    failures = trial.failures(["compiler"], {"CXX": f"{program('c++')} {flags}"})
+    failures = compiler_trial.failures(["compiler"], {"CXX": f"{program('c++')} {flags}"})
     assert [cause in failure for failure in failures] == [True] * bool(cause)
 
 
@@ -40,6 +40,6 @@ def test_a_real_nvcc_has_to_know_the_gpu():
     if not (cuda := toolchain.cuda_root()):
         pytest.skip("there is no CUDA toolkit")
     known = subprocess.check_output([cuda / "bin/nvcc", "--list-gpu-code"], encoding="utf-8").split()[0]
-    assert trial.failures(["cuda"], {"TORCH_CUDA_ARCH_LIST": f"{known[3:-1]}.{known[-1]}+PTX"}) == []
-    (failure,) = trial.failures(["cuda"], {"TORCH_CUDA_ARCH_LIST": "2.0"})
+    assert compiler_trial.failures(["cuda"], {"TORCH_CUDA_ARCH_LIST": f"{known[3:-1]}.{known[-1]}+PTX"}) == []
+    (failure,) = compiler_trial.failures(["cuda"], {"TORCH_CUDA_ARCH_LIST": "2.0"})
     assert "sm_20" in failure and "compute_20" in failure

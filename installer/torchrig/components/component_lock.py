@@ -1,4 +1,4 @@
-"""The component lock: one resolution for the core and every component, of which an install takes its share.
+"""The component lock: one resolution for the recipe's packages and every component. An install takes a subset.
 
 The header says which names each component needs. As all versions come from the one resolution, any subset is
 consistent.
@@ -24,14 +24,14 @@ _CORE = "core needs"
 
 
 @dataclass(frozen=True)
-class StackPins:
+class ComponentLock:
     """A component lock, read for one target."""
 
-    head: header.Header
+    head: header.LockHeader
     packages: Sequence[Package]
 
     @classmethod
-    def parse(cls, text: str, target: Target) -> StackPins:
+    def parse(cls, text: str, target: Target) -> ComponentLock:
         head = header.parse(text.splitlines(), Path(find.COMPONENTS))
         assert head is not None
         return cls(head, pins.parse(text, target))
@@ -45,7 +45,7 @@ class StackPins:
         return self._named(_key(manifest, "builds with"))
 
     def notes_for(self, same: Iterable[tuple[Manifest, Manifest]]) -> dict[str, str]:
-        """The header of a lock for each pair's second manifest, which needs no more than the first."""
+        """Header notes for a bundle's lock. Each pair is an original manifest and its packed form."""
         notes = {_CORE: self.head.notes[_CORE]}
         for old, new in same:
             notes[_key(new, "needs")] = self.head.notes[_key(old, "needs")]
@@ -70,13 +70,13 @@ def fits(path: Path, recipe: Recipe, manifests: Iterable[Manifest], target: Targ
 
 def locked(
     recipe: Recipe, recipe_file: Path | None, manifests: Sequence[Manifest], target: Target, torch: str
-) -> StackPins | None:
+) -> ComponentLock | None:
     """A lock is for the recipe's torch, which a nightly one need not be."""
     if torch.partition("+")[0] != header.public_versions(recipe)["torch"]:
         return None
     for path in find.candidates(recipe, recipe_file, find.COMPONENTS):
         if fits(path, recipe, manifests, target):
-            return StackPins.parse(read_user_text(path, "lock"), target)
+            return ComponentLock.parse(read_user_text(path, "lock"), target)
     return None
 
 
@@ -86,9 +86,9 @@ def resolved_now(
     target: Target,
     prefer: Iterable[Package],
     others: Collection[str] = (),
-) -> StackPins:
+) -> ComponentLock:
     earlier = "".join(f"{package.name}=={package.version}\n" for package in prefer)
-    return StackPins.parse(resolve(resolver, manifests, [target], earlier, others)[0], target)
+    return ComponentLock.parse(resolve(resolver, manifests, [target], earlier, others)[0], target)
 
 
 def resolve(
