@@ -157,8 +157,8 @@ def test_micromamba_makes_the_conda_environment(exported):
 @pytest.mark.slow
 def test_conda_lock_installs_the_lock(exported):
     online = Tool(exported.tool.home)  # py-rattler and conda-lock come from the package index.
-    starter = "import sys; from torchrig import extras; extras.require('conda_lock').main(sys.argv[1:])"
-    fetch = "from torchrig import extras; extras.require('rattler'); extras.require('conda_lock')"
+    starter = "import sys; from torchrig.sources.tool_packages import require; require('conda_lock').main(sys.argv[1:])"
+    fetch = "from torchrig.sources.tool_packages import require; require('rattler'); require('conda_lock')"
     subprocess.run([sys.executable, "-c", fetch], env=online.environment(), check=True)
     file, target = exported.export("conda-lock", "conda-lock.yml"), exported.folder / "by-conda-lock"
     install = ["install", "--conda", needs.program("micromamba"), "--prefix", target, file]

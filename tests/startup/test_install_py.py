@@ -408,7 +408,7 @@ def test_the_installed_package_works_outside_the_checkout(newcomer, tool_wheels,
 
 @pytest.mark.heavy
 def test_an_extra_is_fetched_at_its_first_use(newcomer):
-    code = "from torchrig import extras; print(extras.require('rattler').__file__)"
+    code = "from torchrig.sources import tool_packages; print(tool_packages.require('rattler').__file__)"
     env = os.environ | {"PYTHONPATH": str(ROOT / "installer"), "TORCHRIG_HOME": str(newcomer.home)}
     old = make_wheel(newcomer.folder, "py-rattler", "0.1.0", {"rattler.py": ""})
     shutil.unpack_archive(old, newcomer.folder, "zip")
