@@ -4,21 +4,15 @@ from __future__ import annotations
 
 import argparse
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from torchrig.base import console, hints, paths
-from torchrig.base.errors import InputError
+from torchrig.base import hints, paths
 from torchrig.base.result import Result
 from torchrig.base.settings import Settings
 from torchrig.commands import options
 from torchrig.install import repeated
 from torchrig.install.context import Context
 from torchrig.machine.detect import detect
-from torchrig.machine.model import Machine
 from torchrig.render.summary import summarize
-
-if TYPE_CHECKING:
-    from torchrig.plan.setup import Setup
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,77 +35,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, settings: Settings) -> Result:
-    machine = detect(args.machine)
-    if args.bundle:
-        return _from_bundle(args, replace(settings, recipe=None, vendor_index=None, channel=None), machine)
-    request = options.recipe_request("install", args, settings)
-    if not args.dry_run and (known := repeated.recall(request, settings, machine)):
+    if args.bundle:  # It decides these, whatever the site's settings say.
+        settings = replace(settings, recipe=None, vendor_index=None, channel=None)
+    request, machine = options.recipe_request("install", args, settings), detect(args.machine)
+    if not (args.dry_run or args.bundle) and (known := repeated.recall(request, settings, machine)):
         prefix, receipt = known
         prefix.remember()
         hints.about(prefix.path)
         return summarize(Context(prefix, settings, machine, "install"), receipt, changed=False)
-    from torchrig.plan.setup import for_install
+    from torchrig.commands import installing
 
-    setup, prefix = for_install(request, settings, machine)
-    result = _install(args, setup, Context(prefix, settings, machine, options.command_line()))
-    if not args.dry_run:
-        repeated.remember(request, settings, machine, prefix, prefix.active().receipt())
-    return result
-
-
-def _install(args: argparse.Namespace, setup: Setup, context: Context) -> Result:
-    from torchrig.doctor import reported
-    from torchrig.install import look_up
-    from torchrig.render import planned
-
-    request = setup.request
-    sealed = not (request.lines or request.vendor_index or request.with_)
-    context = replace(context, installing=request.recipe or setup.recipe.name, sealed=sealed)
-    hints.about(context.prefix.path)
-    if not args.dry_run:
-        console.start_log(paths.home() / "logs", "install")
-        console.say(console.table(planned.heading(context, setup)))
-    context.tell(*setup.choice.findings, *reported.faults(setup.recipe.torch, [setup.arch]))
-    if args.dry_run:
-        context.prefix.check_usable(writing=False)
-        return planned.for_prefix(context, look_up.plan_for(context, request, setup, dry_run=True), setup)
-    from torchrig.install import pipeline
-
-    changed = pipeline.install(context, setup, wait=args.wait)
-    return summarize(context, context.prefix.active().receipt(), changed=changed)
-
-
-def _from_bundle(args: argparse.Namespace, settings: Settings, machine: Machine) -> Result:
-    from torchrig.bundle import install as bundles
-    from torchrig.dist.needs import name_of
-    from torchrig.install import preconditions
-    from torchrig.plan.setup import for_install
-
-    request = options.recipe_request("install", args, settings)
-    with bundles.opened(args.bundle, machine) as bundle:
-        _refuse_other_sources(args, bundle.manifest["recipe"])
-        with bundles.trial(bundle, request, settings, machine) as (setup, prefix):
-            context = Context(prefix, settings, machine, options.command_line())
-            if args.dry_run:
-                result = _install(args, setup, context)
-                added = {name: bundle.manifest["packages"][name] for name in map(name_of, setup.recipe.requirements)}
-                if added:
-                    console.say(f"It also holds {', '.join(f'{name} {version}' for name, version in added.items())}")
-                return replace(
-                    result, data=result.data | {"packages": result.data["packages"] | added, "bundle": bundle.path}
-                )
-            preconditions.check(setup, prefix, machine)
-        request = bundles.unpack(bundle, request, context, wait=args.wait)
-    result = _install(args, for_install(request, replace(settings, prefix=str(prefix.path)), machine)[0], context)
-    return replace(result, data=result.data | {"bundle": bundle.path})
-
-
-def _refuse_other_sources(args: argparse.Namespace, recipe: str) -> None:
-    given = [
-        f"--{name.replace('_', '-')}" for name in ("adopt", "vendor_index", "channel", "upgrade") if vars(args)[name]
-    ]
-    if args.recipe and args.recipe.lower() != recipe.lower():
-        given.append("--recipe")
-    if given:
-        message = f"{given[0]} does not go with a bundle, which holds one build of the recipe `{recipe}`"
-        raise InputError("usage", message, f"leave it out, or make another bundle with `torchrig bundle {given[0]}`")
+    return (installing.from_bundle if args.bundle else installing.from_recipe)(request, args, settings, machine)

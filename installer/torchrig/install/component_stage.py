@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from torchrig.base import console, hints
 from torchrig.base.errors import Finding, RigError
-from torchrig.components import checks, stack
+from torchrig.components import batch, checks, stack
+from torchrig.components.build import BuiltWheel, ComponentBuild
+from torchrig.components.manifest import Manifest
+from torchrig.components.requirements import ComponentRequirements
 from torchrig.dist.package import Package
 from torchrig.install import steps
 from torchrig.install.context import Context
@@ -22,11 +24,6 @@ from torchrig.prove.gpu_choice import select_for
 from torchrig.store.generation import Generation
 from torchrig.store.previous import Previous
 from torchrig.store.receipt import ComponentCheck, ComponentState, Receipt
-
-if TYPE_CHECKING:
-    from torchrig.components.build import BuiltWheel, ComponentBuild
-    from torchrig.components.manifest import Manifest
-    from torchrig.components.requirements import ComponentRequirements
 
 # The component is sound as far as we know; this machine, or this moment, is not the one to get it.
 _PENDING = ("missing-tools", "slurm-build", "build-running", "download-failed", "index-unreachable", "certificate")
@@ -60,8 +57,6 @@ class _Stage:
 
     @cached_property
     def requirements(self) -> ComponentRequirements:
-        from torchrig.components.requirements import ComponentRequirements
-
         recipe, file = self.setup.recipe, self.setup.recipe_file
         return ComponentRequirements(recipe, file, self.generation, self.receipt, self.context.uv, self.manifests)
 
@@ -100,8 +95,6 @@ class _Stage:
         return stack.is_installed(manifest, self.receipt) and manifest.package not in self.broken
 
     def _wheel(self, manifest: Manifest) -> BuiltWheel:
-        from torchrig.components.build import ComponentBuild
-
         if manifest.spec.platforms and self.receipt.platform not in manifest.spec.platforms:
             message = f"it is for {', '.join(manifest.spec.platforms)}, not {self.receipt.platform}"
             raise RigError("wrong-component", message, "choose another")
@@ -118,8 +111,6 @@ class _Stage:
         return build.run(self.requirements.to_build(manifest))
 
     def _hand_to_slurm(self, build: ComponentBuild, lacks: list[str]) -> RigError:
-        from torchrig.components import batch
-
         requirements = self.requirements.to_build(build.manifest)
         why = f"this login node lacks {' and '.join(lacks)}" if lacks else "it takes too long for a login node"
         hint = "the job needs them on its node, so load their modules first" if lacks else "a Slurm job builds it"

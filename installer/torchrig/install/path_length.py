@@ -7,6 +7,7 @@ import sys
 from pathlib import PurePath, PureWindowsPath
 
 from torchrig.base.errors import Finding, InputError
+from torchrig.doctor.host import Host
 from torchrig.recipes.schema import Vendor
 
 _MAX_PATH = 259  # And a closing NUL.
@@ -25,8 +26,6 @@ _FIRST_ROCM_THAT_QUOTES = (10, 1)
 def check(prefix: PurePath) -> None:
     if sys.platform != "win32" or len(str(prefix)) <= LONGEST_PREFIX:
         return
-    from torchrig.doctor.host import Host
-
     if not Host().long_paths:
         raise InputError(
             "path-too-long",

@@ -10,7 +10,7 @@ from dataclasses import replace
 from torchrig.base import console, paths
 from torchrig.base.errors import Finding, RigError
 from torchrig.base.files import remove_tree
-from torchrig.install import component_stage, look_up, preconditions, steps, switch
+from torchrig.install import look_up, preconditions, steps, switch
 from torchrig.install.context import Context
 from torchrig.plan import adopted, adopted_layers
 from torchrig.plan.plan import Plan
@@ -30,7 +30,10 @@ def install(context: Context, setup: Setup, *, wait: bool) -> bool:
         before, first_number = prefix.active_or_none(), prefix.next_number()
         plan = change(context, setup.request, setup)
         prefix.remember()
-        component_stage.follow(context, plan, setup)
+        if plan.components or plan.receipt.components:
+            from torchrig.install import component_stage
+
+            component_stage.follow(context, plan, setup)
         cleanup.mark_stages(prefix, first_number)
         changed = prefix.active() != before
     if changed and context.machine.slurm and not setup.request.shared:

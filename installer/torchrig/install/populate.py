@@ -11,7 +11,7 @@ from pathlib import Path
 
 from torchrig.base import console
 from torchrig.base.files import any_length, link_or_copy, sha256_of, write_atomic
-from torchrig.dist import distributions, pins, torch_build
+from torchrig.dist import distributions, links, pins, torch_build
 from torchrig.dist.distributions import Distribution
 from torchrig.dist.package import ADDED, ADOPTED, BY_HAND, Package
 from torchrig.install.draft import Draft, link_files
@@ -119,8 +119,6 @@ def _with_wheels_in_store(draft: Draft, packages: list[Package]) -> list[Package
 
 def _local_wheels(draft: Draft) -> dict[tuple[str, str], Path]:
     """The best wheel for each release in the user's find-links folders. Naming it spares asking any index."""
-    from torchrig.dist import links
-
     best_first = links.installable(vendor_spec.find_links(draft.context.uv.sources), draft.receipt.target)
     return {(link.name, str(link.version)): Path(link.location) for link in reversed(best_first) if link.tag}
 

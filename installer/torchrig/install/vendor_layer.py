@@ -6,17 +6,14 @@ import shutil
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from torchrig.base import paths
 from torchrig.base.errors import RigError
 from torchrig.install import path_length
 from torchrig.install.context import Context
 from torchrig.recipes.schema import Vendor
+from torchrig.sources.vendor_spec import VendorLayer
 from torchrig.store.receipt import Receipt
-
-if TYPE_CHECKING:
-    from torchrig.sources.vendor_spec import VendorLayer
 
 # A wheel is kept and unpacked too. The CPU torch wheel unpacks to 3.7 times its size; GPU wheels, whose kernels are
 # compressed already, to about twice.

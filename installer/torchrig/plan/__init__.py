@@ -1,1 +1,1 @@
-"""Pure decisions: from a machine, recipes and settings to what should be installed."""
+"""Decisions: which recipe serves a machine, and what a command keeps, fetches, builds and proves."""

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from torchrig.components import stack
+from torchrig.components.component_lock import ComponentLock
+from torchrig.components.manifest import Manifest
 from torchrig.dist.package import LOCK, Package
 from torchrig.store.receipt import Receipt
-
-if TYPE_CHECKING:
-    from torchrig.components.component_lock import ComponentLock
-    from torchrig.components.manifest import Manifest
 
 
 def adding(

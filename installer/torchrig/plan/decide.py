@@ -1,4 +1,4 @@
-"""The one place that decides what a command keeps, fetches, builds and proves. It only reads its arguments."""
+"""The one place that decides what a command keeps, fetches, builds and proves. It changes nothing."""
 
 from __future__ import annotations
 
