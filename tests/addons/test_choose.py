@@ -9,7 +9,7 @@ from torchrig.addons.torch_facts import TorchFacts, has_cxx11_abi
 from torchrig.base import paths, yamlfile
 from torchrig.dist.target import Target
 from torchrig.requirements.read import gather
-from torchrig.requirements.triage import Protected
+from torchrig.requirements.triage import ProtectedVersions
 
 
 def test_the_table_meets_its_schema_and_each_torch_gets_one_run_of_releases():
@@ -88,5 +88,7 @@ def test_an_older_torch_shows_its_abi_in_its_library(tmp_path):
 )
 def test_a_line_passes_where_there_are_builds_for_this_torch(tmp_path, torch, line, wanted):
     (tmp_path / "requirements.txt").write_text(line, encoding="utf-8")
-    ours = Protected(Target("linux-x86_64", "3.11.7"), "rocm" if "rocm" in torch else "cuda", {"torch": torch}, {})
+    ours = ProtectedVersions(
+        Target("linux-x86_64", "3.11.7"), "rocm" if "rocm" in torch else "cuda", {"torch": torch}, {}
+    )
     assert bool(screen.judge(gather(files=[tmp_path / "requirements.txt"]), ours).wanted) is wanted

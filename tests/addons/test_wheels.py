@@ -7,11 +7,16 @@ import sys
 
 import pytest
 
-from support.bundles import Island, pack
+from support.bundles import HERE, Island, pack
 from support.vendor_index import VendorIndex
 from support.wheels import make_sdist, make_wheel
 from support.world import World
+from torchrig.addons.finder import Finder
+from torchrig.addons.torch_facts import TorchFacts
 from torchrig.base.files import remove_tree, sha256_of
+from torchrig.sources.user_config import UserSources
+from torchrig.sources.uv import Uv
+from torchrig.sources.wheel_store import WheelStore
 
 pytestmark = [pytest.mark.heavy, pytest.mark.skipif(sys.platform != "linux", reason="the makers build for Linux only")]
 PYTHON = "cp{}{}".format(*sys.version_info)
@@ -188,3 +193,24 @@ def test_a_bundle_carries_the_wheel(world):
     assert (packages["flash-attn"], packages["torchcodec"]) == ("2.8.1", "0.10.0")
     assert "cu12torch2.10" in (island.site / "flash_attn/__init__.py").read_text(encoding="utf-8")
     assert not world.built.exists()
+
+
+def test_makers_indexes_and_release_files_in_a_folder_mirror(tmp_path):
+    def found(name, torch, backend):
+        uv, store = Uv(tmp_path / "uv", UserSources()), WheelStore(tmp_path / "store")
+        link = Finder(TorchFacts(torch, backend), HERE, uv, store, print, mirror=str(tmp_path)).find(name, "")
+        return link and link.location
+
+    channels = tmp_path / "abetlen.github.io/llama-cpp-python/whl"
+    llama = {
+        each: make_wheel(channels / each / "llama-cpp-python", "llama-cpp-python", "0.3.9")
+        for each in ("cu124", "cu132")
+    }
+    assert found("llama-cpp-python", "2.10.0+cu128", "cuda") == llama["cu124"]
+    assert found("llama-cpp-python", "2.13.0+cu130", "cuda") is None
+
+    release, cpu = tmp_path / "github.com/ROCm/aiter/releases/download/v0.1.19", platform.machine()
+    tag = f"{PYTHON}-{PYTHON}-manylinux_2_27_{cpu}.manylinux_2_28_{cpu}"
+    aiter = make_wheel(release, "amd-aiter", "0.1.19+rocm7.2.manylinux.2.28", tag=tag)
+    assert found("amd-aiter", "2.13.0+rocm7.2", "rocm") == aiter
+    assert found("amd-aiter", "2.13.0+rocm10.0.0", "rocm") is None

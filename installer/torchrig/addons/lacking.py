@@ -9,7 +9,7 @@ from torchrig.dist.target import Target
 
 
 def no_wheel(name: str, specifier: str, torch: TorchFacts, target: Target) -> str:
-    return f"no published wheel of {name}{specifier} was found for torch {torch.version} and {target.label}"
+    return f"no wheel of {name}{specifier} was found for torch {torch.version} and {target.label}"
 
 
 def elsewhere(name: str, torch: TorchFacts) -> str:
@@ -31,4 +31,6 @@ def without_compiling(name: str, specifier: str, torch: TorchFacts, target: Targ
     if table.addons()[name].otherwise == "refuse":
         hint = "name the index of your torch in TORCHRIG_VENDOR_INDEX, or add a build of it by path or URL"
         raise RigError("no-addon-wheel", message, hint)
-    return Finding("no-addon-wheel", "note", f"{message} beside torch's own, so that of your package index is taken")
+    return Finding(
+        "no-addon-wheel", "note", f"{message} where its builds are published, so your package index is asked"
+    )

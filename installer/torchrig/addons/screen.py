@@ -9,10 +9,10 @@ from torchrig.addons import choose, table
 from torchrig.addons.torch_facts import TorchFacts
 from torchrig.requirements import triage
 from torchrig.requirements.lines import Line
-from torchrig.requirements.triage import Protected, Triage
+from torchrig.requirements.triage import ProtectedVersions, Triage
 
 
-def judge(lines: Iterable[Line], protected: Protected, *, force: bool = False) -> Triage:
+def judge(lines: Iterable[Line], protected: ProtectedVersions, *, force: bool = False) -> Triage:
     torch = TorchFacts(protected.torch, protected.backend, protected.target.os)
     published = frozenset(name for name in table.addons() if choose.publishers(name, torch))
     judged = triage.judge(lines, replace(protected, published=published))
@@ -23,7 +23,8 @@ def judge(lines: Iterable[Line], protected: Protected, *, force: bool = False) -
         tied = table.addons()[line.name].for_one_torch
         why = "" if force or line.named in protected.added else choose.misfit(line.name, line.specifier, torch)
         if not why and for_other_torch and tied and line.specifier.startswith("=="):
-            why = "that release is built for the file's torch, not ours" * choose.overlap(line.specifier, tied)
+            falls_too = choose.overlap(line.specifier, tied)
+            why = "that release is built for the file's torch, not ours" if falls_too else ""
         if why:
             judged.wanted.remove(line)
             judged.conflicts.append((line, why))

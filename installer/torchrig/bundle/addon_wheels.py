@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from torchrig.addons import choose, lacking, table
 from torchrig.addons.finder import Finder
 from torchrig.base.errors import RigError
-from torchrig.bundle.wheels import Wheel
+from torchrig.bundle.wheels import WheelFile
 from torchrig.dist import needs
 from torchrig.dist.layers import normalize
 from torchrig.requirements.lines import OWN_NEED, Line
@@ -18,7 +18,7 @@ from torchrig.requirements.lines import OWN_NEED, Line
 class AddonWheels:
     finder: Finder
     exempt: Collection[str]  # What the recipe supplies, and the files that the user named.
-    wheels: dict[str, Wheel] = field(default_factory=dict)
+    wheels: dict[str, WheelFile] = field(default_factory=dict)
     _settled: set[str] = field(default_factory=set)
 
     @property
@@ -38,7 +38,7 @@ class AddonWheels:
         specifiers = {name: ",".join(filter(None, each)) for name, each in limits.items()}
         return [Line("constraint", name + text, OWN_NEED, name, text) for name, text in specifiers.items() if text]
 
-    def settle_needed(self, lines: Sequence[Line], packed: Mapping[str, Wheel]) -> bool:
+    def settle_needed(self, lines: Sequence[Line], packed: Mapping[str, WheelFile]) -> bool:
         """Returns whether there were any, so that the resolution has to be made again."""
         roots = [line.named for line in lines if line.kind == "requirement"]
         asked = [
@@ -60,7 +60,7 @@ class AddonWheels:
         if link := finder.find(name, ",".join(filter(None, (asked, choose.fitting_releases(name, torch))))):
             finder.announce(link)
             package = finder.take(link)
-            self.wheels[name] = Wheel.at(finder.store.path(package), package.sha256)
+            self.wheels[name] = WheelFile.at(finder.store.path(package), package.sha256)
         elif not (how := choose.how_to_compile(name, torch)):
             finder.tell(lacking.without_compiling(name, asked, torch, finder.target))
         elif how.needs != ("compiler",):

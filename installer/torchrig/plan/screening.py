@@ -11,7 +11,7 @@ from torchrig.dist.versions import meets
 from torchrig.plan.request import Request
 from torchrig.requirements import labels, pyproject_file, triage
 from torchrig.requirements.lines import Line
-from torchrig.requirements.triage import Protected
+from torchrig.requirements.triage import ProtectedVersions
 from torchrig.store.receipt import Receipt
 
 
@@ -22,13 +22,15 @@ def offered_companions(receipt: Receipt) -> dict[str, str]:
     return {name: pin for name, pin in receipt.recipe.vendor.companions.items() if name not in present}
 
 
-def protected_in(receipt: Receipt) -> Protected:
+def protected_in(receipt: Receipt) -> ProtectedVersions:
     builds = {package.name: package.version for package in receipt.packages if package.layer != "ordinary"}
     builds = offered_companions(receipt) | builds
-    return Protected(receipt.target, receipt.backend, builds, receipt.recipe.packages, tuple(receipt.added))
+    return ProtectedVersions(receipt.target, receipt.backend, builds, receipt.recipe.packages, tuple(receipt.added))
 
 
-def screen(lines: Sequence[Line], protected: Protected, request: Request) -> tuple[list[Line], tuple[Finding, ...]]:
+def screen(
+    lines: Sequence[Line], protected: ProtectedVersions, request: Request
+) -> tuple[list[Line], tuple[Finding, ...]]:
     """The lines to resolve, and what to say of those that are set aside. A conflict raises."""
     judged = judge(lines, protected, force=request.force)
     sources = torch_sources(judged.wanted, protected)
@@ -41,7 +43,7 @@ def screen(lines: Sequence[Line], protected: Protected, request: Request) -> tup
     return judged.wanted, findings
 
 
-def torch_sources(lines: Sequence[Line], protected: Protected) -> list[Line]:
+def torch_sources(lines: Sequence[Line], protected: ProtectedVersions) -> list[Line]:
     """The entries of [tool.uv.sources] that choose a torch build, in the project folders that the lines name."""
     files = [line.folder / "pyproject.toml" for line in lines if line.folder]
     sources = [source for file in files if file.is_file() for source in pyproject_file.sources(file)]

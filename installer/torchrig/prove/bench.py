@@ -1,4 +1,4 @@
-"""The bench, seen from the installer, and the options that `bench` and `calibrate` share."""
+"""Runs the benchmark in a generation, with the options that `bench` and `calibrate` share."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from torchrig.base.errors import InputError, RigError
 from torchrig.base.settings import Settings
 from torchrig.machine.detect import detect
 from torchrig.prove import child
-from torchrig.prove.where import gpu_to_run_on
+from torchrig.prove.gpu_choice import gpu_to_run_on
 from torchrig.store.generation import Generation
 from torchrig_runtime.bench import GROUPS
 from torchrig_runtime.options import add_policy_options
@@ -22,7 +22,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def refuse_unusable_gpu(generation: Generation, args: argparse.Namespace) -> None:
-    """Unless --device names one. Where no GPU is in sight at all, torch is left to say why."""
+    """Raise if the recipe serves none of this machine's GPUs. With --device, or with no GPU at all, torch decides."""
     receipt = generation.receipt()
     if args.device or receipt.backend == "cpu":
         return
@@ -45,15 +45,15 @@ def measure(generation: Generation, args: argparse.Namespace, settings: Settings
     if args.only:
         arguments += ["--only", *args.only]
     answer = child.ask(generation, receipt, settings, "bench", arguments)
-    if "report" in answer.latest:
-        return dict(answer.latest["report"])
+    if "report" in answer.facts:
+        return dict(answer.facts["report"])
     doctor = f"`{hints.tool_command('doctor')}` looks for the cause"
-    if refusal := answer.latest.get("refusal"):
+    if refusal := answer.facts.get("refusal"):
         kind = InputError if args.device or args.compile else RigError
         raise kind(
             "bench-refused", refusal, f"run it where the GPU is, with other options, or with --device cpu; {doctor}"
         )
-    message = f"the bench {answer.ending()} in its `{answer.latest.get('step', 'start')}` step"
+    message = f"the bench {answer.ending} in its `{answer.facts.get('step', 'start')}` step"
     if cause := child.known_cause(answer.noise):
         raise RigError("bench-failed", f"{message}\ncause: {cause.message}", cause.hint, evidence=cause.evidence)
     raise RigError("bench-failed", message, doctor, evidence=child.evidence(answer.noise))

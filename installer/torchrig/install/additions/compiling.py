@@ -22,8 +22,7 @@ def prepare(area: Staging, name: str, specifier: str, how: Compile, torch: Torch
         area.context.tell(Finding("no-addon-wheel", "note", message))
         return
     takes = f"that takes {how.takes}" if how.takes else "how long that takes is not known"
-    lacks = [] if force else toolchain.missing(how.needs, area.area.python, None)
-    if lacks := lacks or ([] if force else trial.failures(how.needs, toolchain.arch_variables(torch.arch))):
+    if not force and (lacks := _lacking_tools(area, how)):
         message = f"{missing}. It has to be compiled ({takes}), and this machine lacks {', '.join(lacks)}"
         raise RigError("no-toolchain", message, f"install what is lacking, or load its module; or else, {hint}")
     narrowed = torch.arch and how.env_for_gpu and how.env_for_gpu.keys() <= variables.keys()
@@ -31,6 +30,11 @@ def prepare(area: Staging, name: str, specifier: str, how: Compile, torch: Torch
     jobs = toolchain.job_count(float(how.gb_per_job))
     message = f"{missing}, so it is compiled{scope}, with {jobs} job{'s' * (jobs > 1)} at a time; {takes}"
     area.context.tell(Finding("no-addon-wheel", "warning", message, hint))
+
+
+def _lacking_tools(area: Staging, how: Compile) -> list[str]:
+    absent = toolchain.missing(how.needs, area.area.python, None)
+    return absent or trial.failures(how.needs, toolchain.arch_variables(area.receipt.arch))
 
 
 def set_variables(area: Staging, name: str, how: Compile) -> dict[str, str]:

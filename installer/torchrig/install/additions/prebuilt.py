@@ -42,6 +42,8 @@ def finder_for(area: Staging, lines: Sequence[Line] = ()) -> Finder:
 
 
 class Steering:
+    """`steer` shapes each try of the resolver, and the two `learns_from` methods take in its outcome."""
+
     def __init__(self, area: Staging, lines: Sequence[Line], additions: Additions) -> None:
         self.finder = finder_for(area, lines)
         self.links: dict[str, Link] = {}
@@ -49,28 +51,31 @@ class Steering:
         self._torch = self.finder.torch
         self._held: list[str] = []  # What asked for an add-on, so that uv says what it asks, and does not back away.
         self._demands: dict[str, list[str]] = {}
-        self._settled: set[str] = set()
+        self._ties: dict[str, str] = {}  # The releases that fit this torch.
+        self._open: set[str] = set()  # Overridden, since nothing is known to need them.
+        self._settled: set[str] = set()  # A wheel has been looked for.
         core = {each.name for each in area.receipt.packages if each.source not in (ADDED, BY_HAND)}
-        named = {line.name: line for line in additions.lines if line.kind == "requirement"}
+        named = {line.name for line in additions.lines if line.kind == "requirement"}
         # A URL or a hash names the very file.
-        exempt = {*area.builds, *(core - named.keys()), *(line.name for line in lines if line.url or line.hashes)}
-        self._ties: dict[str, str] = {}
-        self._open: set[str] = set()
-        for name in table.on_backend(self._torch.backend).keys() - exempt:
-            self._demands[name] = [line.specifier for line in lines if line.name == name and line.specifier]
-            tie, present = choose.fitting_releases(name, self._torch), area.installed.get(name)
-            asked_anew = name in named and (additions.upgrade or not present or not meets(present.version, tie))
-            stays = present and not asked_anew and meets(present.version, self._asked(name))
-            if not stays and any(line.name == name and line.kind == "requirement" for line in lines):
-                self._refuse_misfit(name)
-            if (
-                tie
-                and choose.overlap(tie, self._asked(name))
-                and not (stays and present and not meets(present.version, tie))
-            ):
-                self._ties[name] = tie
-            if not stays and choose.is_sought(name, self._torch):
-                self._open.add(name)
+        exempt = {*area.builds, *(core - named), *(line.name for line in lines if line.url or line.hashes)}
+        for name in sorted(table.on_backend(self._torch.backend).keys() - exempt):
+            self._start(name, named=name in named, upgrade=additions.upgrade)
+
+    def _start(self, name: str, *, named: bool, upgrade: bool) -> None:
+        lines = [line for line in self._lines if line.name == name]
+        self._demands[name] = [line.specifier for line in lines if line.specifier]
+        tie, present = choose.fitting_releases(name, self._torch), self._area.installed.get(name)
+        can_fit = choose.overlap(tie, self._asked(name))
+        misfits = present is not None and not meets(present.version, tie)
+        # What is installed is left alone, even a misfit, unless this command names it.
+        replaced = named and (upgrade or (misfits and can_fit))
+        stays = present is not None and meets(present.version, self._asked(name)) and not replaced
+        if not stays and any(line.kind == "requirement" for line in lines):
+            self._refuse_misfit(name)
+        if tie and can_fit and not (stays and misfits):
+            self._ties[name] = tie
+        if not stays and choose.is_sought(name, self._torch):
+            self._open.add(name)
 
     def steer(self, inputs: Inputs, wheels: Mapping[str, Path] | None = None) -> Inputs:
         """`wheels` are the real ones, once they are fetched."""
@@ -92,7 +97,8 @@ class Steering:
                 self._let_go(name)
             else:
                 self._settle(name)
-        self._held *= any(name in self.links for name in needed)
+        if self.links.keys().isdisjoint(needed):
+            self._held = []
         return bool(needed)
 
     def learns_from_failure(self, report: str) -> bool:
