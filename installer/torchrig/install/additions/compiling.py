@@ -9,7 +9,7 @@ from torchrig.addons.table import Compile
 from torchrig.addons.torch_facts import TorchFacts
 from torchrig.base.errors import Finding, RigError
 from torchrig.base.files import write_atomic
-from torchrig.components import toolchain, trial
+from torchrig.components import compiler_trial, toolchain
 from torchrig.install.additions.staging import Staging
 from torchrig_runtime import archs
 
@@ -34,7 +34,7 @@ def prepare(area: Staging, name: str, specifier: str, how: Compile, torch: Torch
 
 def _lacking_tools(area: Staging, how: Compile) -> list[str]:
     absent = toolchain.missing(how.needs, area.area.python, None)
-    return absent or trial.failures(how.needs, toolchain.arch_variables(area.receipt.arch))
+    return absent or compiler_trial.failures(how.needs, toolchain.arch_variables(area.receipt.arch))
 
 
 def set_variables(area: Staging, name: str, how: Compile) -> dict[str, str]:
