@@ -94,7 +94,7 @@ def newcomer(tmp_path):
 
 
 def test_it_parses_as_python_3_6():
-    for file in (SCRIPT, ROOT / "installer/torchrig/base/redact.py"):
+    for file in (SCRIPT, ROOT / "installer/torchrig/base/redact.py", ROOT / "installer/torchrig/sources/pip_config.py"):
         ast.parse(file.read_text(encoding="utf-8"), feature_version=(3, 6))
 
 
@@ -408,7 +408,7 @@ def test_the_installed_package_works_outside_the_checkout(newcomer, tool_wheels,
 
 @pytest.mark.heavy
 def test_an_extra_is_fetched_at_its_first_use(newcomer):
-    code = "from torchrig import extras; print(extras.require('rattler').__file__)"
+    code = "from torchrig.sources import tool_packages; print(tool_packages.require('rattler').__file__)"
     env = os.environ | {"PYTHONPATH": str(ROOT / "installer"), "TORCHRIG_HOME": str(newcomer.home)}
     old = make_wheel(newcomer.folder, "py-rattler", "0.1.0", {"rattler.py": ""})
     shutil.unpack_archive(old, newcomer.folder, "zip")

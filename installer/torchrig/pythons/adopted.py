@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import shutil
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from packaging.version import InvalidVersion, Version
 
-from torchrig.base import paths, process
+from torchrig.base import child_python, paths
 from torchrig.base.errors import InputError
 from torchrig.dist import distributions, layers, needs, torch_build
 from torchrig.dist.distributions import Distribution
@@ -23,17 +22,17 @@ _ASK = """
 import importlib.util, json, os, platform, site, sys, sysconfig
 del sys.path[0]
 spec = importlib.util.find_spec("torch")
-print("\\n" + json.dumps({
+facts = {
     "version": platform.python_version(), "torch": spec and spec.origin, "path": sys.path,
     "user_site": site.getusersitepackages(), "prefixes": [sys.prefix, sys.base_prefix],
     "stdlib": os.path.dirname(os.__file__), "bundled": [os.path.join(sysconfig.get_path("stdlib"), "ensurepip",
     "_bundled"), sysconfig.get_config_var("WHEEL_PKG_DIR")],
-}))
-"""
+}
+""" + child_python.answering("json.dumps(facts)")
 
 
 @dataclass(frozen=True)
-class Installation:
+class AdoptedInstallation:
     python: Path
     python_version: str
     build: TorchBuild
@@ -66,18 +65,16 @@ class Installation:
         ]
 
 
-def examine(named: str) -> Installation:
+def examine(named: str) -> AdoptedInstallation:
     """Ask a Python where its torch is, without importing it."""
     python = _interpreter(named)
-    answer = process.run([python, "-B", "-X", "torchrig-follow", "-c", _ASK], timeout=120)
-    try:
-        facts = json.loads(answer.stdout.splitlines()[-1])
-        facts["version"] = str(Version(facts["version"].rstrip("+")))
-    except (IndexError, ValueError, TypeError, KeyError):
+    reply = child_python.ask([python, "-B", "-X", "torchrig-follow", "-c", _ASK], 120)
+    if not (facts := reply.facts):
         hint = "give the Python that has the torch, after any `module load` that it needs"
         raise InputError(
-            "adopt-failed", f"{python} does not answer as a Python 3", hint, evidence=answer.tail()
-        ) from None
+            "adopt-failed", f"{python} does not answer as a Python 3", hint, evidence=reply.finished.tail()
+        )
+    facts["version"] = str(Version(facts["version"].rstrip("+")))
     if Version(facts["version"]) < Version("3.10"):
         message = f"{python} is Python {facts['version']}, and torchrig's runtime needs 3.10"
         raise InputError("adopt-failed", message, "adopt a newer one, or install a recipe instead")
@@ -98,7 +95,9 @@ def examine(named: str) -> Installation:
     folders = dict.fromkeys(paths.absolute(entry) for entry in facts["path"] if entry and os.path.isdir(entry))
     wheels = [wheel for folder in facts["bundled"] if folder for wheel in sorted(Path(folder).glob("pip-*.whl"))]
     site_folders = [folder for folder in folders if folder not in own]
-    return Installation(python, facts["version"], build, site_folders, facts["prefixes"], next(iter(wheels), None))
+    return AdoptedInstallation(
+        python, facts["version"], build, site_folders, facts["prefixes"], next(iter(wheels), None)
+    )
 
 
 def _interpreter(named: str) -> Path:

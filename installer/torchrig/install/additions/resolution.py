@@ -10,7 +10,7 @@ from pathlib import Path
 from torchrig.base import console
 from torchrig.base.errors import Finding, RigError
 from torchrig.base.hints import tool_command
-from torchrig.dist import layers, needs
+from torchrig.dist import layers
 from torchrig.dist.distributions import Distribution
 from torchrig.dist.package import ADOPTED, BY_HAND, LOCK
 from torchrig.install.additions import refusal, staging, uv_progress
@@ -20,7 +20,7 @@ from torchrig.plan.plan import Additions
 from torchrig.plan.screening import offered_companions, protected_in, torch_sources, with_unknown_hashes
 from torchrig.requirements import cuda_only, triage
 from torchrig.requirements.lines import COMMAND_LINE, EARLIER, Line, parse, parse_stored
-from torchrig.requirements.triage import Protected
+from torchrig.requirements.triage import ProtectedVersions
 from torchrig.sources import uv
 from torchrig.sources.user_config import local_path
 from torchrig.store.generation import Generation
@@ -65,8 +65,7 @@ def resolve(
     limits = [] if receipt.companions_from_index else limits
     if receipt.backend == "rocm":
         exempt = {*area.builds, *installed, *(line.name for line in lines if line.url)}
-        for_rocm = cuda_only.constraints(protected.torch, receipt.platform)
-        limits += [limit for limit in for_rocm if needs.name_of(limit) not in exempt]
+        limits += cuda_only.constraints(protected.torch, receipt.platform, exempt)
     options = [f"--upgrade-package={name}" for name in named_now - {"", *area.builds}] if additions.upgrade else []
     # uv checks a hash only when it installs.
     unchecked = with_unknown_hashes(additions.lines, receipt) & installed.keys()
@@ -163,7 +162,9 @@ def _only_condas(lines: list[Line], error: RigError, report: str, *, any_version
     return [line for line in lines if line.from_conda and line.name in lacking]
 
 
-def _giving_way(lines: list[Line], locked: set[str], protected: Protected, error: RigError, report: str) -> list[Line]:
+def _giving_way(
+    lines: list[Line], locked: set[str], protected: ProtectedVersions, error: RigError, report: str
+) -> list[Line]:
     """The files' lines that a failed resolution blames, where it is our build that they contradict."""
     if error.finding.code not in ("needs-another-torch", "needs-companion", "cuda-only", "requirements-conflict"):
         return []
