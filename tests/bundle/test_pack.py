@@ -5,6 +5,7 @@ import zipfile
 
 import pytest
 
+from support.binaries import elf, hip_bundles
 from support.bundles import manifest_of, pack, tool_wheels
 from support.vendor_index import stand_in_night, stand_in_wheels
 from support.wheels import make_sdist
@@ -117,3 +118,10 @@ def test_a_wheel_that_the_lock_does_not_admit_is_not_packed(world, tmp_path):
     world.publish("numpy", "2.2.0", files={"numpy/__init__.py": "OTHER = 'bytes'\n"})
     env = {"PIP_FIND_LINKS": f"{tool_wheels()} {world.public}"}
     assert pack(world, env=env, code=1).json["error"]["code"] == "hash-mismatch"
+
+
+def test_an_addition_without_kernels_for_the_target_is_named(world):
+    world.publish("fused", files={"fused/__init__.py": "", "fused/_C.so": elf(hip=hip_bundles("gfx906"))})
+    findings = pack(world, *requirements(world, "fused")).json["findings"]
+    (finding,) = (finding for finding in findings if finding["code"] == "no-kernels")
+    assert finding["severity"] == "warning" and "only for gfx906" in finding["message"]

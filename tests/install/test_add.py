@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from support.binaries import elf
 from support.needs import program
 from support.wheels import make_sdist, make_wheel
 from support.world import TORCH, run, vendor_files
@@ -98,7 +99,7 @@ def test_what_cannot_live_beside_the_vendor_build_is_refused_by_name(installed):
 
 
 def test_a_library_compiled_for_cuda_is_named(installed):
-    installed.publish("fused", files={"fused/__init__.py": "", "fused/_C.so": b"\x7fELF libc10_cuda.so\0"})
+    installed.publish("fused", files={"fused/__init__.py": "", "fused/_C.so": elf(needed=["libc10_cuda.so"])})
     assert "fused was compiled for CUDA only" in installed("add", "fused").stderr
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,8 +11,11 @@ from torchrig.audit.binary import Binary
 from torchrig.audit.code import Container
 from torchrig.audit.fit import Card, Verdict
 from torchrig.audit.surroundings import Surroundings
+from torchrig.machine import builds
+from torchrig.machine.selection import older
 
 TOOLKITS = {"nvidia": "CUDA", "amd": "ROCm"}
+_CUDA_RUNTIME = re.compile(r"(?:libcudart\.so\.|cudart64_)(\d\d)")
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,8 @@ def _family(library: Binary) -> str:
 def _part(library: Binary, card: Card, around: Surroundings) -> Part:
     containers = [container for container in containers_of(library, around) if container.vendor == card.vendor]
     verdict = fit.judge(containers, card) if containers else Verdict(False, "")
+    if verdict.runs is not False and (too_old := _driver_too_old(library, card, around)):
+        verdict = Verdict(False, too_old)
     if library.archives and verdict.runs is False:
         archives = around.archives_of(library)
         # A wheel comes without its device packages, and archives elsewhere may be found in a way that is not known.
@@ -77,6 +83,15 @@ def _part(library: Binary, card: Card, around: Surroundings) -> Part:
         # Several may be installed side by side. The package that they serve is the one to judge.
         verdict = Verdict(None, f"is a device package for other GPUs than {card.arch}")
     return Part([library], containers, verdict)
+
+
+def _driver_too_old(library: Binary, card: Card, around: Surroundings) -> str | None:
+    cuda = next((found[1] for found in map(_CUDA_RUNTIME.match, library.needed) if found), None)
+    if cuda is None or (around.driver_suits_torch and around.toolkit and around.toolkit[1][0] >= int(cuda)):
+        return None
+    needed = builds.minimum_driver(cuda).get("windows" if library.windows else "linux")
+    why = f"was built with CUDA {cuda}, which needs driver {needed} or later, and this one is {card.driver}"
+    return why if older(card.driver, needed) else None
 
 
 def _one_of(members: Sequence[Part], *, chosen_by_torch: bool) -> Part:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 from torchrig.audit.code import MOST_ENTRIES, UNKNOWN, Bytes, Code, Container, Damaged
@@ -15,6 +16,7 @@ _FLAGS, _FLAGS_AT = struct.Struct("<Q"), 40
 _PTX, _MACHINE_CODE = 1, 2
 _ONE_ARCH, _ONE_FAMILY = 1 << 20, 1 << 21
 _LARGEST_HOLLOW = 4096
+_ZSTD = b"\x28\xb5\x2f\xfd"
 
 
 def containers(data: Bytes, start: int, end: int) -> Iterator[Container]:
@@ -58,4 +60,11 @@ def _code(kind: int, arch: int, flags: int, version: tuple[int, int]) -> Code:
 
 def _has_no_kernel(cubin: bytes) -> bool:
     """Each kernel has a section `.text.NAME`. cuFFT, which makes its kernels as it runs, has only such a cubin."""
+    if cubin.startswith(_ZSTD):
+        import zstandard
+
+        with suppress(zstandard.ZstdError):
+            cubin = zstandard.ZstdDecompressor().stream_reader(cubin).read(_LARGEST_HOLLOW + 1)
+    if len(cubin) > _LARGEST_HOLLOW:
+        return False
     return cubin.startswith(b"\x7fELF") and b".shstrtab\0" in cubin and b".text." not in cubin

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 
 from torchrig.audit.code import UNKNOWN, Code, Container
@@ -84,11 +85,13 @@ def in_order(targets: Iterable[str]) -> list[str]:
     return sorted(set(targets), key=place)
 
 
+@lru_cache(maxsize=1024)
 def _number(target: str) -> int:
     found = _CUDA_TARGET.fullmatch(target)
     return int(found[2]) if found else 0
 
 
+@lru_cache(maxsize=1024)
 def _generation(target: str) -> str:
     return f"{target[:2]}{_number(target) // 10}" if _number(target) else target
 

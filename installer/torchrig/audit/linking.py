@@ -12,8 +12,8 @@ from torchrig.audit.contents import Contents
 from torchrig.audit.surroundings import Surroundings, file_name
 
 _RUNTIMES = {
-    "nvidia": re.compile(r"(lib)?(cudart|cublas(Lt|lt)?|cudnn|cufft|curand|cusolver|cusparse|nvrtc|nccl)(64_|\.so)"),
-    "amd": re.compile(r"(lib)?(amdhip64|hip(blas|blaslt|sparse|fft|rand|rtc)|roc(blas|rand)|MIOpen|rccl)[_.]"),
+    "nvidia": re.compile(r"(lib)?(c10_cuda|cu(dart|blas|blas[Ll]t|dnn|fft|rand|solver|sparse)|nvrtc|nccl)(64_|\.)"),
+    "amd": re.compile(r"(lib)?(c10_hip|amdhip64|hip(blas|blaslt|sparse|fft|rand|rtc)|roc(blas|rand)|MIOpen|rccl)[_.]"),
 }
 # The driver's, which a login node rightly lacks; Python's own; and Windows' names for parts of itself.
 _ALWAYS_THERE = re.compile(r"libcuda\.so|libnvidia-|nvcuda\.dll|nvml\.dll|(lib)?python3|(api|ext)-ms-|ld-linux")
@@ -58,6 +58,11 @@ def judge(package: Contents, libraries: Sequence[Binary], around: Surroundings) 
         bool(extensions) and all(gaps[library.path].unmet for library in extensions),
         any(library.torch_symbols and _can_compare(library, around) for library in best),
     )
+
+
+def vendors_of(library: Binary) -> set[str]:
+    """Whose runtimes it asks for."""
+    return {vendor for vendor, pattern in _RUNTIMES.items() if any(map(pattern.match, library.needed))}
 
 
 def _inherit(gaps: dict[str, Gaps], libraries: Sequence[Binary]) -> None:

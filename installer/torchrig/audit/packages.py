@@ -13,13 +13,15 @@ from torchrig.audit.device_code import TOOLKITS
 from torchrig.audit.fit import Card, Verdict
 from torchrig.audit.linking import Linking
 from torchrig.audit.model import PackageAudit
-from torchrig.audit.surroundings import Surroundings
+from torchrig.audit.surroundings import Surroundings, file_name
 from torchrig.base.errors import Finding, Severity
 from torchrig.dist import distributions
+from torchrig.dist.distributions import Distribution
 
 # Its wheel has kernels for the newest GPUs only. torchao/__init__.py goes on without any that it cannot load.
 _WORKS_WITHOUT_KERNELS = ("torchao",)
 _SHOWN = 5
+NO_GPU = "has device code, and there is no GPU to judge it for"
 
 
 def of_installed(
@@ -29,7 +31,12 @@ def of_installed(
     driver: str | None = None,
 ) -> list[PackageAudit]:
     """One audit for each installed package, or for each of these normalised names that is installed."""
-    around = environment(site_folders)
+    return of_each(environment(site_folders), names, arch, driver)
+
+
+def of_each(
+    around: Surroundings, names: Collection[str] | None = None, arch: str | None = None, driver: str | None = None
+) -> list[PackageAudit]:
     chosen = (package for package in around.packages if names is None or package.name in names)
     return [of_contents(package, around, arch, driver) for package in chosen]
 
@@ -44,7 +51,9 @@ def of_wheel(
 
 def environment(site_folders: Iterable[Path]) -> Surroundings:
     installed = distributions.installed(site_folders)
-    return Surroundings([Installed(installed[name]) for name in sorted(installed)], installed=True)
+    return Surroundings(
+        [Installed(installed[name]) for name in sorted(installed)], installed=True, driver_suits_torch=True
+    )
 
 
 def of_contents(package: Contents, around: Surroundings, arch: str | None, driver: str | None) -> PackageAudit:
@@ -67,7 +76,19 @@ def of_contents(package: Contents, around: Surroundings, arch: str | None, drive
         symbols_compared=links.compared,
     )
     audit = _with_device_code(audit, libraries, by_toolkit, doubt, card, around)
-    return replace(audit, findings=tuple(_findings(audit, libraries, links, around)))
+    audit = replace(audit, findings=tuple(_findings(audit, libraries, links, around)))
+    if card and audit.has_device_code and audit.runs is not False and links.unmet:
+        hopeless = any(finding.severity == "error" for finding in audit.findings)
+        why = f"has a library that needs {_some(links.unmet[:1])}, which this torch does not supply"
+        audit = replace(audit, runs=False if hopeless else None, why=why)
+    return audit
+
+
+def is_for_cuda_alone(dist: Distribution) -> bool:
+    """Whether it has libraries that hold or ask for CUDA's code, and none for ROCm's."""
+    package = Installed(dist)
+    libraries = [package.binary(path) for path in package.paths]
+    return set().union(*map(device_code.vendors_of, libraries), *map(linking.vendors_of, libraries)) == {"nvidia"}
 
 
 def _loaded(
@@ -97,13 +118,18 @@ def _with_device_code(
     around: Surroundings,
 ) -> PackageAudit:
     with_code = [library for library in libraries if device_code.vendors_of(library)]
-    targets = (target for each in with_code for target in fit.built_for(device_code.containers_of(each, around)))
+    # What torch calls says more than a bundled library does, such as torchvision's nvJPEG.
+    foremost = [library for library in with_code if library.links_torch] or with_code
+    targets = (target for each in foremost for target in fit.built_for(device_code.containers_of(each, around)))
     audit = replace(audit, archs=tuple(fit.in_order(targets)))
-    verdict = Verdict(None, "has device code, and there is no GPU to judge it for" if with_code else "")
+    verdict = Verdict(None, NO_GPU if with_code else "")
     if card and with_code:
         verdict, parts = device_code.judge(with_code, by_toolkit, card, around)
         if verdict.runs is False:
-            audit = replace(audit, torch_extension=any(part.links_torch for part in parts))
+            called = {name for library in libraries if library.links_torch for name in library.needed}
+            failing = (library for part in parts for library in part.libraries)
+            extension = any(library.links_torch or file_name(library.path) in called for library in failing)
+            audit = replace(audit, torch_extension=extension)
     if card and doubt and verdict.runs is not False:
         verdict = doubt
     if verdict.runs is False and audit.name in _WORKS_WITHOUT_KERNELS:

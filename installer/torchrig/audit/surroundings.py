@@ -25,6 +25,8 @@ class Surroundings:
 
     packages: Sequence[Contents]
     installed: bool  # They are an environment on this machine, and not wheels for some other.
+    # Torch is judged against the driver elsewhere, where a container's compatibility libraries get their chance.
+    driver_suits_torch: bool = False
 
     @cached_property
     def torch(self) -> Contents | None:

@@ -88,21 +88,21 @@ class LayerResolver:
         source = f" @ {unpacked_bundle.WHEELS}/{wheel.filename}" if line.name in self._own else f"=={wheel.version}"
         return line.name + line.extras + source
 
-    def _tell(self, findings: Sequence[Finding]) -> None:
+    def tell(self, findings: Sequence[Finding]) -> None:
         for finding in (finding for finding in findings if finding not in self.findings):
             self.findings.append(finding)
             console.report(finding)
 
     def _additions(self) -> list[Line]:
         """The plan's lines. A path or URL becomes the pin of its wheel."""
-        self._tell(self.plan.findings)
+        self.tell(self.plan.findings)
         lines = self.plan.additions.lines if self.plan.additions else ()
         self.fetcher.options = [line.for_uv() for line in lines if line.kind == "option"]
         return [self._as_pin(line) if line.url else line for line in lines if line.kind != "option"]
 
     def _as_pin(self, line: Line) -> Line:
         if line.editable:
-            self._tell([Finding("set-aside", "note", f"{line.place}: `{line.text}` is packed as a copy, not editable")])
+            self.tell([Finding("set-aside", "note", f"{line.place}: `{line.text}` is packed as a copy, not editable")])
         wheel = self.fetcher.direct(line.url)
         if line.sha256s and line.url.endswith(".whl") and wheel.sha256 not in line.sha256s:
             message = f"{line.place}: {wheel.filename} does not have the hash on that line"
@@ -122,7 +122,7 @@ class LayerResolver:
             store=fetcher.store,
             python=Path(sys.executable),
         )
-        self._tell(layer.findings)
+        self.tell(layer.findings)
         packages = {package.name: package.version for package in layer.packages if package.name in wanted}
         others = {name: pin for name, pin in recipe.vendor.companions.items() if name not in wanted}
         return layer, replace(recipe, vendor=replace(recipe.vendor, packages=packages, companions=others))

@@ -14,7 +14,7 @@ from packaging.specifiers import SpecifierSet
 from torchrig.base import paths
 from torchrig.base.errors import Finding, RigError
 from torchrig.base.files import scratch_folder
-from torchrig.bundle import packed_components, python, writer
+from torchrig.bundle import audited, packed_components, python, writer
 from torchrig.bundle.layers import BundleLayers, LayerResolver
 from torchrig.bundle.packed_components import PackedComponent
 from torchrig.bundle.wheels import WheelFetcher, WheelFile, glibc_needed
@@ -71,6 +71,7 @@ def pack(setup: Setup, machine: Machine, output: Path, *, with_python: bool) -> 
         fetcher = WheelFetcher(target, uv, WheelStore(cache / "wheels"), scratch)
         resolver = LayerResolver(setup, plan, fetcher)
         layers = resolver.resolve()
+        resolver.tell(audited.findings(layers, setup))
         torch = layers.recipe.torch
         packed = [packed_components.pack(each, torch, target, setup.arch, _caches(), uv) for each in plan.components]
         tool_wheels = fetcher.wheels(_tool_pins("requirements.txt", target), "torchrig's own dependencies")

@@ -25,6 +25,7 @@ COMMANDS = {
     "calibrate": "record thresholds from real runs",
     "check-cluster": "prove every node with one Slurm job",
     "doctor": "diagnose any PyTorch set-up, or explain an error log",
+    "audit": "say which packages have code for a GPU, with no GPU",
     "lock": "remake the locks of shipped or site recipes",
     "bundle": "pack a recipe for a machine with no network",
     "export": "write the environment in another tool's format",

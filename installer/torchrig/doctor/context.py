@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from torchrig.audit import packages
+from torchrig.audit.model import PackageAudit
+from torchrig.audit.surroundings import Surroundings
 from torchrig.base import hints
 from torchrig.base.errors import RigError
 from torchrig.dist.torch_build import TorchBuild
@@ -115,12 +118,23 @@ class CheckContext:
             return [name[1] for name in names if name]
         if isinstance(told := self.torch_fact("archs"), list) and told:
             return [arch.partition(":")[0] for arch in told]
+        if built_for := self.audit_of("torch").archs:
+            return [arch.partition(":")[0] for arch in built_for]
         version, torch = self.build.version, self.environment.installed.get("torch")
         # Some of PyPI's releases carry no label. conda's builds have kernels of their own choosing.
         released = re.fullmatch(r"[\d.]+", self.build.version) and torch and "conda" not in torch.text("INSTALLER")
         if released and self.build.cuda:
             version += f"+cu{self.build.cuda.replace('.', '')}"
         return builds.archs_by_platform(version).get(self.machine.platform, [])
+
+    @cached_property
+    def surroundings(self) -> Surroundings:
+        return packages.environment(self.environment.site_folders)
+
+    def audit_of(self, name: str) -> PackageAudit:
+        """What a package's binaries say, for no GPU in particular."""
+        found = packages.of_each(self.surroundings, [name])
+        return found[0] if found else PackageAudit(name, "")
 
     @property
     def has_device_packages(self) -> bool:

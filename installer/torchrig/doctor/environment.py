@@ -53,10 +53,13 @@ class Environment:
     origins: dict[str, Path] = field(default_factory=dict)  # The file that each key module is imported from.
     failure: str = ""  # Why this Python does not start.
 
+    @property
+    def site_folders(self) -> list[Path]:
+        return [folder for folder in self.path if os.access(folder, os.R_OK)]
+
     @cached_property
     def all_distributions(self) -> list[Distribution]:
-        readable = (folder for folder in self.path if os.access(folder, os.R_OK))
-        return [dist for dist in distributions.scan(readable) if not dist.is_placeholder]
+        return [dist for dist in distributions.scan(self.site_folders) if not dist.is_placeholder]
 
     @cached_property
     def installed(self) -> dict[str, Distribution]:

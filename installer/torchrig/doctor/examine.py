@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
 from torchrig.base.errors import Finding, InputError, suggestion
-from torchrig.doctor.checks import fit, imports, layer, masks, shadowing, system, variables, versions, windows
+from torchrig.doctor.checks import binaries, fit, imports, layer, masks, shadowing, system, variables, versions, windows
 from torchrig.doctor.context import CheckContext, Skipped
 from torchrig.explain.privacy import without_credentials
 
@@ -33,6 +33,7 @@ CHECKS: dict[str, Check] = {
     "runtime-packages": versions.runtime_packages,
     "dependencies": versions.dependencies,
     "family": versions.family,
+    "binaries": binaries.binaries,
     "dependents": versions.dependents,
     "numpy": versions.numpy,
     "transformers": versions.transformers,

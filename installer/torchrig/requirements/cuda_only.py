@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-import mmap
 import re
-from collections.abc import Collection, Iterable
-from pathlib import Path
+from collections.abc import Collection
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from torchrig.base.errors import RigError
 from torchrig.requirements import labels
 
 # By name: the first version that has a ROCm build on the index, or None where none has.
@@ -69,27 +66,3 @@ def constraints(torch: str, platform: str, exempt: Collection[str] = ()) -> list
     """Constraints that keep CUDA-only builds out of a resolution at any depth."""
     floors = {name: floor(name, torch, platform) for name in (*KNOWN, *RUNTIME_WHEELS) if name not in exempt}
     return [f"{name}>={first}" if first else f"{name}<0" for name, first in floors.items()]
-
-
-def links_cuda_alone(files: Iterable[Path]) -> bool:
-    """Whether a package's libraries ask for CUDA's and none for HIP's."""
-    cuda = False
-    for path in files:
-        if path.suffix not in (".so", ".pyd", ".dll") or not path.stat().st_size:
-            continue
-        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-            if content.find(b"amdhip64") >= 0:
-                return False
-            cuda = cuda or any(content.find(name) >= 0 for name in (b"c10_cuda.", b"libcudart.so", b"cudart64_"))
-    return cuda
-
-
-def refuse(name: str, needed_by: str, own_builds: Collection[str]) -> None:
-    """For a ROCm environment. A build that the user gives by path or URL may well be for ROCm."""
-    if always(name) and name not in own_builds:
-        message = f"{with_asker(name, needed_by)} is CUDA-only, and this torch is a ROCm build"
-        raise RigError("cuda-only", message, "leave it out, or add a ROCm build of it by path or URL")
-
-
-def with_asker(name: str, needed_by: str) -> str:
-    return f"{name} (needed by {needed_by})" if needed_by else name

@@ -1,4 +1,4 @@
-"""Packages that do not go with this torch, judged from metadata alone."""
+"""Packages that do not go with this torch, judged from their metadata."""
 
 import re
 from collections.abc import Iterator
@@ -137,7 +137,15 @@ def dependents(context: CheckContext) -> Iterator[Finding]:
         if not (wanted := wanted or _wants_other_torch(context, dist)):
             continue
         subject, evidence = f"{dist.name} {dist.version}", str(dist.folder)
-        if built_for or (COMPILED.search(dist.text("RECORD")) and "==" in wanted):
+        audit = context.audit_of(dist.name)
+        if audit.unmet:
+            continue  # The `binaries` check says what is missing.
+        if built_for and audit.symbols_compared:
+            message = (
+                f"{subject} was compiled for {wanted}, though torch {build.version} has every symbol that it needs"
+            )
+            yield Finding("extension-mismatch", "warning", message, rebuild_hint(context, dist.name), evidence)
+        elif built_for or (COMPILED.search(dist.text("RECORD")) and "==" in wanted and not audit.symbols_compared):
             message = f"{subject} was compiled for {wanted}, and this is torch {build.version}"
             yield Finding("extension-mismatch", "error", message, rebuild_hint(context, dist.name), evidence)
         else:

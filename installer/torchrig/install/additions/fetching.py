@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from torchrig.audit.packages import is_for_cuda_alone
 from torchrig.base import console
 from torchrig.base.errors import Finding
 from torchrig.dist import needs
@@ -45,7 +46,7 @@ def _name_cuda_builds(
 ) -> None:
     for name, dist in staged.items():
         cuda_only.refuse(name, needed.get(name, ""), direct)
-        if cuda_only.links_cuda_alone(dist.folder.parent / path for path in dist.record()):
+        if is_for_cuda_alone(dist):
             what = cuda_only.with_asker(name, needed.get(name, ""))
             message = f"{what} was compiled for CUDA only; its GPU code will fail to load on ROCm"
             context.tell(
