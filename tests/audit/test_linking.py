@@ -14,7 +14,10 @@ HELD, GONE = "_ZN3c105ErrorC2Ev", "_ZN3c104cuda4goneEv"
 
 @pytest.fixture
 def site(tmp_path):
-    libraries = {"torch/lib/libc10.so": elf(exports=[HELD]), "torch/lib/libc10_cuda.so": elf(needed=["libcublas.so.13"])}
+    libraries = {
+        "torch/lib/libc10.so": elf(exports=[HELD]),
+        "torch/lib/libc10_cuda.so": elf(needed=["libcublas.so.13"]),
+    }
     install(tmp_path, "torch", "2.13.0", torch_files("2.13.0", cuda="13.0") | libraries)
     install(tmp_path, "nvidia-cuda-runtime", "13.0", {"nvidia/lib/libcudart.so.13": elf()})
     return tmp_path
@@ -89,5 +92,8 @@ def test_nothing_is_claimed_where_torchs_libraries_cannot_be_read(site):
 def test_an_editable_project_is_read_in_its_own_folder(site):
     stale = elf(fatbin("sm_70"))
     project = plant(site / "my project", {"ops/_C.so": extension("sm_80"), "build/a.so": stale, ".venv/a.so": stale})
-    plant(site, {"ops-1.0.dist-info/direct_url.json": json.dumps({"url": project.as_uri(), "dir_info": {"editable": True}})})
+    plant(
+        site,
+        {"ops-1.0.dist-info/direct_url.json": json.dumps({"url": project.as_uri(), "dir_info": {"editable": True}})},
+    )
     assert audit(site, {"ops.pth": str(project)}).archs == ("sm_80",)

@@ -31,8 +31,12 @@ def hip_bundles(*containers, version=None, method="zstd"):
     section = b""
     for targets in containers:
         ids = ["host-x86_64-unknown-linux-gnu-", *(f"hipv4-amdgcn-amd-amdhsa--{each}" for each in targets.split())]
-        entries = (struct.pack("<QQQ", 4096, 8 * bool(index), len(name)) + name.encode() for index, name in enumerate(ids))
-        bundle = _padded(b"__CLANG_OFFLOAD_BUNDLE__" + struct.pack("<Q", len(ids)) + b"".join(entries), 4096) + b"kernels."
+        entries = (
+            struct.pack("<QQQ", 4096, 8 * bool(index), len(name)) + name.encode() for index, name in enumerate(ids)
+        )
+        bundle = (
+            _padded(b"__CLANG_OFFLOAD_BUNDLE__" + struct.pack("<Q", len(ids)) + b"".join(entries), 4096) + b"kernels."
+        )
         if version:
             stream = zstandard.compress(bundle) if method == "zstd" else zlib.compress(bundle)
             layout, header = {1: ("<I8x", None), 2: ("<II8x", 24), 3: ("<QQ8x", 32)}[version]
@@ -100,7 +104,9 @@ def pe(cuda=None, hip=None, marker=None, imports=None, exports=()):
             at, stored = start + len(body), _padded(data, 0x1000)
             table += struct.pack("<8sIIII12xI", name.encode(), len(data), at, len(stored), at, 0x40000040)
             body += stored
-    optional = struct.pack("<H22xQII16xII44xI", 0x20B, 1 << 32, 0x1000, 0x200, start + len(body), 0x400, 16) + directories
+    optional = (
+        struct.pack("<H22xQII16xII44xI", 0x20B, 1 << 32, 0x1000, 0x200, start + len(body), 0x400, 16) + directories
+    )
     header = b"PE\0\0" + struct.pack("<HH12xHH", 0x8664, len(table) // 40, len(optional), 0x2022)
     return _padded(_padded(b"MZ", 60) + struct.pack("<I", 64) + header + optional + table, start) + body
 

@@ -8,12 +8,12 @@ from torchrig.audit import packages
 from torchrig.audit.contents import Wheel
 from torchrig.audit.surroundings import Surroundings
 from torchrig.base.errors import Finding
-from torchrig.bundle.layers import Layers
+from torchrig.bundle.layers import BundleLayers
 from torchrig.plan import fit
 from torchrig.plan.setup import Setup
 
 
-def findings(layers: Layers, setup: Setup) -> list[Finding]:
+def findings(layers: BundleLayers, setup: Setup) -> list[Finding]:
     """At most warnings: the install on the target runs the packages, and has the last word."""
     around = Surroundings([Wheel(each.path) for each in (*layers.vendor, *layers.ordinary, *layers.added)], False)
     archs: list[str | None] = [*layers.recipe.hardware.archs] or [None]

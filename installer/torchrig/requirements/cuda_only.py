@@ -8,6 +8,7 @@ from collections.abc import Collection
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
+from torchrig.base.errors import RigError
 from torchrig.requirements import labels
 
 # By name: the first version that has a ROCm build on the index, or None where none has.
@@ -66,3 +67,14 @@ def constraints(torch: str, platform: str, exempt: Collection[str] = ()) -> list
     """Constraints that keep CUDA-only builds out of a resolution at any depth."""
     floors = {name: floor(name, torch, platform) for name in (*KNOWN, *RUNTIME_WHEELS) if name not in exempt}
     return [f"{name}>={first}" if first else f"{name}<0" for name, first in floors.items()]
+
+
+def refuse(name: str, needed_by: str, own_builds: Collection[str]) -> None:
+    """For a ROCm environment. A build that the user gives by path or URL may well be for ROCm."""
+    if always(name) and name not in own_builds:
+        message = f"{with_asker(name, needed_by)} is CUDA-only, and this torch is a ROCm build"
+        raise RigError("cuda-only", message, "leave it out, or add a ROCm build of it by path or URL")
+
+
+def with_asker(name: str, needed_by: str) -> str:
+    return f"{name} (needed by {needed_by})" if needed_by else name
