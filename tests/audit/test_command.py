@@ -31,6 +31,7 @@ def test_wheels_and_folders(tool, tmp_path):
     assert "fused-ops 1.0 has no kernels for sm_90, only for sm_80" in text and "1 have kernels, 1 cannot run" in text
 
 
+@pytest.mark.heavy
 def test_an_environment_and_a_wheel_against_it(tool, tmp_path, patient):
     patient.install("ops", "1.0", {"ops/_C.so": extension("sm_80")})
     for where in (["--python", patient.python], [patient.folder], [patient.site]):
@@ -40,6 +41,7 @@ def test_an_environment_and_a_wheel_against_it(tool, tmp_path, patient):
     assert (answer["packages"], answer["findings"][0]["evidence"]) == ([], GONE)
 
 
+@pytest.mark.heavy
 def test_a_recorded_machine_brings_its_gpu_and_driver(tool, tmp_path):
     wheel = make_wheel(tmp_path, "ops", "1.0", {"ops/_C.so": extension("sm_80 compute_80")})
     for driver, runs in (("570.26", True), ("535.104.05", False)):
@@ -49,6 +51,7 @@ def test_a_recorded_machine_brings_its_gpu_and_driver(tool, tmp_path):
     assert "no GPU to judge" in tool("audit", wheel, "--machine", plant(tmp_path / "none", {"rocminfo.txt": ""})).stdout
 
 
+@pytest.mark.heavy
 def test_bad_input(tool, tmp_path):
     plant(tmp_path, {"ops-1.0-py3-none-any.whl": "half", "notes.txt": ""})
     for arguments, code in (

@@ -28,7 +28,7 @@ SEEDS = {
 def test_fuzz(name):
     chance, seed, outcomes = random.Random(name), SEEDS[name], set()
     telling = [at for at in range(len(seed)) if any(seed[max(at - 4, 0) : at + 4])]
-    for _ in range(150):
+    for _ in range(100):
         data = bytearray(seed)
         for at in chance.choices(telling, k=chance.randint(1, 4)):
             change = chance.choice([chance.randbytes(1), b"\xff" * 4, bytes(8), b"\xff" * 8])

@@ -50,14 +50,15 @@ def cuda_site():
 
 
 def by_cuobjdump(site, library):
-    """Each entry's target, with the version of its PTX."""
+    """Each entry's target, with the version of its PTX; and whether cuobjdump got to the end."""
     command = [site / "triton/backends/nvidia/bin/cuobjdump", library]
-    text = subprocess.run(command, capture_output=True, encoding="utf-8").stdout
+    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    text = done.stdout
     entries = re.findall(r"Fatbin (elf|ptx) code:\n=+\narch = sm_(\w+)\ncode version = \[(\d+),(\d+)\]", text)
     return [
         (f"sm_{arch}", None) if kind == "elf" else (f"compute_{arch}", (int(major), int(minor)))
         for kind, arch, major, minor in entries
-    ]
+    ], "Invalid ELF" not in done.stderr
 
 
 def by_audit(library):
@@ -71,7 +72,7 @@ def test_every_library_of_a_cuda_torch_reads_as_in_cuobjdump(cuda_site):
     assert set(read) == {path.relative_to(cuda_site).as_posix() for path in cuda_site.rglob("*.so*") if path.is_file()}
     counts = Counter(libraries=len(read))
     for path, library in read.items():
-        assert by_audit(library) == by_cuobjdump(cuda_site, cuda_site / path), path
+        assert (by_audit(library), True) == by_cuobjdump(cuda_site, cuda_site / path), path
         counts.update(with_code=bool(library.containers), entries=len(by_audit(library)))
     print(counts)
     assert counts["with_code"] > 20
@@ -98,10 +99,12 @@ def test_windows_libraries_read_as_in_cuobjdump(cuda_site, tmp_path, requirement
             sections = pefile.PE(data=archive.read(path), fast_load=True).sections
         code = b"".join(each.get_data()[: each.Misc_VirtualSize] for each in sections if each.Name == b".nv_fatb")
         (tmp_path / "carrier.so").write_bytes(elf(code or None))
-        assert by_audit(wheel.binary(path)) == by_cuobjdump(cuda_site, tmp_path / "carrier.so"), path
-        counts.update(libraries=1, with_code=bool(code), entries=len(by_audit(wheel.binary(path))))
+        ours, (theirs, whole) = by_audit(wheel.binary(path)), by_cuobjdump(cuda_site, tmp_path / "carrier.so")
+        # cuobjdump 13.1 gives up part of the way through code from CUDA 12.0, in Linux's libraries too.
+        assert (ours if whole else ours[: len(theirs)]) == theirs, path
+        counts.update(libraries=1, with_code=bool(code), given_up=not whole, entries=len(theirs))
     print(counts)
-    assert counts["with_code"]
+    assert counts["with_code"] > 2 * counts["given_up"]
 
 
 def built_for(wheel, name):

@@ -11,6 +11,7 @@ from pathlib import Path
 from support.needs import ROOT
 
 SLOW_LIBRARIES = {"pydantic", "requests", "jinja2", "rich", "yaml", "filelock", "torch", "packaging.specifiers"}
+SLOW_LIBRARIES |= {"elftools", "pefile", "msgpack", "zstandard"}
 
 
 @dataclass

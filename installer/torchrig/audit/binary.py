@@ -1,7 +1,5 @@
 """What one file holds and needs, whatever its format."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager

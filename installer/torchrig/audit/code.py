@@ -1,7 +1,5 @@
 """Device code as values. A container is what one source file compiled to: the same kernels for several targets."""
 
-from __future__ import annotations
-
 import mmap
 from dataclasses import dataclass
 

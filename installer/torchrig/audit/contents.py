@@ -1,7 +1,5 @@
 """A package's binaries, whether it is installed, a wheel or a bare folder. Each is read once, when it is asked for."""
 
-from __future__ import annotations
-
 import mmap
 import os
 import re
@@ -25,7 +23,7 @@ from torchrig.base.errors import InputError
 from torchrig.dist.distributions import Distribution
 from torchrig.dist.layers import normalize
 
-_SUFFIX = r"\.(?:so(?:\.\d+)*|pyd|dll|DLL|kpack)"
+_SUFFIX = r"\.(?:so(?:\.\d\w*)*|pyd|dll|DLL|kpack)"
 BINARY_NAME = re.compile(rf"{_SUFFIX}$")
 _RECORDED = re.compile(rf'{_SUFFIX}(?="?,)')
 _MOST_FOLDERS = 20_000

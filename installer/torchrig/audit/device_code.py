@@ -1,7 +1,5 @@
 """From the verdicts on a package's libraries to one on the package."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass

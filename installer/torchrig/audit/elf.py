@@ -1,7 +1,5 @@
 """The sections, needed libraries and symbols of a Linux library."""
 
-from __future__ import annotations
-
 import io
 import struct
 from collections.abc import Iterable, Iterator

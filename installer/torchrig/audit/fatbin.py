@@ -1,7 +1,5 @@
 """Reads CUDA fat binaries. NVIDIA does not document the layout, so a test holds this against cuobjdump."""
 
-from __future__ import annotations
-
 import struct
 from collections.abc import Iterator
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Whether device code runs on a GPU. Each answer is True, False, or None for "cannot tell"."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence

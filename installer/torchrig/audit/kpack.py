@@ -3,8 +3,6 @@
 The source is shared/kpack in ROCm/rocm-systems: python/rocm_kpack/kpack.py and runtime/src/loader.cpp.
 """
 
-from __future__ import annotations
-
 import re
 import struct
 from typing import Any

@@ -1,7 +1,5 @@
 """Whether a package's libraries would load beside this torch: the libraries and the symbols that they ask for."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -105,9 +103,9 @@ def _is_supplied(name: str, around: Surroundings) -> bool:
     if name in around.libraries or name in around.needed_by_torch:
         return True
     # PyTorch's ROCm wheels hold libamdhip64.so, which answers to the name with a version that is written inside it.
-    stem = _STEM.sub("", name)
-    alike = (place for held, place in around.libraries.items() if held.startswith(f"{stem}.so"))
-    return any(package.binary(path).soname in (name, f"{stem}.so", "") for package, path in alike)
+    bare = f"{_STEM.sub('', name)}.so"
+    place = around.libraries.get(bare)
+    return place is not None and place[0].binary(place[1]).soname in (name, bare, "")
 
 
 def _is_other_runtime(name: str, around: Surroundings) -> bool:

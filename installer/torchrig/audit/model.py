@@ -1,7 +1,5 @@
 """What an audit says of one package."""
 
-from __future__ import annotations
-
 from dataclasses import asdict, dataclass
 from typing import Any
 

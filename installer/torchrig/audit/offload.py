@@ -1,7 +1,5 @@
 """Reads clang's offload bundles, which hold HIP code: https://clang.llvm.org/docs/ClangOffloadBundler.html"""
 
-from __future__ import annotations
-
 import re
 import struct
 import zlib

@@ -1,7 +1,5 @@
 """Audits packages: installed ones, wheels and bare folders. Without an `arch`, `runs` is None throughout."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The sections, needed libraries and symbols of a Windows library."""
 
-from __future__ import annotations
-
 import pefile
 
 from torchrig.audit.code import Bytes, Damaged

@@ -1,7 +1,5 @@
 """The packages that a path stands for."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from torchrig.audit import packages

@@ -1,7 +1,5 @@
 """What a package finds around it: torch, the other packages' libraries, and the system's."""
 
-from __future__ import annotations
-
 import os
 import posixpath
 import re

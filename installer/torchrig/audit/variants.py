@@ -1,7 +1,5 @@
 """Packages that ship a library several times over, and load one: for each toolkit, GPU or FFmpeg."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass

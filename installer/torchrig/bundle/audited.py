@@ -1,7 +1,5 @@
 """Audits a bundle's additions while there is still a network to fetch better ones from."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from torchrig.audit import packages

@@ -1,7 +1,5 @@
 """`audit`: say which packages have code for a GPU, with no GPU."""
 
-from __future__ import annotations
-
 import argparse
 import os
 from pathlib import Path

@@ -1,7 +1,5 @@
 """What the packages' own binaries say: see `torchrig.audit`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 
