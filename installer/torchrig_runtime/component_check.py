@@ -1,4 +1,4 @@
-"""How a component's check is run, and how its result is read.
+"""How a package's check is run, and how its result is read.
 
 A check is a script that takes the device, `cuda` or `cpu`, and runs in an empty folder. It exits 0 if it passes
 and 77 if it needs a GPU to go further; its last line says what it saw.
@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-_NEEDS_A_GPU = 77
+CANNOT_GO_ON = 77
 # A check is one process, whatever job it is started from.
 _RANK_VARIABLES = ("RANK", "LOCAL_RANK", "WORLD_SIZE", "LOCAL_WORLD_SIZE", "PMI_SIZE", "OMPI_COMM_WORLD_SIZE")
 
@@ -20,11 +20,11 @@ def environment(environ: Mapping[str, str], scratch: str) -> dict[str, str]:
 
 def outcome(device: str, code: int | None, stdout: str, stderr: str, ending: str) -> dict[str, str]:
     """Its status and detail, and its output if it failed. `ending` is for one that did not live to say why."""
-    if code == 0 or (code == _NEEDS_A_GPU and device == "cpu"):
-        return {"status": "pass" if code == 0 else "skip", "detail": _last_line(stdout)}
+    if code == 0 or (code == CANNOT_GO_ON and device == "cpu"):
+        return {"status": "pass" if code == 0 else "skip", "detail": last_line(stdout)}
     output = f"{stdout}\n{stderr}"
-    return {"status": "fail", "detail": (code == 1 and _last_line(output)) or f"it {ending}", "output": output}
+    return {"status": "fail", "detail": (code == 1 and last_line(output)) or f"it {ending}", "output": output}
 
 
-def _last_line(text: str) -> str:
+def last_line(text: str) -> str:
     return text.strip().rpartition("\n")[2][:300]

@@ -15,7 +15,7 @@ from torchrig.base.errors import Finding, InputError, RigError
 from torchrig.base.files import write_atomic
 from torchrig.base.result import Result
 from torchrig.cluster import assess, hostlist, report
-from torchrig.components import checks
+from torchrig.prove import checks
 from torchrig.machine.model import Gpu
 from torchrig.prove import child
 from torchrig.prove.record import record_proof

@@ -18,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     options.add_requirement_files(parser)
     parser.add_argument("-U", "--upgrade", action="store_true", help="take the newest versions of the named packages")
+    parser.add_argument("--force", action="store_true", help="activate a package that does not fit this torch or GPU")
     changing.add_dry_run(parser)
     changing.add_arguments(parser)
 
@@ -26,5 +27,5 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     if not (args.specs or args.editable or args.requirement):
         raise InputError("usage", "there is nothing to add", "name a package, or a file with -r")
     lines = tuple(options.requirement_lines(args, args.specs, args.editable))
-    request = Request(action="add", lines=lines, keep_ours=args.keep_ours, upgrade=args.upgrade)
+    request = Request(action="add", lines=lines, keep_ours=args.keep_ours, upgrade=args.upgrade, force=args.force)
     return changing.carry_out(request, args, settings)

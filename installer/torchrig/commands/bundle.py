@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--without", metavar="C", action="append", default=[], help="leave out a component, or `all`")
     options.add_requirement_files(parser)
     parser.add_argument("--dry-run", action="store_true", help="show the plan; write nothing, use no network")
-    parser.set_defaults(adopt=None, force=False, upgrade=False)
+    parser.set_defaults(adopt=None, force=False, check=None, no_check=False, upgrade=False)
 
 
 def run(args: argparse.Namespace, settings: Settings) -> Result:

@@ -36,12 +36,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_requirement_files(parser)
     parser.add_argument("--shared", action="store_true", default=None, help="make it usable by other users")
     parser.add_argument("--require-gpu", action="store_true", default=None, help="fail rather than end unproven")
-    parser.add_argument("--force", action="store_true", help="install a recipe that does not serve this GPU")
+    parser.add_argument("--force", action="store_true", help="go on if the recipe or an addition does not fit this GPU")
+    proof = parser.add_mutually_exclusive_group()
+    proof.add_argument("--check", metavar="SCRIPT", help="your own proof, which every later change has to pass too")
+    proof.add_argument("--no-check", action="store_true", help="forget that script")
     options.add_wait(parser)
 
 
 def run(args: argparse.Namespace, settings: Settings) -> Result:
     machine = detect(args.machine)
+    if args.check:
+        from torchrig.prove import own_check
+
+        own_check.require(str(paths.absolute(args.check)), named_now=True)
     if args.bundle:
         return _from_bundle(args, replace(settings, recipe=None, vendor_index=None, channel=None), machine)
     request = options.recipe_request("install", args, settings)

@@ -81,7 +81,7 @@ def requirement_lines(args: argparse.Namespace, specs: Sequence[str] = (), edita
 def recipe_request(action: Action, args: argparse.Namespace, settings: Settings) -> Request:
     """The request of `install` or `bundle`."""
     recipe, index = settings.recipe, settings.vendor_index
-    if "" in (recipe, index, settings.prefix, args.adopt):
+    if "" in (recipe, index, settings.prefix, args.adopt, args.check):
         raise InputError("usage", "an option was given an empty value", "check the variable that it came from")
     return Request(
         str(paths.absolute(recipe)) if recipe and is_recipe_file(recipe) else recipe and recipe.lower(),
@@ -94,6 +94,8 @@ def recipe_request(action: Action, args: argparse.Namespace, settings: Settings)
         lines=tuple(requirement_lines(args)),
         shared=settings.shared,
         force=args.force,
+        check=str(paths.absolute(args.check)) if args.check else None,
+        no_check=args.no_check,
         upgrade=args.upgrade,
         keep_ours=args.keep_ours,
         require_gpu=settings.require_gpu,

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+from contextlib import suppress
+from dataclasses import replace
 
 from torchrig.activate.files import next_line
 from torchrig.base.errors import Finding, InputError, RigError
@@ -14,6 +16,7 @@ from torchrig.install.context import Context
 from torchrig.install.switch import activate
 from torchrig.store import cleanup, user_files
 from torchrig.store.generation import Generation
+from torchrig.store.receipt import OwnCheck
 from torchrig.store.verify import inspect
 
 
@@ -40,6 +43,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
                 evidence="\n".join(finding.message for finding in damage),
             )
         _tell_what_stays_behind(context, generation)
+        _carry_own_check(context, generation)
         activate(context, generation)
     data = {
         "prefix": str(context.prefix.path),
@@ -52,6 +56,14 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
     }
     verdict = f"Generation {generation.number} is active: torch {receipt.torch}, {receipt.status}."
     return Result(data, f"{verdict}\n\nTo use it:\n  {next_line(context.prefix)}")
+
+
+def _carry_own_check(context: Context, generation: Generation) -> None:
+    """The user's check belongs to the prefix, so going back neither forgets it nor brings back a forgotten one."""
+    with suppress(RigError):  # The active generation may be beyond reading.
+        now, receipt = context.prefix.active().receipt().own_check, generation.receipt()
+        if (now and now.script) != (receipt.own_check and receipt.own_check.script):
+            generation.write_receipt(replace(receipt, own_check=now and OwnCheck(now.script)))
 
 
 def _tell_what_stays_behind(context: Context, generation: Generation) -> None:

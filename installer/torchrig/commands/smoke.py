@@ -12,7 +12,7 @@ from torchrig.base.records import to_json
 from torchrig.base.result import Result
 from torchrig.base.settings import Settings
 from torchrig.commands.options import add_machine, add_prefix
-from torchrig.components import checks
+from torchrig.prove import checks
 from torchrig.machine.detect import detect
 from torchrig.prove import fallback
 from torchrig.prove.proof import Proof

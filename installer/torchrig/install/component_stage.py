@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 from torchrig.base import console, hints
 from torchrig.base.errors import Finding, RigError
-from torchrig.components import checks, stack
+from torchrig.components import stack
+from torchrig.prove import checks
 from torchrig.dist.package import Package
-from torchrig.install import steps
+from torchrig.install import own_proof, steps
 from torchrig.install.context import Context
 from torchrig.install.draft import Draft
 from torchrig.plan import component_layer
@@ -163,6 +164,8 @@ class _Stage:
                     return self._install([rejected.manifest], wheels)
             self._set_back(rejected.manifest, rejected.error)
         except RigError as error:
+            if error.finding.code == own_proof.FAILED:
+                raise
             if len(ready) == 1:
                 return self._set_back(ready[0], error)
             console.say(f"Together they fail ({error.finding.message}); trying them one by one")
@@ -180,7 +183,7 @@ class _Stage:
             own, together = self._stored(manifest, wheels[manifest.package]), [*staying, *new]
             receipt = component_layer.adding(receipt, manifest, own, together, self.requirements.to_run(together))
         # The user's additions are resolved again, since the packages under them have changed.
-        wanted = Plan(self.setup.request, receipt, previous, additions=Additions() if receipt.added else None)
+        wanted = Plan(self.setup.request, receipt, previous, additions=Additions() if receipt.added else None, is_stage=True)
         plan = compare(wanted, Resolution(BasePython(receipt.base_python, receipt.python_version)))
         self.context.tell(*plan.findings)
         self.generation = steps.build(self.context, plan, lambda draft: self._check(draft, new, staying))
@@ -194,7 +197,7 @@ class _Stage:
     def _checked(
         self, manifest: Manifest, generation: Generation, receipt: Receipt, device: str
     ) -> tuple[Receipt, ComponentCheck]:
-        script = checks.keep_script(self.context.prefix, manifest)
+        script = checks.keep_script(self.context.prefix, manifest.package, manifest.check)
         outcome = checks.run(manifest.name, script, generation, receipt, self.context.settings, device)
         state = replace(receipt.components[manifest.package], check=outcome)
         return replace(receipt, components=receipt.components | {manifest.package: state}), outcome

@@ -17,6 +17,7 @@ from torchrig.plan.layering import digest
 from torchrig.plan.plan import Plan, Resolution
 from torchrig.plan.request import Request
 from torchrig.plan.setup import Setup
+from torchrig.prove import own_check
 from torchrig.store.previous import Previous
 
 
@@ -30,6 +31,8 @@ def plan_for(context: Context, request: Request, setup: Setup | None = None, *, 
             break
         resolution = _layer(context, setup, plan, resolution)
     context.tell(*plan.findings)
+    if plan.checks.script and request.action != "repair":
+        own_check.require(plan.checks.script, named_now=False)
     if dry_run and request.action == "add" and plan.changes:
         from torchrig.install.additions import foresee
 

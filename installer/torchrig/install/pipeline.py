@@ -10,7 +10,7 @@ from dataclasses import replace
 from torchrig.base import console, paths
 from torchrig.base.errors import Finding, RigError
 from torchrig.base.files import remove_tree
-from torchrig.install import component_stage, look_up, preconditions, steps, switch
+from torchrig.install import component_stage, look_up, own_proof, preconditions, steps, switch
 from torchrig.install.context import Context
 from torchrig.plan import adopted, adopted_layers
 from torchrig.plan.plan import Plan
@@ -30,8 +30,9 @@ def install(context: Context, setup: Setup, *, wait: bool) -> bool:
         before, first_number = prefix.active_or_none(), prefix.next_number()
         plan = change(context, setup.request, setup)
         prefix.remember()
-        component_stage.follow(context, plan, setup)
-        cleanup.mark_stages(prefix, first_number)
+        with own_proof.over_stages(context, plan, before):
+            component_stage.follow(context, plan, setup)
+            cleanup.mark_stages(prefix, first_number)
         changed = prefix.active() != before
     if changed and context.machine.slurm and not setup.request.shared:
         context.tell(sharing.private_note(prefix, setup.request.recipe or setup.recipe.name))
@@ -44,7 +45,7 @@ def change(context: Context, request: Request, setup: Setup | None = None) -> Pl
     plan = look_up.plan_for(context, request, setup)
     if not plan.changes:
         if plan.previous and plan.previous.receipt.asked != plan.receipt.asked:
-            plan.previous.generation.write_receipt(plan.receipt)
+            plan.previous.generation.write_receipt(replace(plan.previous.receipt, asked=plan.receipt.asked))
         return plan
     try:
         steps.build(context, plan)

@@ -22,7 +22,7 @@ from torchrig.store.verify import inspect
 def _record(request: Request, settings: Settings, machine: Machine) -> Path | None:
     """Only shipped recipes qualify: a user's files may include others that no stamp here would see."""
     own_files = any(is_recipe_file(word) for word in (request.recipe or "", *request.with_))
-    if own_files or request.adopt or request.lines or request.upgrade:
+    if own_files or request.adopt or request.lines or request.upgrade or request.check:
         return None
     data = paths.files_under(*(paths.data() / name for name in ("recipes", "envs", "vendor")))
     stamps = [(status.st_size, status.st_mtime_ns) for status in map(os.stat, (*data, *paths.own_sources()))]
@@ -37,6 +37,7 @@ def _state(prefix: Prefix) -> str:
 
 def remember(request: Request, settings: Settings, machine: Machine, prefix: Prefix, receipt: Receipt) -> None:
     settled = all(state.status == "installed" for state in receipt.components.values())
+    settled = settled and (receipt.own_check is None or receipt.own_check.status == "pass")
     own_files = receipt.adopted or is_recipe_file(receipt.asked.recipe or "")
     if settled and not own_files and (record := _record(request, settings, machine)):
         write_atomic(record, _state(prefix))

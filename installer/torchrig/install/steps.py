@@ -14,7 +14,8 @@ from torchrig.base.hints import tool_command
 from torchrig.dist import distributions
 from torchrig.install import adopt, by_hand, bytecode, env_files, ownership, populate, proving, switch, user_files
 from torchrig.install import draft as drafts
-from torchrig.install.additions import apply
+from torchrig.install import own_proof
+from torchrig.install.additions import apply, gate
 from torchrig.install.context import Context
 from torchrig.install.draft import Draft
 from torchrig.install.guard import own_files, pip_check
@@ -37,6 +38,7 @@ def build(context: Context, plan: Plan, further_check: Callable[[Draft], None] =
         user_files.carry(draft)
         _prove(draft)
         further_check(draft)
+        own_proof.check_draft(draft)
         _check_vendor_layer(draft)
         env_files.write_into_prefix(draft)
         _write_receipt(draft)
@@ -49,7 +51,8 @@ def _prove(draft: Draft) -> None:
     with adopt.fingerprinted(draft), bytecode.prepared(draft), ThreadPoolExecutor(1) as beside:
         tasks = [beside.submit(step, draft) for step in (own_files.write_protect, env_files.write_into_generation)]
         pip_findings = beside.submit(pip_check.check_pip, draft)
-        proving.prove_draft(draft)
+        with gate.around_the_proof(draft):
+            proving.prove_draft(draft)
     for task in tasks:
         task.result()
     if draft.receipt.workarounds:  # The proof has changed the variables.

@@ -51,6 +51,7 @@ def _add(plan: Plan, previous: Previous) -> Plan:
     request, found = plan.request, previous.inspection
     wanted, findings = screening.screen(request.lines, screening.protected_in(plan.receipt), request.keep_ours)
     changes = found.damage or found.by_hand or request.upgrade or not screening.already_met(wanted, plan.receipt)
+    changes = changes or (request.force and any(seen.stands_against for seen in plan.receipt.additions.values()))
     additions = Additions(wanted, request.keep_ours, request.upgrade) if changes else None
     return replace(plan, changes=bool(changes), additions=additions, findings=findings)
 

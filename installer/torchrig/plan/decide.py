@@ -8,7 +8,7 @@ from torchrig.base.errors import Finding
 from torchrig.base.hints import tool_command
 from torchrig.dist.package import ADOPTED, BY_HAND, Package
 from torchrig.machine.model import Machine
-from torchrig.plan import by_hand, changes, layering
+from torchrig.plan import by_hand, changes, checks, layering
 from torchrig.plan.plan import Plan, Resolution
 from torchrig.plan.request import Request
 from torchrig.plan.setup import Setup
@@ -28,7 +28,7 @@ def decide(
 def compare(plan: Plan, resolution: Resolution) -> Plan:
     """Sort the packages that a plan wants by where they come from, given what the previous generation holds."""
     if not plan.changes:
-        return replace(plan, kept=tuple(plan.receipt.packages))
+        return checks.planned(replace(plan, kept=tuple(plan.receipt.packages)))
     if plan.previous:
         damage = (replace(finding, severity="warning", hint="") for finding in plan.previous.inspection.damage)
         plan = by_hand.take_over(replace(plan, findings=(*damage, *plan.findings)), plan.previous)
@@ -40,7 +40,7 @@ def compare(plan: Plan, resolution: Resolution) -> Plan:
     absent = [each for each in packages.values() if each.name not in staying]
     built = [each for each in absent if each.name in resolution.from_source or _is_source(each)]
     dropped = [each for each in plan.previous.receipt.packages if each.name not in packages] if plan.previous else []
-    return replace(
+    plan = replace(
         plan,
         receipt=replace(plan.receipt, packages=list(packages.values())),
         kept=tuple(kept),
@@ -48,6 +48,7 @@ def compare(plan: Plan, resolution: Resolution) -> Plan:
         built=tuple(built),
         dropped=() if plan.to_look_up else tuple(dropped),
     )
+    return checks.planned(plan)
 
 
 def _can_keep(plan: Plan, package: Package) -> bool:

@@ -51,6 +51,16 @@ class Additions:
 
 
 @dataclass(frozen=True)
+class Checks:
+    """What is tried besides the smoke run."""
+
+    additions: tuple[str, ...] = ()  # As far as they are resolved.
+    deciding: frozenset[str] = frozenset()  # Those of them that stop the switch if they do not fit.
+    excused: Mapping[str, str] = field(default_factory=dict)
+    script: str = ""  # The user's own check, unless it has to wait for a GPU.
+
+
+@dataclass(frozen=True)
 class Plan:
     request: Request
     receipt: Receipt  # What the new generation is to hold, and the GPU that it is to be proven on.
@@ -64,6 +74,8 @@ class Plan:
     dropped: tuple[Package, ...] = ()
     additions: Additions | None = None
     components: tuple[Manifest, ...] = ()  # They follow in a generation of their own.
+    is_stage: bool = False  # This is that generation.
+    checks: Checks = field(default_factory=Checks)
     findings: tuple[Finding, ...] = ()
 
     def components_to_get(self) -> list[Manifest]:

@@ -27,6 +27,8 @@ class Request:
     removed: tuple[str, ...] = ()
     shared: bool = False
     force: bool = False
+    check: str | None = None  # The full path of the user's own check.
+    no_check: bool = False
     upgrade: bool = False
     keep_ours: bool = False
     require_gpu: bool = False

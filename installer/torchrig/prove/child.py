@@ -17,7 +17,7 @@ from torchrig_runtime import events, workarounds
 
 _EVIDENCE_LINES = 15
 # Windows reports a crash as an NTSTATUS exit code.
-_FIRST_NT_ERROR = 0xC0000000
+FIRST_NT_ERROR = 0xC0000000
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Answer:
             return f"hung (no answer in {self.timeout:g} s)"
         if code < 0:
             return f"crashed ({signal.strsignal(-code) or f'signal {-code}'})"
-        return f"crashed (status {code:#x})" if code >= _FIRST_NT_ERROR else f"stopped (exit code {code})"
+        return f"crashed (status {code:#x})" if code >= FIRST_NT_ERROR else f"stopped (exit code {code})"
 
 
 def memory_budget(receipt: Receipt, settings: Settings) -> float | None:
@@ -42,7 +42,7 @@ def memory_budget(receipt: Receipt, settings: Settings) -> float | None:
     return site_settings(settings).gpu_mem_gb or receipt.site.gpu_mem_gb or settings.gpu_mem_gb
 
 
-def ask(generation: Generation, receipt: Receipt, settings: Settings, module: str, arguments: list[str]) -> Answer:
+def environment_for(generation: Generation, receipt: Receipt) -> dict[str, str]:
     environment = child_environment(generation, receipt)
     # What is proven is the environment as recorded, whatever this shell says.
     environment |= {name: "1" if name in receipt.workarounds else "0" for name in workarounds.NAMES}
@@ -50,11 +50,15 @@ def ask(generation: Generation, receipt: Receipt, settings: Settings, module: st
     environment.pop("TORCHRIG_CONFIG", None)
     # Python imports a few modules before our hook can keep their bytecode out of an adopted installation.
     environment["PYTHONDONTWRITEBYTECODE"] = "1" if receipt.adopted else ""
+    return environment
+
+
+def ask(generation: Generation, receipt: Receipt, settings: Settings, module: str, arguments: list[str]) -> Answer:
     if budget := memory_budget(receipt, settings):
         arguments = [*arguments, f"--memory-gb={budget}"]
     finished = process.run(
         [generation.python, "-m", f"torchrig_runtime.{module}", "--events", *arguments],
-        env=environment,
+        env=environment_for(generation, receipt),
         cwd=generation.path,  # `-m` imports from the working folder first, and the user's may hold a torch.py.
         timeout=settings.smoke_timeout,
     )

@@ -13,6 +13,7 @@ from torchrig.dist.package import Package
 from torchrig.install.context import Context
 from torchrig.plan.plan import Plan
 from torchrig.plan.setup import Setup
+from torchrig.prove import known_checks
 from torchrig.prove.smoke import planned_policy
 from torchrig.sources import vendor_spec
 from torchrig.sources.user_config import UserSources
@@ -43,6 +44,7 @@ def for_prefix(context: Context, plan: Plan, setup: Setup | None = None) -> Resu
     if changes:
         unproven = ", so it would end unproven" if receipt.gpu is None and receipt.backend != "cpu" else ""
         rows.append(["Proof", f"on the {receipt.gpu.label if receipt.gpu else 'CPU'}{unproven}"])
+    rows += _check_rows(plan)
     generation = prefix.generation(prefix.next_number())
     if plan.previous and not (setup and changes):
         generation = plan.previous.generation
@@ -51,6 +53,7 @@ def for_prefix(context: Context, plan: Plan, setup: Setup | None = None) -> Resu
         "prefix": str(prefix.path),
         "python": str(generation.python),
         "policy": to_json(planned_policy(receipt, context.settings) if setup else receipt.policy),
+        "checks": {"additions": list(plan.checks.additions), "script": plan.checks.script or None},
         "machine": context.machine.to_json(),
         "findings": [finding.to_json() for finding in context.findings],
         **({"reason": setup.choice.reason} if setup else {}),
@@ -90,6 +93,20 @@ def _contents(plan: Plan, sources: UserSources, only_source: str) -> Rows:
         asked = [line.named or line.text for line in plan.additions.lines if line.kind == "requirement"]
         lacking = [f"{name}{pin}" for name, pin in receipt.recipe.packages.items() if name not in receipt.versions()]
         rows.append(["Additions", ", ".join(dict.fromkeys([*asked, *receipt.added, *lacking * bool(receipt.adopted)]))])
+    return rows
+
+
+def _check_rows(plan: Plan) -> Rows:
+    receipt, names, rows = plan.receipt, plan.checks.additions, []
+    known = [name for name in names if known_checks.find(name, receipt.backend, receipt.versions())]
+    if plain := [name for name in names if name not in known]:
+        rows.append(["Check", f"audit and import {', '.join(plain)}"])
+    if known:
+        rows.append(["Check", f"audit {', '.join(known)}, and run the known check of each"])
+    if plan.additions and plan.request.action != "add":
+        rows.append(["Check", "each addition that turns out to be new or changed"])
+    if receipt.own_check and (plan.checks.script or plan.changes):
+        rows.append(["Your check", f"{receipt.own_check.script}{'' if plan.checks.script else ' waits for a GPU'}"])
     return rows
 
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+import textwrap
+
 from torchrig.activate import block
 from torchrig.activate.files import activation_choices, next_line
 from torchrig.base import console
@@ -9,8 +12,11 @@ from torchrig.base.hints import tool_command
 from torchrig.base.records import to_json
 from torchrig.base.result import Result
 from torchrig.components import stack
+from torchrig.dist.package import ADDED
 from torchrig.install.context import Context
-from torchrig.store.receipt import Receipt
+from torchrig.store.receipt import Receipt, additions_to_json
+
+_NAMES_WIDTH = 90
 
 
 def summarize(context: Context, receipt: Receipt, *, changed: bool) -> Result:
@@ -24,6 +30,8 @@ def summarize(context: Context, receipt: Receipt, *, changed: bool) -> Result:
         verdict = f"Proven: {build} {'trains' if changed else 'trained'} on {device}."
     else:
         verdict = f"Unproven: {build} is installed and passed its checks on the CPU. It has not run on a GPU."
+    if doubts := [name for name, seen in receipt.additions.items() if seen.status in ("warn", "fail")]:
+        verdict += f" That does not cover {', '.join(doubts)}."
     transformers = versions.get("transformers", "absent")
     rows = [["Recipe", f"{receipt.recipe_name}, Python {receipt.python_version}, transformers {transformers}"]]
     if smoke and (losses := smoke.losses):
@@ -35,8 +43,10 @@ def summarize(context: Context, receipt: Receipt, *, changed: bool) -> Result:
         mode = "compiled" if policy.compile else "eager"
         rows.append(["Policy", f"{policy.dtype}, {policy.attention}, {mode}, {policy.tier} tier"])
     rows += [["Component", f"{name}: {stack.standing(state)}"] for name, state in receipt.components.items()]
-    if receipt.added:
-        rows.append(["Added", ", ".join(receipt.added[:12]) + (", ..." if len(receipt.added) > 12 else "")])
+    rows += _addition_rows(receipt)
+    if own := receipt.own_check:
+        word = {"pass": "passed", "fail": "failed"}.get(own.status, "waits")
+        rows.append(["Your check", f"{own.script} {word}{': ' * bool(own.detail)}{own.detail}"])
     rows.append(["Prefix", f"{prefix.path} (generation {generation.number})"])
     lines = [verdict if changed else f"Nothing to do. {verdict}", console.table([[f"  {a}", b] for a, b in rows])]
 
@@ -60,6 +70,8 @@ def summarize(context: Context, receipt: Receipt, *, changed: bool) -> Result:
         "python_version": receipt.python_version,
         "packages": versions,
         "added": receipt.added,
+        "additions": additions_to_json(receipt.additions),
+        "check": to_json(receipt.own_check),
         "components": to_json(receipt.components),
         "policy": to_json(policy),
         **({"smoke": to_json(smoke)} if changed else {}),
@@ -68,3 +80,18 @@ def summarize(context: Context, receipt: Receipt, *, changed: bool) -> Result:
         "findings": [finding.to_json() for finding in context.findings],
     }
     return Result(data, "\n".join(lines))
+
+
+def _addition_rows(receipt: Receipt) -> list[list[str]]:
+    """Packages of which the same was seen share a row."""
+    groups: dict[str, list[str]] = {}
+    for package in (each for each in receipt.packages if each.source == ADDED):
+        seen = receipt.additions.get(package.name)
+        detail = f"{seen.detail}{' (forced)' * (seen.excuse == 'forced')}" if seen else "it has not been tried"
+        groups.setdefault(detail, []).append(f"{package.name}\N{NO-BREAK SPACE}{package.version}")
+    rows = []
+    for detail, names in groups.items():
+        lines = textwrap.wrap(", ".join(names), _NAMES_WIDTH, break_long_words=False, break_on_hyphens=False)
+        lines[-1] += f": {re.sub('^it ', 'each ', detail) if len(names) > 1 else detail}"
+        rows += [["" if number else "Added", line.replace("\N{NO-BREAK SPACE}", " ")] for number, line in enumerate(lines)]
+    return rows

@@ -20,6 +20,8 @@ from torchrig.recipes.schema import Recipe
 from torchrig_runtime.policy import Policy
 
 RECEIPT_FORMAT = 1
+# "skip": it could not be tried in full. "warn": something is amiss. "fail": it does not fit this torch or GPU.
+Seen = Literal["pass", "skip", "warn", "fail"]
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,40 @@ class ComponentState(OmitsDefaults):
 
 
 @dataclass(frozen=True)
+class AdditionCheck(OmitsDefaults):
+    """What was seen of an added package."""
+
+    version: str
+    status: Seen
+    detail: str
+    gpu: str = ""  # The one that was there.
+    excuse: str = ""  # Why a failure only warns: "forced", or "earlier" for one that came before such checks.
+    evidence: str = ""
+
+    @property
+    def stands_against(self) -> bool:
+        return self.status == "fail" and not self.excuse
+
+
+def additions_to_json(seen: dict[str, AdditionCheck]) -> list[dict[str, object]]:
+    return [
+        {"name": name, "version": it.version, "status": it.status, "detail": it.detail, "forced": it.excuse == "forced"}
+        for name, it in seen.items()
+    ]
+
+
+@dataclass(frozen=True)
+class OwnCheck:
+    """The script of `install --check`, and what it last showed in this generation."""
+
+    script: str
+    status: Seen = "skip"
+    detail: str = "it has not run on this generation"
+    gpu: str = ""
+    evidence: str = ""
+
+
+@dataclass(frozen=True)
 class SmokeCheck(OmitsDefaults):
     name: str
     status: str  # "pass", "skip" or "fail".
@@ -126,6 +162,8 @@ class Receipt:
     vendor_fingerprint: VendorFingerprint = field(default_factory=VendorFingerprint)
     adopted: AdoptedPython | None = None
     components: dict[str, ComponentState] = field(default_factory=dict)  # By package.
+    additions: dict[str, AdditionCheck] = field(default_factory=dict)  # By package, dependencies included.
+    own_check: OwnCheck | None = None
     waived: dict[str, list[str]] = field(default_factory=dict)  # By package: requirements that may go unmet.
     device_env: dict[str, str] = field(default_factory=dict)
     workarounds: list[str] = field(default_factory=list)  # The runtime's switches without which the GPU failed.

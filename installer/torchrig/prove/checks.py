@@ -1,17 +1,16 @@
-"""Running a component's check in a generation."""
+"""Running a check in a generation, and keeping those of its components."""
 
 from __future__ import annotations
 
 import shutil
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
-from torchrig.activate.variables import child_environment
 from torchrig.base import console, process
 from torchrig.base.errors import RigError
 from torchrig.base.files import sha256_of
 from torchrig.base.settings import Settings
-from torchrig.components.manifest import Manifest
 from torchrig.prove import child
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix
@@ -19,16 +18,28 @@ from torchrig.store.receipt import ComponentCheck, Receipt
 from torchrig_runtime import component_check
 
 
+@dataclass(frozen=True)
+class Ending:
+    code: int | None  # None: it hung.
+    stdout: str = ""
+    stderr: str = ""
+    how: str = ""  # As in "crashed (Segmentation fault)".
+
+    @property
+    def last_line(self) -> str:
+        return component_check.last_line(self.stdout)
+
+
 def folder_in(prefix: Prefix) -> Path:
     return prefix.own_files / "components"
 
 
-def keep_script(prefix: Prefix, manifest: Manifest) -> str:
+def keep_script(prefix: Prefix, package: str, script: Path) -> str:
     """Copy the check into the prefix, where a later proof finds it without the manifest. Returns its name."""
-    name = f"check-{manifest.package}-{sha256_of(manifest.check)[:8]}.py"
+    name = f"check-{package}-{sha256_of(script)[:8]}.py"
     folder_in(prefix).mkdir(exist_ok=True)
     if not (folder_in(prefix) / name).exists():
-        shutil.copyfile(manifest.check, folder_in(prefix) / name)
+        shutil.copyfile(script, folder_in(prefix) / name)
     return name
 
 
@@ -36,18 +47,24 @@ def device_of(receipt: Receipt, *, on_gpu: bool) -> str:
     return {"cuda": "cuda", "rocm": "cuda", "mps": "mps"}.get(receipt.backend, "cpu") if on_gpu else "cpu"
 
 
+def execute(
+    command: process.Command, generation: Generation, receipt: Receipt, seconds: float, folder: Path | None = None
+) -> Ending:
+    """Run any check with the generation's variables; by default in an empty folder."""
+    with tempfile.TemporaryDirectory(prefix="torchrig-check-", ignore_cleanup_errors=True) as scratch:
+        env = component_check.environment(child.environment_for(generation, receipt), scratch)
+        finished = process.run(command, env=env, cwd=folder or Path(scratch), timeout=seconds)
+    how = child.Answer({}, "", finished, seconds).ending()
+    return Ending(None if finished.timed_out else finished.returncode, finished.stdout, finished.stderr, how)
+
+
 def run(
     name: str, script: str, generation: Generation, receipt: Receipt, settings: Settings, device: str
 ) -> ComponentCheck:
-    with (
-        console.step(f"Checking {name} on the {'CPU' if device == 'cpu' else 'GPU'}"),
-        tempfile.TemporaryDirectory(prefix="torchrig-check-", ignore_cleanup_errors=True) as scratch,
-    ):
-        env = component_check.environment(child_environment(generation, receipt), scratch)
+    with console.step(f"Checking {name} on the {'CPU' if device == 'cpu' else 'GPU'}"):
         command: process.Command = [generation.python, _path_of(script, generation), device]
-        finished = process.run(command, env=env, cwd=Path(scratch), timeout=settings.smoke_timeout)
-    ending = child.Answer({}, "", finished, settings.smoke_timeout).ending()
-    outcome = component_check.outcome(device, finished.returncode, finished.stdout, finished.stderr, ending)
+        ending = execute(command, generation, receipt, settings.smoke_timeout)
+    outcome = component_check.outcome(device, ending.code, ending.stdout, ending.stderr, ending.how)
     evidence = child.evidence(outcome.get("output", ""))
     return ComponentCheck(name, device, script, outcome["status"], outcome["detail"], evidence)
 
