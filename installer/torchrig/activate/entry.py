@@ -1,7 +1,5 @@
 """Whether a generation can be entered. The env files make the same checks in their own languages."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys
@@ -21,7 +19,7 @@ PROBLEMS = {
 
 
 def broken(generation: Generation, problem: str) -> RigError:
-    prefix = generation.path.parents[1]
+    prefix = generation.prefix_path
     return RigError("environment-broken", f"{prefix} {problem}", f"run `{tool_command('repair', '--prefix', prefix)}`")
 
 

@@ -1,7 +1,5 @@
 """One complete environment inside a prefix, and where things lie in it."""
 
-from __future__ import annotations
-
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +17,10 @@ class Generation:
     @property
     def number(self) -> int:
         return int(self.path.name)
+
+    @property
+    def prefix_path(self) -> Path:
+        return self.path.parents[1]
 
     @property
     def scripts(self) -> Path:
@@ -69,7 +71,7 @@ class Generation:
     @property
     def spare_receipt_path(self) -> Path:
         """A copy outside the folder, which `uv venv --clear` empties."""
-        return self.path.parents[1] / ".torchrig" / "receipts" / f"{self.path.name}.json"
+        return self.prefix_path / ".torchrig" / "receipts" / f"{self.path.name}.json"
 
     @property
     def complete(self) -> bool:
