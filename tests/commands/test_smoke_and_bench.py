@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from support import machines, proving
-from torchrig.components import checks
+from torchrig.prove import checks
 from torchrig.store import lock
 
 pytestmark = pytest.mark.heavy

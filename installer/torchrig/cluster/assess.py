@@ -41,6 +41,7 @@ class Assessment:
     all_reduce: Verdict | None = None
     smoke: SmokeReport | None = None  # One GPU's report, for the receipt.
     components: list[dict[str, str]] = field(default_factory=list)  # Each one's outcome, once nodes have run together.
+    further: list[Rank] = field(default_factory=list)  # How each other check ended.
 
     @property
     def failed_components(self) -> list[dict[str, str]]:
@@ -80,16 +81,20 @@ def assess(folder: Path, records: Sequence[Record], slow_ratio: float | None = N
         _judge_gpus(result.together, records, ratio)
         _judge_links(result.together, min(ratio, SLOW_RATIO_LINK))
         _judge_all_reduce(result, records)
-        result.components = _components(folder, plan)
+        answered = _last_step(folder, plan)
+        result.components = [answer for answer in answered if "status" in answer]
+        result.further = [answer for answer in answered if "status" not in answer]
     elif result.fault is None and any(node.status == "unproven" for node in result.nodes):
         result.fault = Fault("failed", "the job ended before the remaining nodes had run together")
     return result
 
 
-def _components(folder: Path, plan: ClusterPlan) -> list[dict[str, str]]:
+def _last_step(folder: Path, plan: ClusterPlan) -> list[Rank]:
     answers = results.read_step(folder, COMPONENTS) if COMPONENTS in results.steps_begun(folder) else {}
     unanswered = {"status": "fail", "detail": "the job ended before it had answered", "output": ""}
-    return next(filter(None, answers.values()), [{"name": name, **unanswered} for name in plan.components])
+    cut_off = {"code": None, "stdout": "", "stderr": "", "how": "had not answered when the job ended"}
+    silent: list[Rank] = [{"name": name, **unanswered} for name in plan.components]
+    return next(filter(None, answers.values()), silent + [{"name": name, **cut_off} for name in plan.further])
 
 
 def _speed(measurement: Rank) -> float:

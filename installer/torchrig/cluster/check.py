@@ -12,10 +12,9 @@ from torchrig.base import console, hints, paths, process
 from torchrig.base.errors import Finding, InputError, RigError
 from torchrig.base.files import write_atomic
 from torchrig.base.result import Result
-from torchrig.cluster import assess, hostlist, report
-from torchrig.prove import checks
+from torchrig.cluster import additions, assess, hostlist, report
 from torchrig.machine.model import Gpu
-from torchrig.prove import child
+from torchrig.prove import checks, child
 from torchrig.prove.record import record_proof
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix
@@ -84,18 +83,29 @@ def read(folder: Path, records: Sequence[Record], slow_ratio: float | None) -> a
 
 
 def answer(result: assess.Assessment, folder: Path) -> Result:
-    data = report.to_json(result) | {"results": str(folder), "status": _settle_status(result)}
-    lines = [report.table(result, every_node=console.verbose), "", *report.summary(result), f"results: {folder}"]
+    retried = additions.judge(result, _gpu_of(result))
+    misfit = retried.failure() if retried else None
+    passed = result.passed and not misfit
+    data = report.to_json(result) | {"results": str(folder), "status": _settle_status(result, passed), "passed": passed}
+    lines = [report.table(result, every_node=console.verbose), "", *report.summary(result)]
+    if retried:
+        if retried.receipt.gpu or result.plan.backend == "cpu":
+            retried.record("check-cluster")
+        console.report(*retried.warnings())
+        data |= retried.to_json() | {"findings": [finding.to_json() for finding in retried.warnings()]}
+        lines += [f"{name}: {status}, {detail}" for status, name, detail in retried.rows()]
+    lines.append(f"results: {folder}")
     if result.plan.on_cpu and result.plan.backend != "cpu":
         lines.append("No GPU was used, so this proves nothing about the GPUs.")
-    elif result.passed and data["status"] == "proven":
+    elif passed and data["status"] == "proven":
         lines.append(f"The {result.plan.recipe} environment is proven.")
-    if not result.passed:
-        failure = _component_failure(result) if result.failed_components else _failure(result, folder)
+    if not passed:
+        failure = misfit if result.passed else None
+        failure = failure or (_component_failure(result) if result.failed_components else _failure(result, folder))
         console.report(failure)
         data["error"] = failure.to_json()
     lines.append(f"--exclude={data['exclude']}" if result.excluded else "No node needs to be excluded.")
-    return Result(data, "\n".join(lines), 0 if result.passed else 1)
+    return Result(data, "\n".join(lines), 0 if passed else 1)
 
 
 def _component_failure(result: assess.Assessment) -> Finding:
@@ -121,16 +131,22 @@ def _failure(result: assess.Assessment, folder: Path) -> Finding:
     return Finding("cluster-failed", "error", message, hint, child.evidence(text))
 
 
-def _settle_status(result: assess.Assessment) -> str | None:
+def _gpu_of(result: assess.Assessment) -> Gpu | None:
+    policy = result.smoke and result.smoke.policy
+    if result.plan.on_cpu or not (policy and result.together):
+        return None
+    memory_mib = round(result.together[0].ranks[0]["hardware"]["memory_gb"] * 1024)
+    return Gpu("amd" if result.plan.backend == "rocm" else "nvidia", policy.arch, policy.name, memory_mib, policy.unified)
+
+
+def _settle_status(result: assess.Assessment, passed: bool) -> str | None:
     """Record a proof on real GPUs, and return the generation's status. None: the generation is gone."""
     generation = Generation(Path(result.plan.generation))
     if not generation.complete or (receipt := generation.receipt()).created != result.plan.created:
         return None
-    policy = result.smoke and result.smoke.policy
-    if receipt.status == "proven" or not result.passed or result.plan.on_cpu or not (result.smoke and policy):
+    policy, gpu = result.smoke and result.smoke.policy, _gpu_of(result)
+    if receipt.status == "proven" or not (passed and gpu and result.smoke and policy):
         return receipt.status
-    memory_mib = round(result.together[0].ranks[0]["hardware"]["memory_gb"] * 1024)
-    gpu = Gpu("amd" if receipt.backend == "rocm" else "nvidia", policy.arch, policy.name, memory_mib, policy.unified)
     listed = (*result.smoke.checks, *report.component_checks(result))
     smoke = replace(result.smoke, checks=listed, nodes=len(result.nodes), gpus=sum(node.gpus for node in result.nodes))
     if receipt.policy:  # The ranks skip the trial of torch.compile, so on that point the planned policy knows better.

@@ -12,7 +12,7 @@ from torchrig.base.errors import InputError
 from torchrig.base.files import write_atomic
 from torchrig.base.result import Result
 from torchrig.base.settings import Settings
-from torchrig.cluster import assess, check, request, slurm
+from torchrig.cluster import additions, assess, check, request, slurm
 from torchrig.commands.options import add_prefix
 from torchrig.store import prefix as prefixes
 from torchrig.store.receipt import Site
@@ -90,6 +90,7 @@ def _run_job(args: argparse.Namespace, settings: Settings) -> Path | Result:
     console.report(*block.for_job(receipt.recipe, chosen, receipt.target.os).findings)
     srun_options = [f"--gpus-per-node={args.gpus_per_node}"] if in_job and args.gpus_per_node else []
     plan = check.make_plan(generation, receipt, on_cpu=args.cpu, timeout=args.timeout, srun_options=srun_options)
+    plan = additions.with_commands(plan, generation, receipt)
     selection = request.NodeChoice(args.nodes, args.nodelist, args.exclude, tuple(args.sbatch))
     options = [] if in_job else request.options(plan, chosen.slurm, selection)
     if args.dry_run:
@@ -97,7 +98,7 @@ def _run_job(args: argparse.Namespace, settings: Settings) -> Path | Result:
         return Result({"recipe": plan.recipe, "status": "planned", "sbatch": options}, text)
 
     folder = check.new_folder(args.results)
-    plan.write(folder)
+    additions.with_own_scripts(plan, folder).write(folder)
     write_atomic(folder / check.SCRIPT, check.script(generation, receipt, chosen, folder))
     if in_job:
         check.run_in_allocation(folder)

@@ -10,9 +10,8 @@ from torchrig.base.records import to_json
 from torchrig.base.result import Result
 from torchrig.base.settings import Settings
 from torchrig.commands.options import add_machine, add_prefix
-from torchrig.prove import checks
 from torchrig.machine.detect import detect
-from torchrig.prove import fallback
+from torchrig.prove import checks, fallback
 from torchrig.prove.proof import Proof
 from torchrig.prove.record import record_proof
 from torchrig.prove.smoke import prove

@@ -14,7 +14,8 @@ from torchrig.activate.sbatch import site_options
 from torchrig.base import console, hints, paths
 from torchrig.base.errors import RigError
 from torchrig.base.files import write_atomic
-from torchrig.components import checks, manifest
+from torchrig.components import manifest
+from torchrig.prove import checks
 from torchrig.components.build import Build
 from torchrig.dist.package import Package
 from torchrig.sources import user_config

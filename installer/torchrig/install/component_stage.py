@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from torchrig.base import console, hints
 from torchrig.base.errors import Finding, RigError
 from torchrig.components import stack
-from torchrig.prove import checks
 from torchrig.dist.package import Package
 from torchrig.install import own_proof, steps
 from torchrig.install.context import Context
@@ -19,6 +18,7 @@ from torchrig.plan import component_layer
 from torchrig.plan.decide import compare
 from torchrig.plan.plan import Additions, BasePython, Plan, Resolution
 from torchrig.plan.setup import Setup
+from torchrig.prove import checks
 from torchrig.prove.where import select_for
 from torchrig.store.generation import Generation
 from torchrig.store.previous import Previous
@@ -183,7 +183,9 @@ class _Stage:
             own, together = self._stored(manifest, wheels[manifest.package]), [*staying, *new]
             receipt = component_layer.adding(receipt, manifest, own, together, self.requirements.to_run(together))
         # The user's additions are resolved again, since the packages under them have changed.
-        wanted = Plan(self.setup.request, receipt, previous, additions=Additions() if receipt.added else None, is_stage=True)
+        wanted = Plan(
+            self.setup.request, receipt, previous, additions=Additions() if receipt.added else None, is_stage=True
+        )
         plan = compare(wanted, Resolution(BasePython(receipt.base_python, receipt.python_version)))
         self.context.tell(*plan.findings)
         self.generation = steps.build(self.context, plan, lambda draft: self._check(draft, new, staying))

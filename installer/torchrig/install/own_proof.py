@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from torchrig.base.errors import Finding, RigError
+from torchrig.base.errors import RigError
 from torchrig.install import switch
 from torchrig.install.context import Context
 from torchrig.install.draft import Draft
@@ -22,8 +22,7 @@ def check_draft(draft: Draft) -> None:
     context, plan = draft.context, draft.plan
     if not plan.checks.script:
         if waiting := draft.receipt.own_check:
-            message = f"your check {waiting.script} has not run, as there is no GPU here"
-            context.tell(Finding("own-check-waits", "warning", message, "`torchrig smoke` on a GPU runs it"))
+            context.tell(own_check.waiting(waiting))
         return
     seen = own_check.run(plan.checks.script, draft.generation, draft.receipt, context.settings)
     draft.receipt = replace(draft.receipt, own_check=seen)

@@ -12,9 +12,19 @@ from torchrig import __version__
 from torchrig.base.errors import Finding, RigError
 from torchrig.base.hints import tool_command
 from torchrig.dist import distributions
-from torchrig.install import adopt, by_hand, bytecode, env_files, ownership, populate, proving, switch, user_files
+from torchrig.install import (
+    adopt,
+    by_hand,
+    bytecode,
+    env_files,
+    own_proof,
+    ownership,
+    populate,
+    proving,
+    switch,
+    user_files,
+)
 from torchrig.install import draft as drafts
-from torchrig.install import own_proof
 from torchrig.install.additions import apply, gate
 from torchrig.install.context import Context
 from torchrig.install.draft import Draft

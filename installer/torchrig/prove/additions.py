@@ -6,8 +6,11 @@ import os
 import re
 from collections.abc import Collection, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+from packaging.requirements import Requirement
 
 from torchrig.audit.model import PackageAudit
 from torchrig.base import console, hints, process
@@ -28,7 +31,7 @@ _HUNG = re.compile(r"(?m)^Timeout \(\d+:\d\d:\d\d")
 
 @dataclass
 class Trial:
-    """`look` may run beside the smoke run. `conclude` may use the GPU, which some sites give to one process only."""
+    """`looking` may run beside the smoke run. `conclude` may use the GPU, which some sites give to one process only."""
 
     generation: Generation
     receipt: Receipt  # Its `gpu` is the one that is here now.
@@ -39,7 +42,14 @@ class Trial:
     known: dict[str, Path] = field(default_factory=dict)
     endings: dict[str, Ending] = field(default_factory=dict)
 
-    def look(self) -> None:
+    @contextmanager
+    def looking(self) -> Iterator[None]:
+        with ThreadPoolExecutor(1) as beside:
+            looked = beside.submit(self._look)
+            yield
+        looked.result()
+
+    def _look(self) -> None:
         self.survey()
         waiting = [name for name in self.names if self.modules[name] and name not in self.known]
         while waiting:  # One child serves them all, since most of its time goes into importing torch.
@@ -189,7 +199,8 @@ def findings(seen: dict[str, AdditionCheck], receipt: Receipt, prefix: Path) -> 
 def refusal(name: str, check: AdditionCheck, receipt: Receipt) -> Finding:
     from torchrig.addons.choose import fitting_release
 
-    if release := fitting_release(name, receipt.torch, receipt.backend):
+    release = fitting_release(name, receipt.torch, receipt.backend)
+    if release and not Requirement(release).specifier.contains(check.version, prereleases=True):
         hint = f"take the release for this torch: `{hints.tool_command('add', release)}`"
     else:
         arch = (receipt.gpu and receipt.gpu.arch) or receipt.arch

@@ -42,13 +42,14 @@ def command(script: str, generation: Generation) -> list[str]:
 
 def run(script: str, generation: Generation, receipt: Receipt, settings: Settings) -> OwnCheck:
     """It runs in its own folder, on the receipt's GPU."""
+    if not os.path.isfile(script):
+        return OwnCheck(script, "fail", "there is no such file")
     try:
-        require(script, named_now=False)
         with console.step(f"Running your check {script}"):
             folder, seconds = Path(script).parent, settings.smoke_timeout
             ending = checks.execute(command(script, generation), generation, receipt, seconds, folder)
     except RigError as error:
-        return OwnCheck(script, "fail", str(error).removeprefix(f"your check {script} ").replace("is not", "not", 1))
+        return OwnCheck(script, "fail", str(error))
     return outcome(script, ending, receipt)
 
 
@@ -65,4 +66,11 @@ def failure(check: OwnCheck) -> Finding:
     hint = f"mend what it reports; `{hints.tool_command('install', '--no-check')}` forgets the script"
     if check.detail.startswith("it hung"):
         hint += ". If it only takes longer, raise TORCHRIG_SMOKE_TIMEOUT (seconds)"
-    return Finding("own-check-failed", "error", f"your check {check.script} failed: {check.detail}", hint, check.evidence)
+    return Finding(
+        "own-check-failed", "error", f"your check {check.script} failed: {check.detail}", hint, check.evidence
+    )
+
+
+def waiting(check: OwnCheck) -> Finding:
+    message = f"your check {check.script} has not run, as there is no GPU here"
+    return Finding("own-check-waits", "warning", message, "`torchrig smoke` on a GPU, or `torchrig check-cluster`, runs it")

@@ -93,5 +93,7 @@ def _addition_rows(receipt: Receipt) -> list[list[str]]:
     for detail, names in groups.items():
         lines = textwrap.wrap(", ".join(names), _NAMES_WIDTH, break_long_words=False, break_on_hyphens=False)
         lines[-1] += f": {re.sub('^it ', 'each ', detail) if len(names) > 1 else detail}"
-        rows += [["" if number else "Added", line.replace("\N{NO-BREAK SPACE}", " ")] for number, line in enumerate(lines)]
+        rows += [
+            ["" if number else "Added", line.replace("\N{NO-BREAK SPACE}", " ")] for number, line in enumerate(lines)
+        ]
     return rows

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from torchrig_runtime import events
-from torchrig_runtime.cluster import blame, components, results
+from torchrig_runtime.cluster import blame, further, results
 from torchrig_runtime.cluster.results import COLLECTIVE_ROUNDS, COMPONENTS, OUTPUT_KEPT, SMOKE, ClusterPlan, Rank
 
 
@@ -42,7 +42,7 @@ def _outcome(child: subprocess.Popen[bytes], output: IO[str], deadline: float) -
 def main(folder: Path, step: str) -> None:
     plan, node = ClusterPlan.read(folder), os.environ["SLURMD_NODENAME"]
     if step == COMPONENTS:
-        results.write_node(folder, step, node, components.check_all(plan))
+        results.write_node(folder, step, node, further.check_all(plan))
         return
     deadline = time.monotonic() + plan.timeout
     command = [sys.executable, "-m", "torchrig_runtime.cluster.rank", str(folder), step]

@@ -36,12 +36,14 @@ class ClusterPlan:
     srun_options: list[str] = field(default_factory=list)
     created: str = ""  # The receipt's, so that a report is never credited to another build.
     components: dict[str, str] = field(default_factory=dict)  # The path of each one's check, by name.
+    further: dict[str, dict[str, Any]] = field(default_factory=dict)  # Each other check's `command` and `folder`.
 
     def limit(self, step: str) -> float:
-        return self.timeout * (len(self.components) if step == COMPONENTS else 1)
+        return self.timeout * (len(self.components) + len(self.further) if step == COMPONENTS else 1)
 
     def write(self, folder: Path) -> None:
-        _write(folder / "plan.json", asdict(self))
+        # The runtime of an earlier release refuses a key that it does not know.
+        _write(folder / "plan.json", {key: value for key, value in asdict(self).items() if value or key != "further"})
 
     @classmethod
     def read(cls, folder: Path) -> ClusterPlan:

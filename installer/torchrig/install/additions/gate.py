@@ -10,10 +10,9 @@ from dataclasses import replace
 from torchrig.base.errors import Finding, RigError
 from torchrig.base.hints import tool_command
 from torchrig.dist.layers import TORCH_FAMILY
-from torchrig.dist.package import ADDED
 from torchrig.install.draft import Draft
 from torchrig.plan import checks
-from torchrig.prove import additions, audits
+from torchrig.prove import additions, audits, retrial
 from torchrig.store.receipt import AdditionCheck, additions_to_json
 
 
@@ -22,10 +21,9 @@ def around_the_proof(draft: Draft) -> Iterator[None]:
     """The audit and the imports run beside the smoke run."""
     planned = checks.for_additions(draft.plan, draft.receipt, _with_other_files(draft))
     trial = additions.Trial(draft.generation, draft.receipt, draft.context.settings, planned.additions)
-    with ThreadPoolExecutor(2) as beside:
-        looked, audited = beside.submit(trial.look), beside.submit(_audit_the_rest, draft)
+    with trial.looking(), ThreadPoolExecutor(1) as beside:
+        audited = beside.submit(_audit_the_rest, draft)
         yield
-    looked.result()
     draft.context.tell(*audited.result())
     trial.receipt = draft.receipt  # The proof may have found that the GPU needs workarounds.
     seen = {}
@@ -37,8 +35,7 @@ def around_the_proof(draft: Draft) -> Iterator[None]:
         raise _refusal(draft, refused, seen)
     draft.context.tell(*additions.findings(seen, draft.receipt, draft.context.prefix.path))
     known = (draft.previous.receipt.additions if draft.previous else {}) | seen
-    names = sorted(package.name for package in draft.receipt.packages if package.source == ADDED)
-    draft.receipt = replace(draft.receipt, additions={name: known[name] for name in names})
+    draft.receipt = replace(draft.receipt, additions={name: known[name] for name in retrial.names_in(draft.receipt)})
 
 
 def _with_other_files(draft: Draft) -> list[str]:
