@@ -40,7 +40,8 @@ def with_own_scripts(plan: ClusterPlan, folder: Path) -> ClusterPlan:
     """The nodes reach the results' folder, but perhaps not the tool, so the known checks are copied there."""
     shipped = {str(check.path) for check in known_checks.load().values()}
     further = {
-        name: how | {"command": [str(shutil.copy(word, folder)) if word in shipped else word for word in how["command"]]}
+        name: how
+        | {"command": [str(shutil.copy(word, folder)) if word in shipped else word for word in how["command"]]}
         for name, how in plan.further.items()
     }
     return replace(plan, further=further)

@@ -136,7 +136,9 @@ def _gpu_of(result: assess.Assessment) -> Gpu | None:
     if result.plan.on_cpu or not (policy and result.together):
         return None
     memory_mib = round(result.together[0].ranks[0]["hardware"]["memory_gb"] * 1024)
-    return Gpu("amd" if result.plan.backend == "rocm" else "nvidia", policy.arch, policy.name, memory_mib, policy.unified)
+    return Gpu(
+        "amd" if result.plan.backend == "rocm" else "nvidia", policy.arch, policy.name, memory_mib, policy.unified
+    )
 
 
 def _settle_status(result: assess.Assessment, passed: bool) -> str | None:

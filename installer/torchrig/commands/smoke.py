@@ -11,7 +11,7 @@ from torchrig.base.result import Result
 from torchrig.base.settings import Settings
 from torchrig.commands.options import add_machine, add_prefix
 from torchrig.machine.detect import detect
-from torchrig.prove import checks, fallback
+from torchrig.prove import additions, checks, fallback, own_check, retrial
 from torchrig.prove.proof import Proof
 from torchrig.prove.record import record_proof
 from torchrig.prove.smoke import prove
@@ -64,7 +64,8 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
         hint = "install a GPU recipe" if receipt.backend == "cpu" else f"on a machine with the GPU, run `{again}`"
         raise RigError("no-gpu", f"a GPU is required, but {why_not}", hint)
     aimed = replace(receipt, gpu=gpu)
-    with console.step(f"Proving generation {generation.number} on {gpu.name if gpu else 'the CPU'}"):
+    trial = additions.Trial(generation, aimed, settings, retrial.names_in(receipt))
+    with trial.looking(), console.step(f"Proving generation {generation.number} on {gpu.name if gpu else 'the CPU'}"):
         proof = prove(generation, aimed, settings, on_gpu=gpu is not None)
     if gpu and receipt.status == "unproven":
         proof = _with_workaround_hint(proof, generation, aimed, settings, prefix)
@@ -76,21 +77,37 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
         error.data |= to_json(proof.smoke)
         raise error
 
-    findings = list(proof.findings)
+    proven = gpu is not None or receipt.backend == "cpu"
+    own = own_check.run(receipt.own_check.script, generation, aimed, settings) if receipt.own_check and proven else None
+    retried = retrial.Retrial.of(generation, aimed, trial.conclude(), own)
+    if proven:
+        retried.record("smoke")
+    table = console.table(
+        [*([check.status, check.name, check.detail] for check in proof.smoke.checks), *retried.rows()]
+    )
+    findings = [*proof.findings, *retried.warnings()]
+    if failure := retried.failure():
+        console.say(table)
+        console.report(*findings)
+        error = replace(proof, smoke=replace(proof.smoke, passed=False), failure=failure).error()
+        error.data |= error.data["smoke"] | retried.to_json()
+        raise error
     if gpu and receipt.status == "unproven":
         note = record_proof(prefix, generation, smoke=proof.smoke, policy=proof.policy, gpu=gpu)
         findings += [note] if note else []
     console.report(*findings)
-    proven = gpu is not None or receipt.backend == "cpu"
     verdict = (
         f"Proven on {proof.policy.banner()}"
         if proven
         else f"Unproven: the checks ran on the CPU, because {why_not}.\nOn a machine with the GPU, run `{again}`"
     )
+    if doubts := [name for name, seen in retried.seen.items() if seen.status in ("warn", "fail")]:
+        verdict += f"\nThat does not cover {', '.join(doubts)}."
     data = {
         **to_json(proof.smoke),
+        **retried.to_json(),
         "recipe": receipt.recipe_name,
         "status": "proven" if proven else "unproven",
         "findings": [finding.to_json() for finding in findings],
     }
-    return Result(data, f"{proof.table()}\n{verdict}")
+    return Result(data, f"{table}\n{verdict}")

@@ -15,9 +15,9 @@ from torchrig.base import console, hints, paths
 from torchrig.base.errors import RigError
 from torchrig.base.files import write_atomic
 from torchrig.components import manifest
-from torchrig.prove import checks
 from torchrig.components.build import Build
 from torchrig.dist.package import Package
+from torchrig.prove import checks
 from torchrig.sources import user_config
 from torchrig.sources.uv import Uv
 from torchrig.store.prefix import Prefix

@@ -73,4 +73,6 @@ def failure(check: OwnCheck) -> Finding:
 
 def waiting(check: OwnCheck) -> Finding:
     message = f"your check {check.script} has not run, as there is no GPU here"
-    return Finding("own-check-waits", "warning", message, "`torchrig smoke` on a GPU, or `torchrig check-cluster`, runs it")
+    return Finding(
+        "own-check-waits", "warning", message, "`torchrig smoke` on a GPU, or `torchrig check-cluster`, runs it"
+    )

@@ -63,7 +63,9 @@ def main(folder: Path) -> None:
             return
         faults, shared = blame.after_collective(_run_step(folder, plan, step, members))
         if not faults:
-            if (plan.components or plan.further) and not shared:  # They are the same files on every node, so one is enough.
+            if (
+                plan.components or plan.further
+            ) and not shared:  # They are the same files on every node, so one is enough.
                 _run_step(folder, plan, COMPONENTS, {next(iter(members)): 1})
             return
 
