@@ -26,6 +26,7 @@ from torchrig_runtime.component_check import CANNOT_GO_ON
 _IMPORT_SECONDS = 180
 _MOST_CHILDREN = 4
 _ERROR = re.compile(rf"(?s)(?:.*{import_script.MARK} error\n)?(.*){import_script.MARK} end")
+_MACHINERY = re.compile(r'(?m)^  File "(<string>|[^"]*importlib[^"]*)".*\n(    .*\n)*|^ +[~^]+\n')
 _HUNG = re.compile(r"(?m)^Timeout \(\d+:\d\d:\d\d")
 
 
@@ -141,7 +142,7 @@ class Trial:
 
     def _failed(self, audit: PackageAudit, output: str, detail: str, *, otherwise: Seen) -> tuple[Seen, str, str]:
         error = output[max(output.find("Traceback (most"), 0) :]  # Without the warnings before it.
-        evidence = child.evidence(error)
+        evidence = child.evidence(_MACHINERY.sub("", error))
         if misfit.in_torch(error):
             return "fail", detail, evidence
         if audit.unmet and audit.torch_extension and misfit.in_loader(error):
