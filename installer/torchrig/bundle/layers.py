@@ -1,4 +1,4 @@
-"""Settles every wheel of a bundle: the vendor layer, the ordinary one with the additions, and the components' needs.
+"""Chooses every wheel of a bundle: the vendor layer, the ordinary one with the additions, and the components' needs.
 
 Nothing is left to resolve on the target, where there is no index to ask.
 """
@@ -8,22 +8,24 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from torchrig.base import console
 from torchrig.base.errors import Finding, RigError
-from torchrig.bundle.wheels import Fetcher, Wheel
-from torchrig.components import stack_lock
-from torchrig.components.stack_lock import StackPins
+from torchrig.bundle.wheels import WheelFetcher, WheelFile
+from torchrig.components import component_lock
+from torchrig.components.component_lock import ComponentLock
 from torchrig.dist import layers, needs, pins
 from torchrig.dist.package import Package
 from torchrig.dist.versions import as_release
-from torchrig.locks import find, header
+from torchrig.install.additions import refusal
+from torchrig.locks import find
 from torchrig.locks.resolver import Resolver
 from torchrig.plan.plan import Plan
 from torchrig.plan.setup import Setup
 from torchrig.recipes.schema import Recipe
-from torchrig.requirements import cuda_only
+from torchrig.requirements import cuda_only, triage
 from torchrig.requirements.lines import Line
 from torchrig.sources import unpacked_bundle, vendor
 from torchrig.sources.uv import Uv
@@ -31,14 +33,14 @@ from torchrig.sources.vendor_spec import VendorLayer
 
 
 @dataclass(frozen=True)
-class Layers:
+class BundleLayers:
     recipe: Recipe  # With the versions that the vendor had, and the additions as its requirements.
     vendor_index: str
-    vendor: list[Wheel]
-    ordinary: list[Wheel]
-    added: list[Wheel]  # What only the additions need. It stays out of the lock, so that `remove` can take it out.
-    stack: StackPins | None  # None if no component needs anything.
-    for_components: list[Wheel]
+    vendor: list[WheelFile]
+    ordinary: list[WheelFile]
+    added: list[WheelFile]  # What only the additions need. It stays out of the lock, so that `remove` can take it out.
+    stack: ComponentLock | None  # None if no component needs anything.
+    for_components: list[WheelFile]
 
 
 def _asks(line: Line) -> bool:
@@ -46,14 +48,14 @@ def _asks(line: Line) -> bool:
 
 
 @dataclass
-class Settler:
+class LayerResolver:
     setup: Setup
     plan: Plan
-    fetcher: Fetcher
+    fetcher: WheelFetcher
     findings: list[Finding] = field(default_factory=list)
-    _own: dict[str, Wheel] = field(default_factory=dict)  # The wheels of additions by path or URL.
+    _own: dict[str, WheelFile] = field(default_factory=dict)  # The wheels of additions by path or URL.
 
-    def settle(self) -> Layers:
+    def resolve(self) -> BundleLayers:
         lines = self._additions()
         companions = {line.name for line in lines if _asks(line)}
         companions &= self.setup.recipe.vendor.companions.keys()
@@ -74,13 +76,15 @@ class Settler:
         recipe = replace(recipe, requirements=tuple(dict.fromkeys(asked)))
         core = needs.closure([*recipe.packages, *layer.requirements], packed, self.fetcher.target)
         store = self.fetcher.store
-        vendor_wheels = [Wheel(each.name, each.version, store.path(each), each.sha256) for each in layer.packages]
+        vendor_wheels = [WheelFile(each.name, each.version, store.path(each), each.sha256) for each in layer.packages]
         locked = [each for each in wheels if each.name in core]
         further = [each for each in wheels if each.name not in core]
-        return Layers(recipe, layer.index, vendor_wheels, locked, further, stack, self._for_components(stack, wheels))
+        return BundleLayers(
+            recipe, layer.index, vendor_wheels, locked, further, stack, self._for_components(stack, wheels)
+        )
 
-    def _on_target(self, line: Line, wheel: Wheel) -> str:
-        """The user's own build goes by its path there too, since its name may be one that is refused from an index."""
+    def _on_target(self, line: Line, wheel: WheelFile) -> str:
+        """The line for the bundle's recipe. A user's own wheel goes by path, since by name it may be refused."""
         source = f" @ {unpacked_bundle.WHEELS}/{wheel.filename}" if line.name in self._own else f"=={wheel.version}"
         return line.name + line.extras + source
 
@@ -123,17 +127,17 @@ class Settler:
         others = {name: pin for name, pin in recipe.vendor.companions.items() if name not in wanted}
         return layer, replace(recipe, vendor=replace(recipe.vendor, packages=packages, companions=others))
 
-    def _pins(self, recipe: Recipe, layer: VendorLayer, added: list[Line]) -> tuple[list[Package], StackPins | None]:
+    def _pins(
+        self, recipe: Recipe, layer: VendorLayer, added: list[Line]
+    ) -> tuple[list[Package], ComponentLock | None]:
         """As `install` would have them: from the recipe's locks where they fit, else resolved near them."""
         setup, target = self.setup, self.fetcher.target
         ordinary = [pin for pin in self.plan.receipt.layer("ordinary") if pin.hashes]
         fits = bool(ordinary) and not pins.unmet(layer.requirements, ordinary)
         needy = any(each.spec.requirements or each.spec.build.requirements for each in self.plan.components)
-        same_torch = header.public_versions(recipe)["torch"] == header.public_versions(setup.recipe)["torch"]
+        components = self.plan.components
         stack = (
-            stack_lock.locked(setup.recipe, setup.recipe_file, self.plan.components, target)
-            if needy and same_torch
-            else None
+            component_lock.locked(setup.recipe, setup.recipe_file, components, target, recipe.torch) if needy else None
         )
         if added or not fits or (needy and stack is None):
             with console.step(f"Resolving for {target.label}"):
@@ -143,7 +147,7 @@ class Settler:
 
     def _resolve(
         self, recipe: Recipe, layer: VendorLayer, added: list[Line], locked: list[Package], needy: bool
-    ) -> tuple[list[Package], StackPins | None]:
+    ) -> tuple[list[Package], ComponentLock | None]:
         setup, target = self.setup, self.fetcher.target
         # A companion stands in the resolution whether or not it is fetched, so that the index's own stays out.
         builds = recipe.vendor.companions | recipe.vendor.packages
@@ -152,7 +156,6 @@ class Settler:
         sources = self.fetcher.uv.sources
         own_folders = [str(wheel.path.parent) for wheel in self._own.values()]
         uv = Uv(self.fetcher.uv.cache, replace(sources, find_links=(*own_folders, *sources.find_links)))
-        resolver = Resolver(around, uv, layer.requirements)
         supplied = {manifest.package for manifest in self.plan.components}
 
         nearest = (
@@ -163,45 +166,41 @@ class Settler:
         theirs = [
             line for each in self.plan.components for line in (*each.spec.requirements, *each.spec.build.requirements)
         ]
-        limits = [line for line in added if line.kind == "constraint"]
-        while True:
-            whole = resolver.resolve(target, more=[*more, *theirs], prefer=earlier.values(), without=supplied)
-            # A constraint binds what has turned out to be needed, and asks for nothing else.
-            needed = {pin.name for pin in whole}
-            if not (binding := [line.named for line in limits if line.name in needed]):
-                break
-            theirs += binding
-            limits = [line for line in limits if line.named not in binding]
+        resolver = Resolver(around, uv, layer.requirements)
+        if added:  # The limits and refusals of `add`.
+            protected = triage.ProtectedVersions(target, recipe.backend, builds, recipe.packages)
+            limits = [line.named for line in added if line.kind == "constraint"]
+            if recipe.backend == "rocm":
+                exempt = {*builds, *supplied, *self._own, *map(needs.name_of, theirs), *(pin.name for pin in locked)}
+                limits += cuda_only.constraints(protected.torch, target.platform, exempt)
+            resolver.limits, resolver.explain = limits, partial(refusal.explain, protected=protected, lines=added)
+        whole = resolver.resolve(target, more=[*more, *theirs], prefer=earlier.values(), without=supplied)
         if not needy:
             return whole, None
         ordinary = resolver.resolve(target, more=more, hold=whole, without=supplied)
-        preferred = "".join(f"{pin.name}=={pin.version}\n" for pin in whole)
-        return ordinary, StackPins.parse(
-            stack_lock.resolve(resolver, self.plan.components, [target], preferred)[0], target
-        )
+        return ordinary, component_lock.resolved_now(resolver, self.plan.components, target, whole)
 
-    def _wheels(self, wanted: Sequence[Package], what: str) -> list[Wheel]:
+    def _wheels(self, wanted: Sequence[Package], what: str) -> list[WheelFile]:
         own = [self._own[pin.name] for pin in wanted if pin.name in self._own]
         return [*own, *self.fetcher.wheels((pin for pin in wanted if pin.name not in self._own), what)]
 
-    def _lacking(self, added: list[Line], wheels: list[Wheel], supplied: set[str]) -> set[str]:
-        """The companions that the additions need. What else they need and cannot have is refused here, not there."""
+    def _lacking(self, added: list[Line], wheels: list[WheelFile], supplied: set[str]) -> set[str]:
+        """The companions that the additions need. A need that the target could not meet raises now."""
         recipe, packed = self.setup.recipe, {wheel.name: wheel for wheel in wheels}
         roots = [line.named for line in added if _asks(line)]
         needed = needs.closure(roots, packed, self.fetcher.target)
         if not supplied.isdisjoint(layers.TRITON_NAMES):
             supplied = supplied | set(layers.TRITON_NAMES)
         for name in needed.keys() - supplied - recipe.vendor.companions.keys():
-            asker = f" (needed by {needed[name]})" if needed[name] else ""
-            if recipe.backend == "rocm" and cuda_only.always(name) and name not in self._own:
-                message = f"{name}{asker} is CUDA-only, and this torch is a ROCm build"
-                raise RigError("cuda-only", message, "leave it out, or add a ROCm build of it by path or URL")
+            if recipe.backend == "rocm":
+                cuda_only.refuse(name, needed[name], self._own)
             if name not in packed:
-                message = f"{name}{asker} belongs to the vendor layer, and `{recipe.name}` does not offer it"
+                what = cuda_only.with_asker(name, needed[name])
+                message = f"{what} belongs to the vendor layer, and `{recipe.name}` does not offer it"
                 raise RigError("needs-companion", message, "leave it out, or list it under `vendor.companions`")
         return needed.keys() & recipe.vendor.companions.keys() - supplied
 
-    def _for_components(self, stack: StackPins | None, ordinary: list[Wheel]) -> list[Wheel]:
+    def _for_components(self, stack: ComponentLock | None, ordinary: list[WheelFile]) -> list[WheelFile]:
         if stack is None:
             return []
         wanted = {

@@ -25,7 +25,6 @@ from torchrig_runtime.component_check import CANNOT_GO_ON
 
 _IMPORT_SECONDS = 180
 _MOST_CHILDREN = 4
-_ERROR = re.compile(rf"(?s)(?:.*{import_script.MARK} error\n)?(.*){import_script.MARK} end")
 _MACHINERY = re.compile(r'(?m)^  File "(<string>|[^"]*importlib[^"]*)".*\n(    .*\n)*|^ +[~^]+\n')
 _HUNG = re.compile(r"(?m)^Timeout \(\d+:\d\d:\d\d")
 
@@ -121,24 +120,27 @@ class Trial:
         if ending.code == 0:
             return "pass", "it imports", ""
         audit = self._audit(name)
-        if not (raised := _ERROR.search(ending.stderr)):
+        error = ending.stderr.rpartition(f"{import_script.MARK} end")[0].rpartition(f"{import_script.MARK} error")[2]
+        if not error:
             if ending.code is None or _HUNG.search(ending.stderr):
                 return "warn", "its import did not end within the time limit", child.evidence(ending.stderr)
-            crashed = audit.torch_extension and (ending.code < 0 or ending.code >= child.FIRST_NT_ERROR)
+            crashed = audit.torch_extension and ending.how.startswith(("crashed", "died (Seg", "died (Abort"))
             status: Seen = "fail" if crashed or misfit.in_torch(ending.stderr) else "warn"
             return status, f"its import {ending.how}", child.evidence(ending.stderr)
-        error = raised[1]
         return self._failed(audit, error, f"its import fails: {_error_line(error)}", otherwise="warn")
 
     def _checked(self, name: str, ending: Ending | None) -> tuple[Seen, str, str]:
         assert ending is not None
         if ending.code == 0:
             return "pass", ending.last_line, ""
+        audit = self._audit(name)
         if ending.code == CANNOT_GO_ON:
+            # What this machine lacks may hide that none of its extensions could load anywhere.
+            if any((each.code, each.severity) == ("extension-mismatch", "error") for each in audit.findings):
+                return "fail", _unloadable(audit), ""
             return "skip", ending.last_line, ""
-        error = "".join(ending.stderr.rpartition("\nTraceback (most")[1:]) if ending.code == 1 else ""
-        detail = _error_line(error or ending.stdout) if ending.code == 1 else f"it {ending.how}"
-        return self._failed(self._audit(name), ending.stderr, f"its check failed: {detail}", otherwise="fail")
+        detail = _error_line(ending.stderr.strip() or ending.stdout) if ending.code == 1 else f"it {ending.how}"
+        return self._failed(audit, ending.stderr, f"its check failed: {detail}", otherwise="fail")
 
     def _failed(self, audit: PackageAudit, output: str, detail: str, *, otherwise: Seen) -> tuple[Seen, str, str]:
         error = output[max(output.find("Traceback (most"), 0) :]  # Without the warnings before it.
@@ -146,7 +148,7 @@ class Trial:
         if misfit.in_torch(error):
             return "fail", detail, evidence
         if audit.unmet and audit.torch_extension and misfit.in_loader(error):
-            return "fail", f"it does not load: it needs {audit.unmet[0]}, which this torch does not supply", evidence
+            return "fail", _unloadable(audit), evidence
         if self._lacks_gpu and misfit.wants_a_gpu(error):
             return "skip", "it does not load without a GPU", ""
         if lack := misfit.lack(error):
@@ -171,6 +173,10 @@ class Trial:
 
     def _run(self, command: process.Command, seconds: float) -> Ending:
         return checks.execute(command, self.generation, self.receipt, seconds)
+
+
+def _unloadable(audit: PackageAudit) -> str:
+    return f"it needs {audit.unmet[0]}, which this torch does not supply"
 
 
 def _error_line(text: str) -> str:

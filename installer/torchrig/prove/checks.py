@@ -7,7 +7,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from torchrig.base import console, process
+from torchrig.base import child_python, console, process
 from torchrig.base.errors import RigError
 from torchrig.base.files import sha256_of
 from torchrig.base.settings import Settings
@@ -53,9 +53,9 @@ def execute(
     """Run any check with the generation's variables; by default in an empty folder."""
     with tempfile.TemporaryDirectory(prefix="torchrig-check-", ignore_cleanup_errors=True) as scratch:
         env = component_check.environment(child.environment_for(generation, receipt), scratch)
-        finished = process.run(command, env=env, cwd=folder or Path(scratch), timeout=seconds)
-    how = child.Answer({}, "", finished, seconds).ending()
-    return Ending(None if finished.timed_out else finished.returncode, finished.stdout, finished.stderr, how)
+        reply = child_python.ask(command, seconds, env, cwd=folder or Path(scratch))
+    finished = reply.finished
+    return Ending(None if finished.timed_out else finished.returncode, finished.stdout, finished.stderr, reply.ending)
 
 
 def run(

@@ -1,4 +1,4 @@
-"""The component lock: one resolution for the core and every component, of which an install takes its share.
+"""The component lock: one resolution for the recipe's packages and every component. An install takes a subset.
 
 The header says which names each component needs. As all versions come from the one resolution, any subset is
 consistent.
@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from torchrig.base.files import read_user_text
+from torchrig.components.manifest import Manifest
 from torchrig.dist import pins
 from torchrig.dist.needs import name_of
 from torchrig.dist.package import Package
@@ -20,21 +20,18 @@ from torchrig.locks import find, header, make
 from torchrig.locks.resolver import Resolver
 from torchrig.recipes.schema import Recipe
 
-if TYPE_CHECKING:
-    from torchrig.components.manifest import Manifest
-
 _CORE = "core needs"
 
 
 @dataclass(frozen=True)
-class StackPins:
+class ComponentLock:
     """A component lock, read for one target."""
 
-    head: header.Header
+    head: header.LockHeader
     packages: Sequence[Package]
 
     @classmethod
-    def parse(cls, text: str, target: Target) -> StackPins:
+    def parse(cls, text: str, target: Target) -> ComponentLock:
         head = header.parse(text.splitlines(), Path(find.COMPONENTS))
         assert head is not None
         return cls(head, pins.parse(text, target))
@@ -48,7 +45,7 @@ class StackPins:
         return self._named(_key(manifest, "builds with"))
 
     def notes_for(self, same: Iterable[tuple[Manifest, Manifest]]) -> dict[str, str]:
-        """The header of a lock for each pair's second manifest, which needs no more than the first."""
+        """Header notes for a bundle's lock. Each pair is an original manifest and its packed form."""
         notes = {_CORE: self.head.notes[_CORE]}
         for old, new in same:
             notes[_key(new, "needs")] = self.head.notes[_key(old, "needs")]
@@ -71,11 +68,27 @@ def fits(path: Path, recipe: Recipe, manifests: Iterable[Manifest], target: Targ
     )
 
 
-def locked(recipe: Recipe, recipe_file: Path | None, manifests: Sequence[Manifest], target: Target) -> StackPins | None:
+def locked(
+    recipe: Recipe, recipe_file: Path | None, manifests: Sequence[Manifest], target: Target, torch: str
+) -> ComponentLock | None:
+    """A lock is for the recipe's torch, which a nightly one need not be."""
+    if torch.partition("+")[0] != header.public_versions(recipe)["torch"]:
+        return None
     for path in find.candidates(recipe, recipe_file, find.COMPONENTS):
         if fits(path, recipe, manifests, target):
-            return StackPins.parse(read_user_text(path, "lock"), target)
+            return ComponentLock.parse(read_user_text(path, "lock"), target)
     return None
+
+
+def resolved_now(
+    resolver: Resolver,
+    manifests: Sequence[Manifest],
+    target: Target,
+    prefer: Iterable[Package],
+    others: Collection[str] = (),
+) -> ComponentLock:
+    earlier = "".join(f"{package.name}=={package.version}\n" for package in prefer)
+    return ComponentLock.parse(resolve(resolver, manifests, [target], earlier, others)[0], target)
 
 
 def resolve(
