@@ -38,14 +38,16 @@ def for_additions(plan: Plan, receipt: Receipt, other_files: Collection[str]) ->
         name, before = package.name, seen.get(package.name)
         same_version = versions.get(name) == package.version
         changed = not same_version or (same_build and name in other_files)
-        if same_version and before and (before.excuse == "forced" or (before.excuse and not changed)):
+        to_force = same_version and before and before.stands_against and plan.request.force
+        if to_force:  # It may have failed on a GPU that is not here.
+            excused[name] = "forced"
+        elif same_version and before and (before.excuse == "forced" or (before.excuse and not changed)):
             excused[name] = before.excuse
         elif not (changed or before):
             excused[name] = "earlier"
         elif (changed or not same_build) and plan.request.action != "repair":
             deciding.append(name)
         other_gpu = before and old and (gpu not in ("", before.gpu) or old.arch != receipt.arch)
-        to_force = before and plan.request.force and before.stands_against
         if changed or not same_build or not before or other_gpu or to_force:
             due.append(name)
     return Checks(tuple(sorted(due)), frozenset(deciding), excused)

@@ -59,7 +59,8 @@ class Trial:
             waiting = [name for name in waiting if name not in told]
             if waiting:  # The child ended in this one.
                 last = waiting.pop(0)
-                self.endings |= {last: ending} if _HUNG.search(ending.stderr) else {}
+                if hung := _HUNG.search(ending.stderr):
+                    self.endings[last] = Ending(None, stderr=ending.stderr[hung.start() :])
 
     def survey(self) -> None:
         """What can be learnt without running anything."""
