@@ -3,11 +3,9 @@
 import os
 import re
 import shlex
-import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from subprocess import list2cmdline
 
 from torchrig.base import paths
 
@@ -30,6 +28,8 @@ def pasteable(command: Sequence[str | Path]) -> str:
 
 
 def _windows_word(word: str) -> str:
+    from subprocess import list2cmdline  # Here and below: the import would slow `--help`.
+
     quoted = list2cmdline([word])
     # That quotes only for a space, but cmd.exe or PowerShell also act on these signs, as in `numpy>=2`.
     if not quoted.startswith('"') and re.search(r"[&|<>^(),;{}']", word):
@@ -82,13 +82,19 @@ def _python() -> list[str]:
     own = Path(sys.executable)
     if _on_path(own):
         name = own.stem if sys.platform == "win32" else own.name
-    elif sys.platform == "win32" and shutil.which("py") and os.path.basename(sys.argv[0]) == "install.py":
+    elif sys.platform == "win32" and _which("py") and os.path.basename(sys.argv[0]) == "install.py":
         name = "py"  # It may choose another Python, which install.py copes with.
     else:
         name = sys.executable
     return [name, "-E"] if sys.flags.ignore_environment else [name]
 
 
+def _which(program: str) -> str | None:
+    import shutil
+
+    return shutil.which(program)
+
+
 def _on_path(program: Path) -> bool:
-    found = shutil.which(program.name)
+    found = _which(program.name)
     return found is not None and Path(found).parent == program.parent
