@@ -62,7 +62,7 @@ class Resolver:
         """
         wanted = [*(name + specifier for name, specifier in self.recipe.packages.items()), *more]
         with tempfile.TemporaryDirectory(prefix="torchrig-lock-") as scratch:
-            request = _Request(Path(scratch), target, _lines(prefer), [*_lines(hold), *self.limits], without)
+            request = _CompileRequest(Path(scratch), target, _lines(prefer), [*_lines(hold), *self.limits], without)
             if self.vendor_requirements is None:
                 wanted.append(_SETUPTOOLS)
                 finished = self._around_public_torch(request, wanted)
@@ -76,7 +76,7 @@ class Resolver:
         found = pins.parse(finished.stdout, target)
         return [pin for pin in found if not layers.is_vendor(pin.name) and pin.name not in self.recipe.vendor.packages]
 
-    def _around_public_torch(self, request: _Request, wanted: list[str]) -> process.Finished:
+    def _around_public_torch(self, request: _CompileRequest, wanted: list[str]) -> process.Finished:
         public = {name: f"{name}=={version}" for name, version in public_versions(self.recipe).items()}
         finished = self._compile(request, [*wanted, *public.values()])
         if finished.ok or "No solution found" not in finished.stderr:
@@ -95,7 +95,7 @@ class Resolver:
         present = [pin for name, pin in public.items() if name not in lacking]
         return self._compile(request, [*wanted, *present, *usual, *stand_ins])
 
-    def _compile(self, request: _Request, requirements: list[str]) -> process.Finished:
+    def _compile(self, request: _CompileRequest, requirements: list[str]) -> process.Finished:
         """Resolve from wheels alone, but for the packages that uv says have none."""
         while True:
             finished = self._run(request, requirements, "--generate-hashes")
@@ -104,7 +104,7 @@ class Resolver:
                 return finished
             self.source_only |= named
 
-    def _run(self, request: _Request, requirements: list[str], option: str) -> process.Finished:
+    def _run(self, request: _CompileRequest, requirements: list[str], option: str) -> process.Finished:
         arguments: list[str | Path] = ["pip", "compile", request.write("wanted.in", requirements), option]
         # uv takes its preferences from the file that it is about to overwrite.
         arguments += ["--output-file", request.write("lock.txt", request.prefer), "--no-header", "--no-annotate"]
@@ -125,7 +125,7 @@ class Resolver:
 
 
 @dataclass(frozen=True)
-class _Request:
+class _CompileRequest:
     folder: Path
     target: Target
     prefer: list[str]
