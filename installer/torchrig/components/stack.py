@@ -14,7 +14,6 @@ from torchrig.base.records import to_json
 from torchrig.base.settings import is_recipe_file
 from torchrig.components import MANIFEST_FILE
 from torchrig.dist import layers
-from torchrig.locks import find
 from torchrig.recipes.schema import Recipe
 from torchrig.store.receipt import ComponentState, Receipt
 
@@ -126,6 +125,8 @@ class ComponentCatalogue:
     """The manifests that a recipe may use: in vendor/ beside it and its parents, then the shipped ones."""
 
     def __init__(self, recipe: Recipe, recipe_file: Path | None) -> None:
+        from torchrig.locks import find  # It brings yaml, which an install with nothing to do does without.
+
         self._recipe = recipe
         files = (file for _, file in find.lineage(recipe, recipe_file))
         self._sites = [file.parent for file in files if file and not find.is_shipped(file)]
