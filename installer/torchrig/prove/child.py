@@ -20,7 +20,7 @@ def memory_budget(receipt: Receipt, settings: Settings) -> float | None:
     return site_settings(settings).gpu_mem_gb or receipt.site.gpu_mem_gb or settings.gpu_mem_gb
 
 
-def ask(generation: Generation, receipt: Receipt, settings: Settings, module: str, arguments: list[str]) -> Reply:
+def environment_for(generation: Generation, receipt: Receipt) -> dict[str, str]:
     environment = child_environment(generation, receipt)
     # What is proven is the environment as recorded, whatever this shell says.
     environment |= {name: "1" if name in receipt.workarounds else "0" for name in workarounds.NAMES}
@@ -28,11 +28,15 @@ def ask(generation: Generation, receipt: Receipt, settings: Settings, module: st
     environment.pop("TORCHRIG_CONFIG", None)
     # Python imports a few modules before our hook can keep their bytecode out of an adopted installation.
     environment["PYTHONDONTWRITEBYTECODE"] = "1" if receipt.adopted else ""
+    return environment
+
+
+def ask(generation: Generation, receipt: Receipt, settings: Settings, module: str, arguments: list[str]) -> Reply:
     if budget := memory_budget(receipt, settings):
         arguments = [*arguments, f"--memory-gb={budget}"]
     command: process.Command = [generation.python, "-m", f"torchrig_runtime.{module}", "--events", *arguments]
     # `-m` imports from the working folder first, and the user's may hold a torch.py.
-    return child_python.ask(command, settings.smoke_timeout, environment, cwd=generation.path)
+    return child_python.ask(command, settings.smoke_timeout, environment_for(generation, receipt), cwd=generation.path)
 
 
 def evidence(text: str) -> str:
