@@ -37,7 +37,7 @@ def test_fuzz(name):
         try:
             found = binary.read("a.so", data)
             for arch in ("sm_90", "sm_87", "gfx942") if found.containers else ():
-                fit.judge(found.containers, fit.Card(arch, "550"))
+                fit.judge(found.containers, fit.JudgedGpu(arch, "550"))
             outcomes.add("read")
             binary.exports(data)
         except Damaged:

@@ -137,3 +137,11 @@ def test_bitsandbytes_for_windows_is_judged_by_the_library_that_torch_picks(tmp_
 def test_torchcodec_for_another_torch_lacks_its_symbols():
     found = of_wheel(published("torchcodec==0.10.0", *LINUX), beside=[real_torch_wheel()])
     assert "_ZN3c1013MessageLoggerC1EPKciib" in found.unmet and found.findings[0].severity == "error"
+
+
+@pytest.mark.slow
+def test_a_windows_extension_fits_its_own_torch_and_no_other():
+    extension = published("torchvision==0.21.0", "win_amd64")
+    own, other = (of_wheel(extension, beside=[published(f"torch=={each}", "win_amd64")]) for each in ("2.6.0", "2.9.1"))
+    assert own.symbols_compared and not own.findings
+    assert other.unmet and other.findings[0].code == "extension-mismatch"

@@ -1,5 +1,6 @@
 """What one file holds and needs, whatever its format."""
 
+import mmap
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -103,7 +104,19 @@ def _from_pe(path: str, data: Bytes) -> Binary:
 
 def _device_code(data: Bytes, sections: dict[str, tuple[int, int]]) -> tuple[tuple[Container, ...], tuple[str, ...]]:
     cuda, hip, marker = (next(filter(None, map(sections.get, names)), None) for names in (_CUDA, _HIP, _KPACK))
-    containers = tuple(fatbin.containers(data, *cuda)) if cuda else ()
-    if marker:  # The HIP section is still listed, but has been emptied.
-        return containers, kpack.search_paths(data, *marker)
-    return containers + (tuple(offload.containers(data, *hip)) if hip else ()), ()
+    with _without_reading_ahead(data):
+        containers = tuple(fatbin.containers(data, *cuda)) if cuda else ()
+        if marker:  # The HIP section is still listed, but has been emptied.
+            return containers, kpack.search_paths(data, *marker)
+        return containers + (tuple(offload.containers(data, *hip)) if hip else ()), ()
+
+
+@contextmanager
+def _without_reading_ahead(data: Bytes) -> Iterator[None]:
+    """Only the headers of device code are read, and the system would fetch the gigabytes between them."""
+    if isinstance(data, bytes) or not hasattr(mmap, "MADV_RANDOM"):
+        yield
+        return
+    data.madvise(mmap.MADV_RANDOM)
+    yield
+    data.madvise(mmap.MADV_NORMAL)

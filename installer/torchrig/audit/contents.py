@@ -6,7 +6,6 @@ import re
 import shutil
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -27,9 +26,8 @@ _SUFFIX = r"\.(?:so(?:\.\d\w*)*|pyd|dll|DLL|kpack)"
 BINARY_NAME = re.compile(rf"{_SUFFIX}$")
 _RECORDED = re.compile(rf'{_SUFFIX}(?="?,)')
 _MOST_FOLDERS = 20_000
-# Real libraries shrink to a tenth at best. A member that claims far more is not inflated.
-_MOST_INFLATION, _ALWAYS_INFLATED = 100, 64 << 20
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError)
+# Real libraries shrink to a tenth at best. A wheel that claims far more is not inflated.
+_MOST_INFLATION, _ALWAYS_INFLATED = 100, 256 << 20
 
 
 @dataclass
@@ -87,10 +85,7 @@ class Contents:
             if not os.fstat(number).st_size:
                 yield b""
                 return
-            data = stack.enter_context(mmap.mmap(number, 0, access=mmap.ACCESS_READ))
-            if hasattr(mmap, "MADV_RANDOM"):  # Only headers are read, and reading ahead would fetch gigabytes.
-                data.madvise(mmap.MADV_RANDOM)
-            yield data
+            yield stack.enter_context(mmap.mmap(number, 0, access=mmap.ACCESS_READ))
 
 
 class OneFile(Contents):
@@ -136,13 +131,20 @@ class Wheel(Contents):
         super().__init__(normalize(name), version, path)
 
     @cached_property
-    def _members(self) -> dict[str, zipfile.ZipInfo]:
+    def _archive(self) -> zipfile.ZipFile:
         try:
-            with zipfile.ZipFile(self.root) as wheel:
-                return {re.sub(r"^[^/]+\.data/p\w+lib/", "", each.filename): each for each in wheel.infolist()}
-        except (*_ZIP_ERRORS, OSError) as error:
+            return zipfile.ZipFile(self.root)
+        except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
             message = f"{self.root} cannot be read as a wheel: {error}"
             raise InputError("bad-wheel", message, "download or build it again") from error
+
+    @cached_property
+    def _members(self) -> dict[str, zipfile.ZipInfo]:
+        return {re.sub(r"^[^/]+\.data/p\w+lib/", "", each.filename): each for each in self._archive.infolist()}
+
+    @cached_property
+    def _inflated_size(self) -> int:
+        return sum(member.file_size for member in self._members.values())
 
     def _list(self) -> list[str]:
         return list(filter(BINARY_NAME.search, self._members))
@@ -150,15 +152,13 @@ class Wheel(Contents):
     def _open(self, path: str, stack: ExitStack) -> IO[bytes]:
         if (member := self._members.get(path)) is None:
             raise FileNotFoundError(path)
-        if member.file_size > max(
-            _ALWAYS_INFLATED, _MOST_INFLATION * min(member.compress_size, self.root.stat().st_size)
-        ):
-            raise Damaged(f"it would inflate to {member.file_size:,} bytes, far more than a library of its size does")
+        if self._inflated_size > max(_ALWAYS_INFLATED, _MOST_INFLATION * self.root.stat().st_size):
+            raise Damaged(f"its wheel would inflate to {self._inflated_size:,} bytes, far more than a real one does")
         copy = stack.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         try:
-            with zipfile.ZipFile(self.root) as wheel, wheel.open(member) as packed:
+            with self._archive.open(member) as packed:
                 shutil.copyfileobj(packed, copy, 1 << 20)
-        except _ZIP_ERRORS as error:
+        except Exception as error:  # Each method of compression has errors of its own.
             raise Damaged(f"it does not unpack ({error})") from error
         copy.flush()
         return copy

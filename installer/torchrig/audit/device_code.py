@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from torchrig.audit import fit, variants
 from torchrig.audit.binary import Binary
 from torchrig.audit.code import Container
-from torchrig.audit.fit import Card, Verdict
+from torchrig.audit.fit import Fitness, JudgedGpu
 from torchrig.audit.surroundings import Surroundings
 from torchrig.machine import builds
 from torchrig.machine.selection import older
@@ -22,7 +22,7 @@ class Part:
 
     libraries: Sequence[Binary]
     containers: Sequence[Container]
-    verdict: Verdict
+    verdict: Fitness
 
     @property
     def links_torch(self) -> bool:
@@ -45,13 +45,13 @@ def vendors_of(library: Binary) -> set[str]:
 
 
 def judge(
-    libraries: Sequence[Binary], by_toolkit: set[str], card: Card, around: Surroundings
-) -> tuple[Verdict, list[Part]]:
+    libraries: Sequence[Binary], by_toolkit: set[str], card: JudgedGpu, around: Surroundings
+) -> tuple[Fitness, list[Part]]:
     """The package's verdict, and the parts that it rests on. `by_toolkit` has the paths of which torch picks one."""
     own = [library for library in libraries if card.vendor in vendors_of(library)]
     if not own:
         other = " and ".join(sorted({TOOLKITS[vendor] for each in libraries for vendor in vendors_of(each)}))
-        verdict = Verdict(False, f"was compiled for {other} only, so it has no kernels for {card.arch}")
+        verdict = Fitness(False, f"was compiled for {other} only, so it has no kernels for {card.arch}")
         return verdict, [Part(libraries, (), verdict)]
     families: dict[str, list[Part]] = {}
     for library in own:
@@ -65,25 +65,25 @@ def _family(library: Binary) -> str:
     return ".kpack" if library.path.endswith(".kpack") else variants.family(library.path)
 
 
-def _part(library: Binary, card: Card, around: Surroundings) -> Part:
+def _part(library: Binary, card: JudgedGpu, around: Surroundings) -> Part:
     containers = [container for container in containers_of(library, around) if container.vendor == card.vendor]
-    verdict = fit.judge(containers, card) if containers else Verdict(False, "")
+    verdict = fit.judge(containers, card) if containers else Fitness(False, "")
     if verdict.runs is not False and (too_old := _driver_too_old(library, card, around)):
-        verdict = Verdict(False, too_old)
+        verdict = Fitness(False, too_old)
     if library.archives and verdict.runs is False:
         archives = around.archives_of(library)
         # A wheel comes without its device packages, and archives elsewhere may be found in a way that is not known.
         certain = around.installed and (archives or (library.links_torch and not around.archives))
         state = "none is installed" if certain else "none was found"
         runs = False if certain and not any(archive.damage for archive in archives) else None
-        verdict = Verdict(runs, f"keeps its kernels in device packages, and {state} for {card.arch}")
+        verdict = Fitness(runs, f"keeps its kernels in device packages, and {state} for {card.arch}")
     elif library.path.endswith(".kpack") and verdict.runs is False and around.installed:
         # Several may be installed side by side. The package that they serve is the one to judge.
-        verdict = Verdict(None, f"is a device package for other GPUs than {card.arch}")
+        verdict = Fitness(None, f"is a device package for other GPUs than {card.arch}")
     return Part([library], containers, verdict)
 
 
-def _driver_too_old(library: Binary, card: Card, around: Surroundings) -> str | None:
+def _driver_too_old(library: Binary, card: JudgedGpu, around: Surroundings) -> str | None:
     cuda = next((found[1] for found in map(_CUDA_RUNTIME.match, library.needed) if found), None)
     if cuda is None or (around.driver_suits_torch and around.toolkit and around.toolkit[1][0] >= int(cuda)):
         return None
@@ -99,13 +99,13 @@ def _one_of(members: Sequence[Part], *, chosen_by_torch: bool) -> Part:
         return best
     names = " ".join(member.libraries[0].name for member in members if member.verdict.runs is best.verdict.runs)
     why = f"loads one library for each toolkit, and {best.verdict.why} only in {names}"
-    return Part([library for member in members for library in member.libraries], best.containers, Verdict(None, why))
+    return Part([library for member in members for library in member.libraries], best.containers, Fitness(None, why))
 
 
-def _together(parts: Sequence[Part], card: Card) -> tuple[Verdict, list[Part]]:
+def _together(parts: Sequence[Part], card: JudgedGpu) -> tuple[Fitness, list[Part]]:
     working, failing, doubtful = ([part for part in parts if part.verdict.runs is runs] for runs in (True, False, None))
     if not working and not doubtful:
-        return Verdict(False, max(failing, key=lambda part: len(part.containers)).verdict.why), failing
+        return Fitness(False, max(failing, key=lambda part: len(part.containers)).verdict.why), failing
     total = sum(len(part.containers) for part in parts)
 
     def for_other_gpus(part: Part) -> bool:
@@ -117,10 +117,10 @@ def _together(parts: Sequence[Part], card: Card) -> tuple[Verdict, list[Part]]:
         return bool(part.containers) and for_other_gpus(part) and (small or all(map(fit.is_special, part.containers)))
 
     if broken := [part for part in failing if part.links_torch and not for_other_gpus(part)]:
-        return Verdict(False, broken[0].named), broken
+        return Fitness(False, broken[0].named), broken
     if unsure := [part for part in failing if not is_extra(part)]:
-        return Verdict(None, f"has a library that {unsure[0].named}, and may not need it"), unsure
+        return Fitness(None, f"has a library that {unsure[0].named}, and may not need it"), unsure
     if doubtful:
-        return Verdict(None, doubtful[0].named), doubtful
+        return Fitness(None, doubtful[0].named), doubtful
     aside = f", except in {' '.join(part.libraries[0].name for part in failing)}" if failing else ""
-    return Verdict(True, max((part.verdict.why for part in working), key=len) + aside), working
+    return Fitness(True, max((part.verdict.why for part in working), key=len) + aside), working

@@ -14,6 +14,7 @@ from torchrig.audit.code import Bytes, Damaged
 _DYNAMIC, _SYMBOL = struct.Struct("<qQ"), struct.Struct("<IBxH16x")
 _GLOBAL = 1
 _MOST_SECTIONS, _MOST_TAGS, _MOST_SYMBOLS = 4096, 1024, 2_000_000
+_MOST_FOLDERS = 128
 _MOST_NAME_BYTES = 256 << 20
 
 _STRUCTS: Any = ELFStructs(little_endian=True, elfclass=64)
@@ -41,7 +42,7 @@ class Elf:
         return next(iter(self._tagged("DT_SONAME")), "")
 
     def search_path(self) -> list[str]:
-        return [folder for path in self._tagged("DT_RPATH", "DT_RUNPATH") for folder in path.split(":")[:_MOST_TAGS]]
+        return ":".join(self._tagged("DT_RPATH", "DT_RUNPATH")).split(":", _MOST_FOLDERS)[:_MOST_FOLDERS]
 
     def mentions(self, *words: bytes) -> bool:
         """Whether some symbol's name may hold one of these, which is far quicker to learn than the names."""

@@ -16,7 +16,7 @@ _CUDA_TARGET = re.compile(r"(sm|compute)_(\d+)([af]?)")
 
 
 @dataclass(frozen=True)
-class Card:
+class JudgedGpu:
     arch: str
     driver: str | None = None  # If None, it is taken to be new enough.
 
@@ -26,7 +26,7 @@ class Card:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Fitness:
     runs: bool | None
     why: str
 
@@ -36,27 +36,27 @@ def some(answers: Iterable[bool | None]) -> bool | None:
     return True if True in seen else None if None in seen else False
 
 
-def judge(containers: Sequence[Container], card: Card) -> Verdict:
+def judge(containers: Sequence[Container], card: JudgedGpu) -> Fitness:
     """One library. A kernel runs only if its own container serves the GPU, so the union of the targets says little."""
     answers = {container: _container_runs(container, card) for container in set(containers)}
     served = [container for container in containers if answers[container]]
     lacking = [container for container in containers if answers[container] is False]
     if len(lacking) == len(containers):
-        return Verdict(False, _why_not(containers, card))
+        return Fitness(False, _why_not(containers, card))
     if None in answers.values():
         doubtful = " ".join(built_for([container for container in containers if answers[container] is None]))
-        return Verdict(None, f"has code for {doubtful or 'an unknown target'}, which may or may not run on {card.arch}")
+        return Fitness(None, f"has code for {doubtful or 'an unknown target'}, which may or may not run on {card.arch}")
     lacking = [container for container in lacking if not is_special(container)]
     if not lacking:
         native = all(any(not code.ptx_isa and _cuda_runs(code, card) for code in each.codes) for each in set(served))
         through = "" if native or card.vendor == "amd" else ", through PTX that the driver compiles at first use"
-        return Verdict(True, f"has kernels for {card.arch}{through}")
+        return Fitness(True, f"has kernels for {card.arch}{through}")
     why = f"has kernels for {card.arch} in only {len(served)} of its {len(containers)} parts"
     # If most parts stop at older GPUs, and no part is there to take their place, the few that go further are extras.
     common = set.intersection(*(container.targets for container in served))
     if len(lacking) > len(served) and all(each.targets <= common and not is_later(each, card) for each in lacking):
-        return Verdict(False, why)
-    return Verdict(None, f"{why}, and may choose among them by GPU")
+        return Fitness(False, why)
+    return Fitness(None, f"{why}, and may choose among them by GPU")
 
 
 def is_special(container: Container) -> bool:
@@ -64,7 +64,7 @@ def is_special(container: Container) -> bool:
     return container.vendor == "nvidia" and all(target[-1] in "af" for target in container.targets)
 
 
-def is_later(container: Container, card: Card) -> bool:
+def is_later(container: Container, card: JudgedGpu) -> bool:
     """Code for newer GPUs only, which often uses features that this one lacks."""
     return container.vendor == "nvidia" and min(map(_number, container.targets)) > archs.capability(card.arch)
 
@@ -94,7 +94,7 @@ def _generation(target: str) -> str:
     return f"{target[:2]}{_number(target) // 10}" if _number(target) else target
 
 
-def _container_runs(container: Container, card: Card) -> bool | None:
+def _container_runs(container: Container, card: JudgedGpu) -> bool | None:
     if container.vendor != card.vendor:
         return False
     if card.vendor == "amd":
@@ -102,7 +102,7 @@ def _container_runs(container: Container, card: Card) -> bool | None:
     return some(_cuda_runs(code, card) for code in set(container.codes))
 
 
-def _cuda_runs(code: Code, card: Card) -> bool | None:
+def _cuda_runs(code: Code, card: JudgedGpu) -> bool | None:
     if code.target == UNKNOWN:
         return None
     if archs.serves([code.target], card.arch):
@@ -113,6 +113,7 @@ def _cuda_runs(code: Code, card: Card) -> bool | None:
     return None if near and archs.belongs(card.arch, "jetson") else False
 
 
+@lru_cache(maxsize=64)
 def _first_driver(isa: tuple[int, int]) -> tuple[int, bool]:
     """The first driver branch that compiles this PTX, and whether that is exact or only a lower bound."""
     table = {version_numbers(known): int(branch) for known, branch in archs.facts()["ptx"]["first_driver"].items()}
@@ -143,7 +144,7 @@ def _hip_runs(targets: set[str], arch: str) -> bool | None:
     )
 
 
-def _why_not(containers: Sequence[Container], card: Card) -> str:
+def _why_not(containers: Sequence[Container], card: JudgedGpu) -> str:
     codes = {code for container in containers for code in container.codes}
     if usable := [code.ptx_isa for code in codes if code.ptx_isa and archs.serves([code.target], card.arch)]:
         needs = f"driver {_first_driver(min(usable))[0]} or later, and this one is {card.driver}"

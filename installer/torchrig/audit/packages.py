@@ -8,7 +8,7 @@ from torchrig.audit import device_code, fit, linking, variants
 from torchrig.audit.binary import Binary
 from torchrig.audit.contents import Contents, Installed, Wheel
 from torchrig.audit.device_code import TOOLKITS
-from torchrig.audit.fit import Card, Verdict
+from torchrig.audit.fit import Fitness, JudgedGpu
 from torchrig.audit.linking import Linking
 from torchrig.audit.model import PackageAudit
 from torchrig.audit.surroundings import Surroundings, file_name
@@ -58,7 +58,7 @@ def of_contents(package: Contents, around: Surroundings, arch: str | None, drive
     audit = PackageAudit(package.name, package.version)
     if not package.paths:
         return audit
-    card = Card(arch, driver) if arch and arch.startswith(("sm_", "gfx")) else None
+    card = JudgedGpu(arch, driver) if arch and arch.startswith(("sm_", "gfx")) else None
     sets = variants.by_toolkit(package.paths)
     by_toolkit = {variant.path for members in sets for variant in members}
     loaded, doubt = _loaded(sets, card, around)
@@ -90,8 +90,8 @@ def is_for_cuda_alone(dist: Distribution) -> bool:
 
 
 def _loaded(
-    sets: list[list[variants.Variant]], card: Card | None, around: Surroundings
-) -> tuple[set[str], Verdict | None]:
+    sets: list[list[variants.Variant]], card: JudgedGpu | None, around: Surroundings
+) -> tuple[set[str], Fitness | None]:
     """Which of the libraries that are named for a toolkit may be loaded, and the best that can be said if none fits."""
     toolkit = around.toolkit if sets else None
     if toolkit is None or (card and card.vendor != toolkit[0]):
@@ -103,7 +103,7 @@ def _loaded(
         loaded |= {variant.path for variant in chosen}
         if not certain:
             why = f"has no library for this torch's {TOOLKITS[toolkit[0]]} {'.'.join(map(str, toolkit[1]))}"
-            doubt = Verdict(None, f"{why}, and may load one for another release") if chosen else Verdict(False, why)
+            doubt = Fitness(None, f"{why}, and may load one for another release") if chosen else Fitness(False, why)
     return loaded, doubt
 
 
@@ -111,8 +111,8 @@ def _with_device_code(
     audit: PackageAudit,
     libraries: Sequence[Binary],
     by_toolkit: set[str],
-    doubt: Verdict | None,
-    card: Card | None,
+    doubt: Fitness | None,
+    card: JudgedGpu | None,
     around: Surroundings,
 ) -> PackageAudit:
     with_code = [library for library in libraries if device_code.vendors_of(library)]
@@ -120,7 +120,7 @@ def _with_device_code(
     foremost = [library for library in with_code if library.links_torch] or with_code
     targets = (target for each in foremost for target in fit.built_for(device_code.containers_of(each, around)))
     audit = replace(audit, archs=tuple(fit.in_order(targets)))
-    verdict = Verdict(None, NO_GPU if with_code else "")
+    verdict = Fitness(None, NO_GPU if with_code else "")
     if card and with_code:
         verdict, parts = device_code.judge(with_code, by_toolkit, card, around)
         if verdict.runs is False:
@@ -131,10 +131,10 @@ def _with_device_code(
     if card and doubt and verdict.runs is not False:
         verdict = doubt
     if verdict.runs is False and audit.name in _WORKS_WITHOUT_KERNELS:
-        verdict = Verdict(None, f"{verdict.why}, but does most of its work without them")
+        verdict = Fitness(None, f"{verdict.why}, but does most of its work without them")
     damaged = next((library for library in libraries if library.damage), None)
     if damaged and not (verdict.runs is False and audit.torch_extension):
-        verdict = Verdict(None, f"has a binary that cannot be read ({damaged.name})")
+        verdict = Fitness(None, f"has a binary that cannot be read ({damaged.name})")
     return replace(audit, runs=verdict.runs, why=verdict.why)
 
 

@@ -86,7 +86,7 @@ def _card(args: argparse.Namespace, around: Surroundings) -> tuple[str | None, s
     machine = detect(args.machine)
     if machine.login_node and not machine.recorded:  # Its own card says nothing of the compute nodes'.
         return None, None
-    vendor = fit.Card(args.arch).vendor if args.arch else around.toolkit and around.toolkit[0]
+    vendor = fit.JudgedGpu(args.arch).vendor if args.arch else around.toolkit and around.toolkit[0]
     gpus = [gpu for gpu in machine.best_first if fit.ARCH.fullmatch(gpu.arch or "")]
     gpu = next((gpu for gpu in gpus if gpu.vendor == vendor), next(iter(gpus), None))
     driver = (gpu.driver or machine.driver) if gpu and gpu.vendor == "nvidia" else None
