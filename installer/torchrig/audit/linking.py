@@ -1,7 +1,5 @@
 """Whether a package's libraries would load beside this torch: the libraries and the symbols that they ask for."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,8 +10,8 @@ from torchrig.audit.contents import Contents
 from torchrig.audit.surroundings import Surroundings, file_name
 
 _RUNTIMES = {
-    "nvidia": re.compile(r"(lib)?(cudart|cublas(Lt|lt)?|cudnn|cufft|curand|cusolver|cusparse|nvrtc|nccl)(64_|\.so)"),
-    "amd": re.compile(r"(lib)?(amdhip64|hip(blas|blaslt|sparse|fft|rand|rtc)|roc(blas|rand)|MIOpen|rccl)[_.]"),
+    "nvidia": re.compile(r"(lib)?(c10_cuda|cu(dart|blas|blas[Ll]t|dnn|fft|rand|solver|sparse)|nvrtc|nccl)(64_|\.)"),
+    "amd": re.compile(r"(lib)?(c10_hip|amdhip64|hip(blas|blaslt|sparse|fft|rand|rtc)|roc(blas|rand)|MIOpen|rccl)[_.]"),
 }
 # The driver's, which a login node rightly lacks; Python's own; and Windows' names for parts of itself.
 _ALWAYS_THERE = re.compile(r"libcuda\.so|libnvidia-|nvcuda\.dll|nvml\.dll|(lib)?python3|(api|ext)-ms-|ld-linux")
@@ -60,6 +58,11 @@ def judge(package: Contents, libraries: Sequence[Binary], around: Surroundings) 
     )
 
 
+def vendors_of(library: Binary) -> set[str]:
+    """Whose runtimes it asks for."""
+    return {vendor for vendor, pattern in _RUNTIMES.items() if any(map(pattern.match, library.needed))}
+
+
 def _inherit(gaps: dict[str, Gaps], libraries: Sequence[Binary]) -> None:
     """A library does not load if one that it needs does not."""
     by_name = {file_name(library.path): gaps[library.path] for library in libraries}
@@ -100,9 +103,9 @@ def _is_supplied(name: str, around: Surroundings) -> bool:
     if name in around.libraries or name in around.needed_by_torch:
         return True
     # PyTorch's ROCm wheels hold libamdhip64.so, which answers to the name with a version that is written inside it.
-    stem = _STEM.sub("", name)
-    alike = (place for held, place in around.libraries.items() if held.startswith(f"{stem}.so"))
-    return any(package.binary(path).soname in (name, f"{stem}.so", "") for package, path in alike)
+    bare = f"{_STEM.sub('', name)}.so"
+    place = around.libraries.get(bare)
+    return place is not None and place[0].binary(place[1]).soname in (name, bare, "")
 
 
 def _is_other_runtime(name: str, around: Surroundings) -> bool:

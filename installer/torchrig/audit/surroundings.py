@@ -1,7 +1,5 @@
 """What a package finds around it: torch, the other packages' libraries, and the system's."""
 
-from __future__ import annotations
-
 import os
 import posixpath
 import re
@@ -25,6 +23,8 @@ class Surroundings:
 
     packages: Sequence[Contents]
     installed: bool  # They are an environment on this machine, and not wheels for some other.
+    # Torch is judged against the driver elsewhere, where a container's compatibility libraries get their chance.
+    driver_suits_torch: bool = False
 
     @cached_property
     def torch(self) -> Contents | None:

@@ -118,7 +118,7 @@ class LayerResolver:
             fetcher.target,
             fetcher.uv,
             fetcher.store,
-            lambda finding: self._tell([finding]),
+            lambda finding: self.tell([finding]),
             index,
             self.addon_mirror,
             options,
@@ -126,21 +126,21 @@ class LayerResolver:
         locked = {package.name for package in self.plan.receipt.layer("ordinary")}
         return AddonWheels(finder, {*supplied, *locked, *self._own, *(line.name for line in added if line.hashes)})
 
-    def _tell(self, findings: Sequence[Finding]) -> None:
+    def tell(self, findings: Sequence[Finding]) -> None:
         for finding in (finding for finding in findings if finding not in self.findings):
             self.findings.append(finding)
             console.report(finding)
 
     def _additions(self) -> list[Line]:
         """The plan's lines. A path or URL becomes the pin of its wheel."""
-        self._tell(self.plan.findings)
+        self.tell(self.plan.findings)
         lines = self.plan.additions.lines if self.plan.additions else ()
         self.fetcher.options = [line.for_uv() for line in lines if line.kind == "option"]
         return [self._as_pin(line) if line.url else line for line in lines if line.kind != "option"]
 
     def _as_pin(self, line: Line) -> Line:
         if line.editable:
-            self._tell([Finding("set-aside", "note", f"{line.place}: `{line.text}` is packed as a copy, not editable")])
+            self.tell([Finding("set-aside", "note", f"{line.place}: `{line.text}` is packed as a copy, not editable")])
         wheel = self.fetcher.direct(line.url)
         if line.sha256s and line.url.endswith(".whl") and wheel.sha256 not in line.sha256s:
             message = f"{line.place}: {wheel.filename} does not have the hash on that line"
@@ -160,7 +160,7 @@ class LayerResolver:
             store=fetcher.store,
             python=Path(sys.executable),
         )
-        self._tell(layer.findings)
+        self.tell(layer.findings)
         packages = {package.name: package.version for package in layer.packages if package.name in wanted}
         others = {name: pin for name, pin in recipe.vendor.companions.items() if name not in wanted}
         return layer, replace(recipe, vendor=replace(recipe.vendor, packages=packages, companions=others))

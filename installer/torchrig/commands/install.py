@@ -30,7 +30,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_requirement_files(parser)
     parser.add_argument("--shared", action="store_true", default=None, help="make it usable by other users")
     parser.add_argument("--require-gpu", action="store_true", default=None, help="fail rather than end unproven")
-    parser.add_argument("--force", action="store_true", help="install a recipe that does not serve this GPU")
+    parser.add_argument("--force", action="store_true", help="go on if the recipe or an addition does not fit this GPU")
+    proof = parser.add_mutually_exclusive_group()
+    proof.add_argument("--check", metavar="SCRIPT", help="your own proof, which every later change has to pass too")
+    proof.add_argument("--no-check", action="store_true", help="forget that script")
     options.add_wait(parser)
 
 

@@ -17,6 +17,7 @@ from torchrig.install.context import Context
 from torchrig.machine.model import Machine
 from torchrig.plan.request import Request
 from torchrig.plan.setup import Setup, for_install
+from torchrig.prove import own_check
 from torchrig.render import planned
 from torchrig.render.summary import summarize
 
@@ -31,6 +32,8 @@ def from_recipe(request: Request, args: argparse.Namespace, settings: Settings, 
 
 def _install(args: argparse.Namespace, setup: Setup, context: Context) -> Result:
     request = setup.request
+    if request.check:
+        own_check.require(request.check, named_now=True)
     sealed = not (request.lines or request.vendor_index or request.with_)
     context = replace(context, installing=request.recipe or setup.recipe.name, sealed=sealed)
     hints.about(context.prefix.path)

@@ -1,11 +1,7 @@
 """Packages whose published builds work with CUDA alone."""
 
-from __future__ import annotations
-
-import mmap
 import re
-from collections.abc import Collection, Iterable
-from pathlib import Path
+from collections.abc import Collection
 
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
@@ -64,19 +60,6 @@ def constraints(torch: str, platform: str, exempt: Collection[str] = ()) -> list
     """Constraints that keep CUDA-only builds out of a resolution at any depth."""
     floors = {name: floor(name, torch, platform) for name in (*KNOWN, *RUNTIME_WHEELS) if name not in exempt}
     return [f"{name}>={first}" if first else f"{name}<0" for name, first in floors.items()]
-
-
-def links_cuda_alone(files: Iterable[Path]) -> bool:
-    """Whether a package's libraries ask for CUDA's and none for HIP's."""
-    cuda = False
-    for path in files:
-        if path.suffix not in (".so", ".pyd", ".dll") or not path.stat().st_size:
-            continue
-        with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-            if content.find(b"amdhip64") >= 0:
-                return False
-            cuda = cuda or any(content.find(name) >= 0 for name in (b"c10_cuda.", b"libcudart.so", b"cudart64_"))
-    return cuda
 
 
 def refuse(name: str, needed_by: str, own_builds: Collection[str]) -> None:
