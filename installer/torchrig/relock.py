@@ -1,7 +1,5 @@
 """Judging and remaking the locks in a recipe's own folder."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Asking another Python. It answers in marked lines, so that a crash or a hang still tells how far it came."""
 
-from __future__ import annotations
-
 import signal
 from collections.abc import Mapping
 from dataclasses import dataclass

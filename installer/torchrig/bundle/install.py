@@ -1,7 +1,5 @@
 """`install --bundle FILE`: check the file, and unpack it into the prefix, where it is a recipe like any other."""
 
-from __future__ import annotations
-
 import json
 import os
 import tempfile

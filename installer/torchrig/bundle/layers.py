@@ -3,8 +3,6 @@
 Nothing is left to resolve on the target, where there is no index to ask.
 """
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -79,9 +77,8 @@ class LayerResolver:
         vendor_wheels = [WheelFile(each.name, each.version, store.path(each), each.sha256) for each in layer.packages]
         locked = [each for each in wheels if each.name in core]
         further = [each for each in wheels if each.name not in core]
-        return BundleLayers(
-            recipe, layer.index, vendor_wheels, locked, further, stack, self._for_components(stack, wheels)
-        )
+        for_components = self._for_components(stack, wheels)
+        return BundleLayers(recipe, layer.index, vendor_wheels, locked, further, stack, for_components)
 
     def _on_target(self, line: Line, wheel: WheelFile) -> str:
         """The line for the bundle's recipe. A user's own wheel goes by path, since by name it may be refused."""
@@ -134,11 +131,9 @@ class LayerResolver:
         setup, target = self.setup, self.fetcher.target
         ordinary = [pin for pin in self.plan.receipt.layer("ordinary") if pin.hashes]
         fits = bool(ordinary) and not pins.unmet(layer.requirements, ordinary)
-        needy = any(each.spec.requirements or each.spec.build.requirements for each in self.plan.components)
-        components = self.plan.components
-        stack = (
-            component_lock.locked(setup.recipe, setup.recipe_file, components, target, recipe.torch) if needy else None
-        )
+        needy = bool(self._components_need())
+        chosen = self.plan.components
+        stack = component_lock.locked(setup.recipe, setup.recipe_file, chosen, target, recipe.torch) if needy else None
         if added or not fits or (needy and stack is None):
             with console.step(f"Resolving for {target.label}"):
                 ordinary, stack = self._resolve(recipe, layer, added, ordinary, needy)
@@ -158,14 +153,11 @@ class LayerResolver:
         uv = Uv(self.fetcher.uv.cache, replace(sources, find_links=(*own_folders, *sources.find_links)))
         supplied = {manifest.package for manifest in self.plan.components}
 
-        nearest = (
-            find.nearest_lock(setup.recipe, setup.recipe_file, name) for name in (find.COMPONENTS, find.ORDINARY)
-        )
+        lock_files = (find.COMPONENTS, find.ORDINARY)
+        nearest = (find.nearest_lock(setup.recipe, setup.recipe_file, name) for name in lock_files)
         earlier = {pin.name: pin for pin in (*pins.parse("\n".join(nearest), target), *locked)}
         more = [*self.fetcher.options, *(line.named for line in added if _asks(line))]
-        theirs = [
-            line for each in self.plan.components for line in (*each.spec.requirements, *each.spec.build.requirements)
-        ]
+        theirs = self._components_need()
         resolver = Resolver(around, uv, layer.requirements)
         if added:  # The limits and refusals of `add`.
             protected = triage.ProtectedVersions(target, recipe.backend, builds, recipe.packages)
@@ -179,6 +171,10 @@ class LayerResolver:
             return whole, None
         ordinary = resolver.resolve(target, more=more, hold=whole, without=supplied)
         return ordinary, component_lock.resolved_now(resolver, self.plan.components, target, whole)
+
+    def _components_need(self) -> list[str]:
+        specs = (manifest.spec for manifest in self.plan.components)
+        return [line for spec in specs for line in (*spec.requirements, *spec.build.requirements)]
 
     def _wheels(self, wanted: Sequence[Package], what: str) -> list[WheelFile]:
         own = [self._own[pin.name] for pin in wanted if pin.name in self._own]

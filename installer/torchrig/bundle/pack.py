@@ -1,7 +1,5 @@
 """Makes a bundle: gathers what a recipe needs on its target, freezes the recipe around it, and writes the file."""
 
-from __future__ import annotations
-
 import platform as host
 from collections.abc import Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """A component in a bundle: its wheel if one is at hand for this torch, else its source, fetched and patched."""
 
-from __future__ import annotations
-
 import io
 import json
 import tarfile
@@ -63,9 +61,8 @@ def pack(
     update: dict[str, object] = {"source": source, "patches": (), "check": _CHECK}
     if built:
         update |= {"build": BuildSpec(), "overrides": {}}
-    return PackedComponent(
-        manifest, Manifest(manifest.folder, manifest.spec.model_copy(update=update)), file, built is not None
-    )
+    packed = Manifest(manifest.folder, manifest.spec.model_copy(update=update))
+    return PackedComponent(manifest, packed, file, built is not None)
 
 
 def _built_wheel(manifest: Manifest, torch: str, target: Target, arch: str | None, caches: list[Path]) -> Path | None:

@@ -4,8 +4,6 @@ Installing conda packages takes py-rattler, which takes Python 3.10. The copy is
 `unzip` can get it out.
 """
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator

@@ -205,9 +205,8 @@ class Bundle:
             manifest: Dict[str, Any] = json.loads(text.decode("utf-8"))
             if manifest["format"] > FORMAT:
                 message = f"{self.path} was made by a newer torchrig"
-                raise BundleError(
-                    "newer-format", message, f"`python {self.path}` installs it with the one that it holds"
-                )
+                hint = f"`python {self.path}` installs it with the one that it holds"
+                raise BundleError("newer-format", message, hint)
             sound = (
                 all(re.fullmatch(r"\w[\w.-]*", manifest[key]) for key in ("recipe", "platform"))
                 and re.fullmatch(r"3\.\d+", manifest["python"])

@@ -1,7 +1,5 @@
 """Writes a bundle: a zip archive that Python can run, with a manifest of every entry's size and hash."""
 
-from __future__ import annotations
-
 import hashlib
 import io
 import json

@@ -1,7 +1,5 @@
 """A build as a Slurm job: writing the job, and what the job runs (`python -m torchrig.components.batch ORDER`)."""
 
-from __future__ import annotations
-
 import json
 import os
 import sys

@@ -6,8 +6,6 @@ CACHE/components/
   wheels/NAME-KEY/   a finished wheel and `built.json`, which is written last
 """
 
-from __future__ import annotations
-
 import json
 import os
 import re

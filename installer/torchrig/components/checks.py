@@ -1,7 +1,5 @@
 """Running a component's check in a generation."""
 
-from __future__ import annotations
-
 import shutil
 import tempfile
 from pathlib import Path

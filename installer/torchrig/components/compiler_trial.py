@@ -1,7 +1,5 @@
 """A few seconds of compiling and linking, to learn whether the compilers that are there also work."""
 
-from __future__ import annotations
-
 import os
 import re
 import shlex

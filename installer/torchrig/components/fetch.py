@@ -1,7 +1,5 @@
 """Getting a component's pinned source, and applying our patches to it."""
 
-from __future__ import annotations
-
 import os
 import tarfile
 import tempfile

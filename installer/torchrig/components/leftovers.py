@@ -1,7 +1,5 @@
 """The trees of builds that failed, or that waited for a job that never came. Each can take gigabytes."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """The manifest format: everything the installer knows about a component."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal

@@ -1,7 +1,5 @@
 """Rewriting a wheel's requirements, so that pip and uv later see what the component really needs here."""
 
-from __future__ import annotations
-
 import base64
 import csv
 import hashlib

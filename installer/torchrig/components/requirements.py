@@ -1,7 +1,5 @@
 """The pins that components need in one environment: from a lock where one fits, else resolved now."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """What a build needs from this machine: its tools, and a job count that fits its memory."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil

@@ -1,7 +1,5 @@
 """Installed distributions, read from their metadata folders without running their Python."""
 
-from __future__ import annotations
-
 import json
 import csv
 import os

@@ -1,7 +1,5 @@
 """Which distribution names belong to the vendor layer."""
 
-from __future__ import annotations
-
 import re
 
 TORCH_FAMILY = ("torch", "torchvision", "torchaudio")

@@ -1,7 +1,5 @@
 """Which installed packages a set of requirements leads to."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 

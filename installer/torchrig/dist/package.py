@@ -1,7 +1,5 @@
 """One package of an environment, as a lock or a receipt records it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Literal
 

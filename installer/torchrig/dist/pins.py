@@ -1,7 +1,5 @@
 """Exact pins with hashes, in the requirements format that locks are kept in."""
 
-from __future__ import annotations
-
 from packaging.requirements import Requirement
 from collections.abc import Iterable
 from torchrig.dist.layers import normalize

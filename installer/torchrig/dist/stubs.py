@@ -1,7 +1,5 @@
 """Metadata and wheels with no code behind them, which stand in for a package before pip and uv."""
 
-from __future__ import annotations
-
 import zipfile
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """The platform and Python that packages are chosen for, which need not be this machine's."""
 
-from __future__ import annotations
-
 import platform as host
 import sys
 from dataclasses import dataclass

@@ -3,8 +3,6 @@
 A version string proves nothing: metadata may say 2.13.0 for a CUDA build, and a ROCm build may be 2.8.0a0+gitfc14c65.
 """
 
-from __future__ import annotations
-
 import os
 import re
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Whether a vendor's build meets a requirement. The rules are pip's, but a pre-release counts as its release."""
 
-from __future__ import annotations
-
 import re
 
 from packaging.specifiers import SpecifierSet

@@ -1,7 +1,5 @@
 """Shell completion, made from the command line's own parsers."""
 
-from __future__ import annotations
-
 import argparse
 from dataclasses import dataclass
 

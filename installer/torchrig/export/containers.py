@@ -1,7 +1,5 @@
 """A Dockerfile and an Apptainer definition, each of which holds its own list of requirements."""
 
-from __future__ import annotations
-
 import shlex
 from dataclasses import replace
 from pathlib import Path
@@ -73,9 +71,8 @@ def _moved(entry: ExportedPackage, folders: dict[Path, str]) -> ExportedPackage:
     inside = f"file://{_LOCAL}/{folders[folder]}{entry.path.as_uri().removeprefix(folder.as_uri())}"
     direct = DirectUrl.parse(entry.url)
     url = f"{direct.vcs}+{inside}@{direct.commit}" if direct.vcs else inside
-    return replace(
-        entry, url=url + (f"#subdirectory={direct.subdirectory}" if direct.subdirectory else ""), editable=False
-    )
+    fragment = f"#subdirectory={direct.subdirectory}" if direct.subdirectory else ""
+    return replace(entry, url=url + fragment, editable=False)
 
 
 def _docker_word(text: str) -> str:

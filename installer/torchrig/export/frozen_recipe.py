@@ -1,7 +1,5 @@
 """One recipe file that gives a colleague this environment, additions included."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import cast
 

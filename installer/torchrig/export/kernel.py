@@ -1,7 +1,5 @@
 """A Jupyter kernel spec that starts the environment's Python with the environment's variables."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

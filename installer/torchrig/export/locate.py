@@ -1,7 +1,5 @@
 """Finds the file behind each pin. Locks name no host, so this asks the indexes that the user's pip is set to."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from pathlib import Path
 

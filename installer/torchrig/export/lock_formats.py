@@ -1,7 +1,5 @@
 """The lock formats that name every file by URL: pylock.toml (PEP 751) and conda-lock.yml."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import re

@@ -1,7 +1,5 @@
 """The formats that pip installs from a list: requirements.txt and environment.yml."""
 
-from __future__ import annotations
-
 import yaml
 
 from torchrig.activate import quoting

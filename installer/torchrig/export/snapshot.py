@@ -1,7 +1,5 @@
 """An environment as every export sees it: each package with the place that another tool can get it from."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path

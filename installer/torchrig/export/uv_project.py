@@ -1,7 +1,5 @@
 """The tables of a pyproject.toml with which `uv sync` and `uv run` keep the vendor's build."""
 
-from __future__ import annotations
-
 import tomli_w
 from packaging.requirements import Requirement
 

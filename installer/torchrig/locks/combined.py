@@ -1,7 +1,5 @@
 """Joining one resolution per target into a single requirements file with markers."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 

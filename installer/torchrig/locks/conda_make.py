@@ -1,7 +1,5 @@
 """Making the conda lock with conda-lock."""
 
-from __future__ import annotations
-
 import json
 import os
 import shutil

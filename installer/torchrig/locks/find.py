@@ -1,7 +1,5 @@
 """Finding the lock that fits a recipe. This is on the path of every install, so it only reads headers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from pathlib import Path
 

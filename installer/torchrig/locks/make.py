@@ -1,7 +1,5 @@
 """Making a recipe's ordinary lock."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Runs the benchmark in a generation, with the options that `bench` and `calibrate` share."""
 
-from __future__ import annotations
-
 import argparse
 from typing import Any
 

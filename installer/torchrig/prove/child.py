@@ -1,7 +1,5 @@
 """Runs a module of torchrig_runtime in a generation's Python, and reads what it reported."""
 
-from __future__ import annotations
-
 from torchrig.activate.site import site_settings
 from torchrig.activate.variables import child_environment
 from torchrig.base import child_python, process

@@ -1,7 +1,5 @@
 """A second try at a proof that failed on the GPU: without our allocator setting, or without fused attention."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import replace

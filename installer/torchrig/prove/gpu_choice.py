@@ -1,7 +1,5 @@
 """Which of this machine's GPUs an installed environment runs on."""
 
-from __future__ import annotations
-
 from torchrig.base.errors import RigError
 from torchrig.machine import problems, selection
 from torchrig.machine.model import Gpu, Machine

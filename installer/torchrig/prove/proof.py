@@ -1,7 +1,5 @@
 """What a smoke run showed."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from torchrig.base import console

@@ -1,7 +1,5 @@
 """Writing a later proof into a generation's receipt."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """The `requirements` check: does each package of the receipt have what its metadata asks for?"""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from packaging.requirements import InvalidRequirement, Requirement

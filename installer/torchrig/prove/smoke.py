@@ -1,7 +1,5 @@
 """Runs the smoke checks in a generation, fills in those that a crash left out, and judges the result."""
 
-from __future__ import annotations
-
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """An existing Python whose torch is adopted. Nothing here writes to it."""
 
-from __future__ import annotations
-
 import os
 import shutil
 from dataclasses import dataclass
@@ -95,9 +93,8 @@ def examine(named: str) -> AdoptedInstallation:
     folders = dict.fromkeys(paths.absolute(entry) for entry in facts["path"] if entry and os.path.isdir(entry))
     wheels = [wheel for folder in facts["bundled"] if folder for wheel in sorted(Path(folder).glob("pip-*.whl"))]
     site_folders = [folder for folder in folders if folder not in own]
-    return AdoptedInstallation(
-        python, facts["version"], build, site_folders, facts["prefixes"], next(iter(wheels), None)
-    )
+    pip_wheel = next(iter(wheels), None)
+    return AdoptedInstallation(python, facts["version"], build, site_folders, facts["prefixes"], pip_wheel)
 
 
 def _interpreter(named: str) -> Path:

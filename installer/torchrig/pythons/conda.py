@@ -1,7 +1,5 @@
 """An exact Python from the conda lock, installed by py-rattler on a machine that needs no conda."""
 
-from __future__ import annotations
-
 import asyncio
 import json
 import sys

@@ -1,7 +1,5 @@
 """What the user's conda or mamba is already set to: mirrors, proxy and certificates."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Mapping, Sequence

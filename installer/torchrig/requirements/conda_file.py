@@ -1,7 +1,5 @@
 """Conda environment files and package lists. Their Python packages are taken from the package index."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Packages whose published builds work with CUDA alone."""
 
-from __future__ import annotations
-
 import mmap
 import re
 from collections.abc import Collection, Iterable

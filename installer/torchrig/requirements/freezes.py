@@ -1,7 +1,5 @@
 """What `pip freeze` and conda's exports list only because of the machine that they ran on."""
 
-from __future__ import annotations
-
 import re
 
 from torchrig.requirements.lines import Line

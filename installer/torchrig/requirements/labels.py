@@ -1,7 +1,5 @@
 """What a version's local label or an index's address says of the torch build that its wheels are for."""
 
-from __future__ import annotations
-
 import re
 from urllib.parse import unquote
 

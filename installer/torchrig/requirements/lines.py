@@ -1,7 +1,5 @@
 """One line of a dependency file, whatever the file's format."""
 
-from __future__ import annotations
-
 import os
 import re
 from dataclasses import dataclass

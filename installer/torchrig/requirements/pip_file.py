@@ -1,7 +1,5 @@
 """pip's requirements files, `pip freeze` output included."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

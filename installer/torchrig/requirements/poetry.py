@@ -1,7 +1,5 @@
 """Poetry's tables in a pyproject.toml, put into the standard ones and uv's."""
 
-from __future__ import annotations
-
 import re
 from typing import Any
 

@@ -106,11 +106,8 @@ class _Project:
     def requirements(self, entries: list[Any] | dict[str, Any]) -> list[Line]:
         if isinstance(entries, dict):
             files = [entries["file"]] if isinstance(entries["file"], str) else entries["file"]
-            return [
-                line
-                for file in files
-                for line in PipFileReader().parse_line(f"-r {file}", self.place(file), self.folder)
-            ]
+            included = (PipFileReader().parse_line(f"-r {file}", self.place(file), self.folder) for file in files)
+            return [line for lines in included for line in lines]
         lines = []
         for entry in entries:
             if isinstance(entry, dict):

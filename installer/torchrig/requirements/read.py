@@ -1,7 +1,5 @@
 """Gathers the lines of a command: its own arguments and the files that it names."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from fnmatch import fnmatch
 from pathlib import Path

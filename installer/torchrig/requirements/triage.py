@@ -1,7 +1,5 @@
 """Judges each line against our build, before anything is resolved or changed."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from collections.abc import Iterable

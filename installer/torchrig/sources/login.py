@@ -1,7 +1,5 @@
 """Tells an index that wants a login from one that lacks a package. uv's report reads the same for both."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit

@@ -1,7 +1,5 @@
 """Says exactly what an index lacks, and what it has instead."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from packaging.requirements import Requirement

@@ -1,7 +1,5 @@
 """Nightly builds: which night a version is from, and the sets that each night offers."""
 
-from __future__ import annotations
-
 import datetime
 import re
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """Finding the files of releases on the user's indexes. Only uv knows those, so it is asked for a pylock.toml."""
 
-from __future__ import annotations
-
 import json
 import os
 import sys

@@ -3,8 +3,6 @@
 install.py imports this before any dependency is there, so it and all that it imports use the standard library alone.
 """
 
-from __future__ import annotations
-
 import importlib
 import os
 import re

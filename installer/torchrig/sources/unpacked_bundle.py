@@ -6,8 +6,6 @@ PREFIX/.torchrig/bundles/ID/
   bundle.json                 the manifest, written last
 """
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """What the user's pip and uv are already set to. uv does not read pip's settings, so we pass them on."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Gets a receipt's wheel back into the store, from wherever the same bytes can be found."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path

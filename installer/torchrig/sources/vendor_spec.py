@@ -1,7 +1,5 @@
 """Reads a recipe's `vendor` section, and defines the layer that results. Nothing here asks a server."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
