@@ -109,6 +109,13 @@ def test_its_prefix_is_mended_after_a_move_or_the_loss_of_an_env_file(release, w
     world.tool("run", "--prefix", moved, "--", "python", "-c", "import einops, torch")
 
 
+def test_its_prefix_is_listed_and_uninstalled(release, world):
+    make_prefix(release, world)
+    assert [each["prefix"] for each in world.tool("envs", "--json").json["environments"]] == [str(world.prefix.path)]
+    world("uninstall", "--yes")
+    assert [path.name for path in world.prefix.path.rglob("*")] == ([] if os.name == "nt" else ["job.sbatch"])
+
+
 def test_its_exported_recipe_installs_the_same_packages(release, world):
     made, recipe = make_prefix(release, world), world.folder / "exported.yaml"
     with running(release, world):

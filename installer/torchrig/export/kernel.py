@@ -4,6 +4,7 @@ import json
 import os
 import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +12,14 @@ from torchrig.activate import variables
 from torchrig.activate.model import Placeholder, Setting, is_search_path
 from torchrig.base import paths
 from torchrig.base.errors import InputError
-from torchrig.base.files import remove_tree, write_atomic
+from torchrig.base.files import write_atomic
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix
 from torchrig.store.receipt import Receipt
 
 SPEC_FORMAT = 1
 _FILENAME = "kernel.json"
+_PLACES = "kernel-folders.txt"
 
 
 def kernels_folder() -> Path:
@@ -67,14 +69,19 @@ def _template(setting: Setting) -> str:
     return f"{text}{os.pathsep}${{{setting.name}}}" if extends else text
 
 
+def _owner(folder: Path) -> str | None:
+    """The prefix that torchrig made this kernel for."""
+    try:
+        return str(json.loads((folder / _FILENAME).read_text(encoding="utf-8"))["metadata"]["torchrig"]["prefix"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+
+
 def _claim(folder: Path, prefix: Prefix | None) -> None:
     """Refuse a kernel of that name unless it is ours, and for this prefix if one is given."""
-    try:
-        owner = json.loads((folder / _FILENAME).read_text(encoding="utf-8"))["metadata"]["torchrig"]["prefix"]
-    except FileNotFoundError:
+    if not (folder / _FILENAME).exists():
         return
-    except (ValueError, KeyError, TypeError):
-        owner = None
+    owner = _owner(folder)
     if owner is None or (prefix and owner != str(prefix.path)):
         whose = f"belongs to the environment {owner}" if owner else "was not made by torchrig"
         raise InputError("kernel-taken", f"the kernel {folder} {whose}", "choose another --name")
@@ -83,10 +90,29 @@ def _claim(folder: Path, prefix: Prefix | None) -> None:
 def register(folder: Path, prefix: Prefix, content: dict[str, Any]) -> None:
     _claim(folder, prefix)
     write_atomic(folder / _FILENAME, json.dumps(content, indent=1) + "\n")
+    # For `uninstall`. The users of a shared prefix cannot write there.
+    with suppress(OSError), (prefix.own_files / _PLACES).open("a", encoding="utf-8") as places:
+        places.write(f"{folder.parent}\n")
+
+
+def registered_for(prefix: Prefix) -> list[Path]:
+    listing = prefix.own_files / _PLACES
+    places = {
+        kernels_folder(),
+        *map(Path, listing.read_text(encoding="utf-8").splitlines() if listing.exists() else ()),
+    }
+    return sorted(folder for place in places for folder in place.glob("*") if _owner(folder) == str(prefix.path))
+
+
+def remove_spec(folder: Path) -> None:
+    """A logo or anything else that the user has put beside it stays."""
+    (folder / _FILENAME).unlink()
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def unregister(folder: Path) -> None:
     if not (folder / _FILENAME).is_file():
         raise InputError("no-kernel", f"there is no kernel at {folder}", "check --name and --dir")
     _claim(folder, None)
-    remove_tree(folder)
+    remove_spec(folder)

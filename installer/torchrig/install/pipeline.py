@@ -16,7 +16,7 @@ from torchrig.plan import adopted, adopted_layers
 from torchrig.plan.plan import Plan
 from torchrig.plan.request import Request
 from torchrig.plan.setup import Setup
-from torchrig.store import cleanup, lock, sharing, user_files
+from torchrig.store import cleanup, lock, registry, sharing, user_files
 from torchrig.store.prefix import Prefix
 
 
@@ -94,6 +94,7 @@ def _prefix_held(context: Context, *, wait: bool) -> Iterator[None]:
     finally:
         if abandon:
             with suppress(OSError):  # Another installer may have moved in already.
+                registry.forget(prefix)
                 (prefix.own_files / "lock").unlink(missing_ok=True)
                 for folder in (prefix.own_files, prefix.path, *prefix.path.parents):
                     if folder == outermost:

@@ -18,6 +18,7 @@ from torchrig.base import console
 from torchrig.base.errors import RigError, is_disk_full
 from torchrig.base.files import retry_while_busy
 from torchrig.base.redact import redact
+from torchrig.store import registry
 from torchrig.store.prefix import Prefix
 
 _POLL_SECONDS = 0.2
@@ -54,6 +55,7 @@ def hold(prefix: Prefix, command: str, wait: bool = False) -> Iterator[None]:
             told = True
         time.sleep(_POLL_SECONDS)
     try:
+        registry.add(prefix)  # So that `gc --cache` knows whom to wait for, and whose wheels to keep.
         yield
     finally:
         retry_while_busy(lambda: holder_file.unlink(missing_ok=True), holder_file)

@@ -134,7 +134,7 @@ class Prefix:
 
     def remember(self) -> None:
         """Make this the prefix that commands use when given none."""
-        write_atomic(paths.home() / "last-prefix", f"{self.path}\n")
+        write_atomic(last_installed_file(), f"{self.path}\n")
 
 
 def _write_even_when_full(path: Path, text: str) -> None:
@@ -157,15 +157,25 @@ def default_prefix(recipe_name: str) -> Prefix:
     return Prefix(paths.home() / "envs" / recipe_name)
 
 
+def last_installed_file() -> Path:
+    return paths.home() / "last-prefix"
+
+
+def last_installed() -> Prefix | None:
+    try:
+        return Prefix(Path(last_installed_file().read_text(encoding="utf-8").rstrip("\n")))
+    except FileNotFoundError:
+        return None
+
+
 def find(chosen: str | None) -> Prefix:
     """The prefix that a command acts on: the chosen one, or the last one installed."""
-    if chosen is None:
-        try:
-            chosen = (paths.home() / "last-prefix").read_text(encoding="utf-8").rstrip("\n")
-        except FileNotFoundError:
-            hint = "run `torchrig install` first, or name one with --prefix DIR"
-            raise InputError("no-environment", "no environment has been installed yet", hint) from None
-    prefix = Prefix(paths.absolute(chosen))
+    prefix = last_installed() if chosen is None else Prefix(paths.absolute(chosen))
+    if prefix is None:
+        hint = "run `torchrig install` first, or name one with --prefix DIR; `torchrig envs` lists them"
+        raise InputError(
+            "no-environment", "no environment has been installed yet, or the last one was uninstalled", hint
+        )
     if not prefix.is_ours:
         hint = "check --prefix, or run `torchrig install` to make one"
         raise InputError("no-environment", f"{prefix.path} is not a torchrig environment", hint)

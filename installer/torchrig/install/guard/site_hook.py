@@ -8,6 +8,7 @@ and stops pip from touching the vendor layer. Another environment can run it too
 import os
 import site
 import sys
+import time
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
@@ -83,6 +84,8 @@ def _hold(generation: str) -> None:
             import fcntl
 
             fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        if time.time() - os.fstat(descriptor).st_mtime > 3600:  # For `envs`; rarely, to spare a shared filesystem.
+            os.utime(os.path.join(generation, "in-use"))
     except (OSError, ImportError):
         return
 

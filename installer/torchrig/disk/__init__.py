@@ -1,0 +1,1 @@
+"""The room that environments and caches take, and giving it back."""
