@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -13,6 +14,9 @@ from support import slurm
 from support.activation import add_generation
 from support.needs import ROOT
 from support.proving import installed_component
+from support.wheels import make_wheel
+from torchrig.dist.package import ADDED, Package
+from torchrig.store.receipt import AdditionCheck, OwnCheck
 
 pytestmark = pytest.mark.heavy
 # Other tests share the cores, so only a planted slowness may count.
@@ -89,6 +93,24 @@ def test_one_node_runs_each_components_check(tool, tmp_path):
         ("crashing", "fail", "it died (Killed)"),
     ]
     assert answer["exclude"] == "" and "--without wrong" in answer["error"]["hint"]
+
+
+def test_one_node_tries_the_additions_again_and_runs_the_users_check(tool, tmp_path):
+    codes = {"misfit": "from torch import _six", "mended": "", "needy": "import absent", "settled": "1 / 0"}
+    seen = {name: AdditionCheck("1", "pass" if name == "settled" else "skip", "") for name in codes}
+    (script := tmp_path / "train.py").write_text("import os; print(os.path.exists('train.py'))", encoding="utf-8")
+    packages = [Package(name, "1", "ordinary", ADDED) for name in codes]
+    generation = add_generation(
+        tmp_path / "added", real_torch=True, packages=packages, additions=seen, own_check=OwnCheck(str(script))
+    )
+    shutil.copytree(ROOT / "installer/torchrig_runtime", generation.site_packages / "torchrig_runtime")
+    for name, code in codes.items():
+        shutil.unpack_archive(make_wheel(tmp_path, name, "1", {f"{name}.py": code}), generation.site_packages, "zip")
+    answer = tool(*CHECK, "--prefix", tmp_path / "added", "-N1", "--json", code=1).json
+    assert (answer["error"]["code"], answer["passed"], answer["exclude"]) == ("addition-misfit", False, "")
+    assert (answer["check"]["status"], answer["check"]["detail"]) == ("pass", "True")
+    statuses = {name: check.status for name, check in generation.receipt().additions.items()}
+    assert statuses == {"misfit": "fail", "mended": "pass", "needy": "warn", "settled": "pass"}
 
 
 def test_a_dead_rank_is_named_and_its_peer_is_proven_without_it(tool, tmp_path):

@@ -18,7 +18,7 @@ from torchrig.prove import checks, child
 from torchrig.prove.record import record_proof
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix
-from torchrig.store.receipt import Receipt, Site
+from torchrig.store.receipt import Receipt, Site, not_covered
 from torchrig.thresholds.record import Record
 from torchrig_runtime.cluster import results
 from torchrig_runtime.cluster.results import SMOKE, ClusterPlan
@@ -98,7 +98,7 @@ def answer(result: assess.Assessment, folder: Path) -> Result:
     if result.plan.on_cpu and result.plan.backend != "cpu":
         lines.append("No GPU was used, so this proves nothing about the GPUs.")
     elif passed and data["status"] == "proven":
-        lines.append(f"The {result.plan.recipe} environment is proven.")
+        lines.append(f"The {result.plan.recipe} environment is proven.{not_covered(retried.seen if retried else {})}")
     if not passed:
         failure = misfit if result.passed else None
         failure = failure or (_component_failure(result) if result.failed_components else _failure(result, folder))

@@ -18,7 +18,7 @@ from torchrig.prove.record import record_proof
 from torchrig.prove.smoke import prove
 from torchrig.store.generation import Generation
 from torchrig.store.prefix import Prefix, find
-from torchrig.store.receipt import Receipt, SmokeCheck
+from torchrig.store.receipt import Receipt, SmokeCheck, not_covered
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -101,8 +101,8 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
         if proven
         else f"Unproven: the checks ran on the CPU, because {why_not}.\nOn a machine with the GPU, run `{again}`"
     )
-    if doubts := [name for name, seen in retried.seen.items() if seen.status in ("warn", "fail")]:
-        verdict += f"\nThat does not cover {', '.join(doubts)}."
+    if proven and (exception := not_covered(retried.seen)):
+        verdict += f"\n{exception.strip()}"
     data = {
         **to_json(proof.smoke),
         **retried.to_json(),

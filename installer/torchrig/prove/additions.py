@@ -201,7 +201,8 @@ def findings(seen: dict[str, AdditionCheck], receipt: Receipt, prefix: Path) -> 
         lacks_gpu = receipt.gpu is None and receipt.backend != "cpu"
         message = f"{', '.join(untried)} could not be tried in full{', as there is no GPU here' * lacks_gpu}"
         hint = f"`{again}`{' on a machine with the GPU' * lacks_gpu} tries again"
-        yield Finding("addition-untried", "warning", message, hint)
+        said = "\n".join(f"{name}: {seen[name].detail}" for name in untried)
+        yield Finding("addition-untried", "warning", message, hint, said)
 
 
 def refusal(name: str, check: AdditionCheck, receipt: Receipt) -> Finding:

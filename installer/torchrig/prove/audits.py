@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import replace
 
-from torchrig.audit import packages
 from torchrig.audit.model import PackageAudit
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Receipt
@@ -15,6 +14,8 @@ def of(generation: Generation, receipt: Receipt, names: Collection[str]) -> dict
     """With no card to go by, a package is said not to run only if it runs on none of those that the recipe serves."""
     if not names:
         return {}
+    from torchrig.audit import packages
+
     folders, gpu = generation.site_folders(receipt), receipt.gpu
     first, *others = _cards(receipt)
     found = {each.name: each for each in packages.of_installed(folders, names, first, gpu.driver if gpu else None)}

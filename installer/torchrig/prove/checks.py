@@ -1,7 +1,5 @@
 """Running a check in a generation, and keeping those of its components."""
 
-from __future__ import annotations
-
 import shutil
 import tempfile
 from dataclasses import dataclass

@@ -102,7 +102,7 @@ def _check_rows(plan: Plan) -> Rows:
     if plain := [name for name in names if name not in known]:
         rows.append(["Check", f"audit and import {', '.join(plain)}"])
     if known:
-        rows.append(["Check", f"audit {', '.join(known)}, and run the known check of each"])
+        rows.append(["Check", f"audit and run the known check of {', '.join(known)}"])
     if plan.additions and plan.request.action != "add":
         rows.append(["Check", "each addition that turns out to be new or changed"])
     if receipt.own_check and (plan.checks.script or plan.changes):

@@ -14,7 +14,7 @@ from torchrig.base.result import Result
 from torchrig.components import stack
 from torchrig.dist.package import ADDED
 from torchrig.install.context import Context
-from torchrig.store.receipt import Receipt, additions_to_json
+from torchrig.store.receipt import Receipt, additions_to_json, not_covered
 
 _NAMES_WIDTH = 90
 
@@ -27,11 +27,9 @@ def summarize(context: Context, receipt: Receipt, *, changed: bool) -> Result:
     build = f"torch {receipt.torch}"
     device = f"the {receipt.gpu.name}" if receipt.gpu else "the CPU"
     if receipt.status == "proven":
-        verdict = f"Proven: {build} {'trains' if changed else 'trained'} on {device}."
+        verdict = f"Proven: {build} {'trains' if changed else 'trained'} on {device}.{not_covered(receipt.additions)}"
     else:
         verdict = f"Unproven: {build} is installed and passed its checks on the CPU. It has not run on a GPU."
-    if doubts := [name for name, seen in receipt.additions.items() if seen.status in ("warn", "fail")]:
-        verdict += f" That does not cover {', '.join(doubts)}."
     transformers = versions.get("transformers", "absent")
     rows = [["Recipe", f"{receipt.recipe_name}, Python {receipt.python_version}, transformers {transformers}"]]
     if smoke and (losses := smoke.losses):

@@ -104,6 +104,12 @@ class AdditionCheck(OmitsDefaults):
         return self.status == "fail" and not self.excuse
 
 
+def not_covered(seen: dict[str, AdditionCheck]) -> str:
+    """The sentence that follows "Proven"; empty if every addition has passed."""
+    names = [name for name, check in seen.items() if check.status != "pass"]
+    return f" That does not cover {', '.join(names)}." if names else ""
+
+
 def additions_to_json(seen: dict[str, AdditionCheck]) -> list[dict[str, object]]:
     return [
         {"name": name, "version": it.version, "status": it.status, "detail": it.detail, "forced": it.excuse == "forced"}
