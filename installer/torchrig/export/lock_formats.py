@@ -8,44 +8,45 @@ import re
 from typing import Any
 from urllib.parse import unquote
 
+import tomli_w
 import yaml
 
 from torchrig.base import console
 from torchrig.base.errors import InputError
 from torchrig.base.redact import redact
 from torchrig.dist.target import PLATFORMS
-from torchrig.export import locate, toml_text
-from torchrig.export.direct import Direct
+from torchrig.export import locate
+from torchrig.export.direct_url import DirectUrl
 from torchrig.export.pip_formats import before_installing, header
-from torchrig.export.snapshot import Entry, Snapshot
+from torchrig.export.snapshot import ExportedPackage, Snapshot
 from torchrig.locks.conda import CHANNEL
+from torchrig.pythons import conda
 
 
 def pylock(snapshot: Snapshot) -> str:
     snapshot.refuse_if_adopted()
     target = snapshot.receipt.target
-    markers = target.markers()
     lock = {
         "lock-version": "1.0",
         "created-by": "torchrig",
         "requires-python": f"=={target.python_minor}.*",
-        "environments": [" and ".join(f"{key} == '{markers[key]}'" for key in ("sys_platform", "platform_machine"))],
+        "environments": [snapshot.marker],
+        "packages": [_package(snapshot, entry) for entry in locate.with_files(snapshot)],
     }
-    packages = (toml_text.table("[[packages]]", _package(snapshot, entry)) for entry in locate.with_files(snapshot))
     usage = (*before_installing(snapshot), "Save it as pylock.toml; then: uv pip install -r pylock.toml")
-    return header(snapshot, *usage) + "\n".join([toml_text.table("", lock), *packages])
+    return header(snapshot, *usage) + tomli_w.dumps(lock)
 
 
-def _package(snapshot: Snapshot, entry: Entry) -> dict[str, object]:
-    direct = Direct.parse(entry.url)
+def _package(snapshot: Snapshot, entry: ExportedPackage) -> dict[str, object]:
+    direct = DirectUrl.parse(entry.url)
     if direct.vcs:
         return {
             "name": entry.name,
-            "vcs": {"type": direct.vcs, "url": direct.url, "commit-id": direct.commit, **direct.inner},
+            "vcs": {"type": direct.vcs, "url": direct.url, "commit-id": direct.commit, **direct.subdirectory_key},
         }
     place = {"path": str(entry.path)} if entry.path else {"url": direct.url}
     if not entry.is_file:
-        return {"name": entry.name, "directory": {**place, "editable": entry.editable, **direct.inner}}
+        return {"name": entry.name, "directory": {**place, "editable": entry.editable, **direct.subdirectory_key}}
     filename = unquote(direct.url.partition("?")[0].rpartition("/")[2])
     file = {**place, "hashes": {"sha256": entry.hashes[0]}}
     package: dict[str, object] = {"name": entry.name, "version": entry.version}
@@ -55,12 +56,10 @@ def _package(snapshot: Snapshot, entry: Entry) -> dict[str, object]:
         return package | {"wheels": [{"name": filename, **file}]}
     if filename.endswith(f"-{entry.version}.tar.gz") and not direct.subdirectory:
         return package | {"sdist": {"name": filename, **file}}
-    return package | {"archive": file | direct.inner}
+    return package | {"archive": file | direct.subdirectory_key}
 
 
 def conda_lock(snapshot: Snapshot) -> str:
-    from torchrig.pythons import conda
-
     snapshot.refuse_if_adopted()
     platform = snapshot.receipt.platform
     subdir = PLATFORMS[platform][1]
@@ -95,8 +94,8 @@ def _conda_package(record: Any) -> dict[str, object]:
     }
 
 
-def _pip_package(entry: Entry) -> dict[str, object]:
-    direct = Direct.parse(entry.url)
+def _pip_package(entry: ExportedPackage) -> dict[str, object]:
+    direct = DirectUrl.parse(entry.url)
     if direct.subdirectory or not (entry.is_file or direct.vcs):
         message = f"conda-lock.yml cannot name {entry.name}, which was installed from a folder"
         raise InputError("export-folder", message, "add it as a wheel, or use `torchrig export conda`")

@@ -9,13 +9,14 @@ from __future__ import annotations
 import re
 import sys
 import tempfile
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from packaging.requirements import Requirement
 
 from torchrig.base import console, process
+from torchrig.base.errors import RigError
 from torchrig.dist import layers, pins, stubs
 from torchrig.dist.package import Package
 from torchrig.dist.target import Target
@@ -36,11 +37,13 @@ _SOURCE_ONLY = re.compile(r"Wheels are required for `([\w.-]+)` because building
 
 @dataclass
 class Resolver:
-    """`vendor_requirements` are the real vendor wheels' Requires-Dist lines; None asks the default index's torch."""
+    """`vendor_requirements` are the vendor wheels' Requires-Dist lines. With None, the default index's torch tells."""
 
     recipe: Recipe
     uv: Uv
     vendor_requirements: Sequence[str] | None = None
+    limits: Sequence[str] = ()  # Constraints: they bind what turns out to be needed, and ask for nothing.
+    explain: Callable[[process.Finished], RigError] | None = None  # Words a failure in place of uv.
     source_only: set[str] = field(default_factory=set)  # The packages that turned out to have no wheel.
     guessed: set[str] = field(default_factory=set)  # The vendor packages whose needs had to be guessed.
 
@@ -59,7 +62,7 @@ class Resolver:
         """
         wanted = [*(name + specifier for name, specifier in self.recipe.packages.items()), *more]
         with tempfile.TemporaryDirectory(prefix="torchrig-lock-") as scratch:
-            request = _Request(Path(scratch), target, _lines(prefer), _lines(hold), without)
+            request = _CompileRequest(Path(scratch), target, _lines(prefer), [*_lines(hold), *self.limits], without)
             if self.vendor_requirements is None:
                 wanted.append(_SETUPTOOLS)
                 finished = self._around_public_torch(request, wanted)
@@ -68,11 +71,12 @@ class Resolver:
                 stand_ins = request.stand_ins(self.recipe.vendor.packages)
                 finished = self._compile(request, [*wanted, *stand_ins])
         if not finished.ok:
-            raise failure(f"resolve {self.recipe.name}'s packages for {target.label}", finished)
+            what = f"resolve {self.recipe.name}'s packages for {target.label}"
+            raise self.explain(finished) if self.explain else failure(what, finished)
         found = pins.parse(finished.stdout, target)
         return [pin for pin in found if not layers.is_vendor(pin.name) and pin.name not in self.recipe.vendor.packages]
 
-    def _around_public_torch(self, request: _Request, wanted: list[str]) -> process.Finished:
+    def _around_public_torch(self, request: _CompileRequest, wanted: list[str]) -> process.Finished:
         public = {name: f"{name}=={version}" for name, version in public_versions(self.recipe).items()}
         finished = self._compile(request, [*wanted, *public.values()])
         if finished.ok or "No solution found" not in finished.stderr:
@@ -91,7 +95,7 @@ class Resolver:
         present = [pin for name, pin in public.items() if name not in lacking]
         return self._compile(request, [*wanted, *present, *usual, *stand_ins])
 
-    def _compile(self, request: _Request, requirements: list[str]) -> process.Finished:
+    def _compile(self, request: _CompileRequest, requirements: list[str]) -> process.Finished:
         """Resolve from wheels alone, but for the packages that uv says have none."""
         while True:
             finished = self._run(request, requirements, "--generate-hashes")
@@ -100,7 +104,7 @@ class Resolver:
                 return finished
             self.source_only |= named
 
-    def _run(self, request: _Request, requirements: list[str], option: str) -> process.Finished:
+    def _run(self, request: _CompileRequest, requirements: list[str], option: str) -> process.Finished:
         arguments: list[str | Path] = ["pip", "compile", request.write("wanted.in", requirements), option]
         # uv takes its preferences from the file that it is about to overwrite.
         arguments += ["--output-file", request.write("lock.txt", request.prefer), "--no-header", "--no-annotate"]
@@ -121,7 +125,7 @@ class Resolver:
 
 
 @dataclass(frozen=True)
-class _Request:
+class _CompileRequest:
     folder: Path
     target: Target
     prefer: list[str]

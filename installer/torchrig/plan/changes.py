@@ -13,7 +13,7 @@ from torchrig.machine.model import Machine
 from torchrig.plan import screening
 from torchrig.plan.plan import Additions, Plan, Resolution
 from torchrig.plan.request import Request
-from torchrig.prove.where import select_for
+from torchrig.prove.gpu_choice import select_for
 from torchrig.store.previous import Previous
 from torchrig.store.receipt import Receipt
 
@@ -51,6 +51,7 @@ def _add(plan: Plan, previous: Previous) -> Plan:
     request, found = plan.request, previous.inspection
     wanted, findings = screening.screen(request.lines, screening.protected_in(plan.receipt), request.keep_ours)
     changes = found.damage or found.by_hand or request.upgrade or not screening.already_met(wanted, plan.receipt)
+    changes = changes or (request.force and any(seen.stands_against for seen in plan.receipt.additions.values()))
     additions = Additions(wanted, request.keep_ours, request.upgrade) if changes else None
     return replace(plan, changes=bool(changes), additions=additions, findings=findings)
 

@@ -1,4 +1,4 @@
-"""The smoke run, seen from the installer: start it, fill in what a crash left out, and judge it."""
+"""Runs the smoke checks in a generation, fills in those that a crash left out, and judges the result."""
 
 from __future__ import annotations
 
@@ -7,12 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from torchrig.base import hints
+from torchrig.base.child_python import Reply
 from torchrig.base.errors import Finding
 from torchrig.base.records import from_json, to_json
 from torchrig.base.settings import Settings
 from torchrig.dist import distributions
 from torchrig.machine.model import Gpu
-from torchrig.prove import child
+from torchrig.prove import child, requirements
 from torchrig.prove.proof import Proof
 from torchrig.store.generation import Generation
 from torchrig.store.receipt import Receipt, SmokeCheck, SmokeReport
@@ -35,13 +36,13 @@ def prove(generation: Generation, receipt: Receipt, settings: Settings, *, on_gp
     arguments += ["--packages", *(name for name in OPTIONAL_PACKAGES if name in present)]
 
     with ThreadPoolExecutor(1) as beside:
-        requirements = beside.submit(_check_requirements, generation, receipt)
+        requirements_met = beside.submit(requirements.check, generation, receipt)
         answer = child.ask(generation, receipt, settings, "smoke", arguments)
     nothing = SmokeReport(None, None, None, (), (), passed=False)
-    smoke = from_json(SmokeReport, to_json(nothing) | answer.latest.get("report", {}))
+    smoke = from_json(SmokeReport, to_json(nothing) | answer.facts.get("report", {}))
     checks = list(smoke.checks)
     unreached = _complete(checks, answer)
-    checks.insert(2, requirements.result())
+    checks.insert(2, requirements_met.result())
 
     warnings, failures = [], []
     for check in checks:
@@ -53,7 +54,7 @@ def prove(generation: Generation, receipt: Receipt, settings: Settings, *, on_gp
     failure = _explain(*failures[0], [check.name for check, _ in failures[1:]], answer) if failures else None
     policy = smoke.policy if smoke.policy and not stand_in else planned_policy(receipt, settings)
     smoke = replace(smoke, checks=tuple(replace(check, traceback="") for check in checks), passed=failure is None)
-    return Proof(smoke, policy, tuple(warnings), failure, tuple(answer.latest.get("imported", ())))
+    return Proof(smoke, policy, tuple(warnings), failure, tuple(answer.facts.get("imported", ())))
 
 
 def planned_policy(receipt: Receipt, settings: Settings) -> Policy:
@@ -73,20 +74,14 @@ def planned_policy(receipt: Receipt, settings: Settings) -> Policy:
     return Policy(**policy)
 
 
-def _check_requirements(generation: Generation, receipt: Receipt) -> SmokeCheck:
-    from torchrig.prove import requirements
-
-    return requirements.check(generation, receipt)
-
-
-def _complete(checks: list[SmokeCheck], answer: child.Answer) -> bool:
+def _complete(checks: list[SmokeCheck], answer: Reply) -> bool:
     """Fail the check in which the child ended, skip those after it, and say whether there were any."""
-    if "imported" in answer.latest:  # Its last event. An older generation's runtime may know fewer checks.
+    if "imported" in answer.facts:  # Its last event. An older generation's runtime may know fewer checks.
         return False
     missing = [name for name in CHECK_NAMES if all(check.name != name for check in checks)]
     if missing:
-        where = f"in the `{missing[0]}` step" if "step" in answer.latest else "before its first step"
-        checks.append(SmokeCheck(missing[0], "fail", f"the run {answer.ending()} {where}"))
+        where = f"in the `{missing[0]}` step" if "step" in answer.facts else "before its first step"
+        checks.append(SmokeCheck(missing[0], "fail", f"the run {answer.ending} {where}"))
         checks += [SmokeCheck(name, "skip", "the run did not get this far") for name in missing[1:]]
     return len(missing) > 1
 
@@ -99,7 +94,7 @@ def _known_fault(check: SmokeCheck, text: str, receipt: Receipt) -> Finding | No
     return Finding("known-fault", "warning", message, fault.workaround, check.detail)
 
 
-def _explain(check: SmokeCheck, text: str, others: list[str], answer: child.Answer) -> Finding:
+def _explain(check: SmokeCheck, text: str, others: list[str], answer: Reply) -> Finding:
     message = f"the `{check.name}` check failed: {check.detail}"
     if others:
         message += f" (also failed: {', '.join(others)})"
