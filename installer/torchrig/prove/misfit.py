@@ -18,7 +18,12 @@ _TORCH_SYMBOLS = re.compile(
 _LOADER = re.compile(r"undefined symbol|cannot open shared object|DLL load failed|Could not load|WinError 12[67]")
 _MISSING_LIBRARY = re.compile(r"\b(lib[\w.+-]+): cannot open shared object")
 _GPU_RUNTIME = re.compile(r"lib(torch|c10|cu(dart|blas|dnn|sparse|solver|fft|rand)|nvrtc|amdhip|hip|roc|bitsandbytes)")
-_NO_TOOLKIT = re.compile(r"CUDA_HOME (does not exist|environment variable is not set)|Failed to find C compiler")
+_NO_TOOLKIT = re.compile(
+    r"CUDA_HOME (does not exist|environment variable is not set)|Failed to find C compiler"
+    # Triton compiles these for itself at first use, which takes Python's headers too.
+    r"|CalledProcessError: Command .*(cuda|hip)_utils"
+)
+_NAMED_BY_A_CHECK = re.compile(r"(?m)^OSError: this machine lacks (.+)")
 _NO_GPU = re.compile(
     r"libcuda\.so|libnvidia-ml|nvcuda\.dll|active drivers|NVIDIA driver|GPUs are available|no (CUDA|ROCm)-capable"
 )
@@ -44,7 +49,9 @@ def wants_a_gpu(error: str) -> bool:
 
 def lack(error: str) -> str:
     """The library or tool that is missing, if it is the system's to give."""
+    if named := _NAMED_BY_A_CHECK.search(error):
+        return named[1]
     libraries = [name for name in _MISSING_LIBRARY.findall(error) if not _GPU_RUNTIME.match(name)]
     if libraries:
         return f"the system library {libraries[0]}"
-    return "a compiler or GPU toolkit" if _NO_TOOLKIT.search(error) else ""
+    return "a compiler, its headers or a GPU toolkit" if _NO_TOOLKIT.search(error) else ""
