@@ -6,13 +6,19 @@ Nothing is left to resolve on the target, where there is no index to ask.
 from __future__ import annotations
 
 import sys
+import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+from packaging.version import Version
+
+from torchrig.addons.finder import Finder
+from torchrig.addons.torch_facts import TorchFacts, has_cxx11_abi
 from torchrig.base import console
 from torchrig.base.errors import Finding, RigError
+from torchrig.bundle.addon_wheels import AddonWheels
 from torchrig.bundle.wheels import WheelFetcher, WheelFile
 from torchrig.components import component_lock
 from torchrig.components.component_lock import ComponentLock
@@ -29,7 +35,7 @@ from torchrig.requirements import cuda_only, triage
 from torchrig.requirements.lines import Line
 from torchrig.sources import unpacked_bundle, vendor
 from torchrig.sources.uv import Uv
-from torchrig.sources.vendor_spec import VendorLayer
+from torchrig.sources.vendor_spec import VendorLayer, index_of
 
 
 @dataclass(frozen=True)
@@ -52,8 +58,10 @@ class LayerResolver:
     setup: Setup
     plan: Plan
     fetcher: WheelFetcher
+    addon_mirror: str = ""
     findings: list[Finding] = field(default_factory=list)
     _own: dict[str, WheelFile] = field(default_factory=dict)  # The wheels of additions by path or URL.
+    _addons: AddonWheels | None = None
 
     def resolve(self) -> BundleLayers:
         lines = self._additions()
@@ -63,10 +71,14 @@ class LayerResolver:
             layer, recipe = self._vendor_layer(companions)
             supplied = {package.name for package in layer.packages} | {each.package for each in self.plan.components}
             added = [line for line in lines if line.name not in supplied]
+            if added and self._addons is None:
+                self._addons = self._addon_wheels(layer, supplied, added)
             ordinary, stack = self._pins(recipe, layer, added)
             given = {line.name: line.sha256s for line in added if line.sha256s}
             ordinary = [replace(pin, hashes=given.get(pin.name, pin.hashes)) for pin in ordinary]
             wheels = self._wheels(ordinary, "the ordinary layer")
+            if self._addons and self._addons.settle_needed(added, {wheel.name: wheel for wheel in wheels}):
+                continue
             lacking = self._lacking(added, wheels, supplied)
             if not lacking:
                 break
@@ -85,8 +97,34 @@ class LayerResolver:
 
     def _on_target(self, line: Line, wheel: WheelFile) -> str:
         """The line for the bundle's recipe. A user's own wheel goes by path, since by name it may be refused."""
-        source = f" @ {unpacked_bundle.WHEELS}/{wheel.filename}" if line.name in self._own else f"=={wheel.version}"
+        version = Version(wheel.version).public if line.name in self._published else wheel.version
+        source = f" @ {unpacked_bundle.WHEELS}/{wheel.filename}" if line.name in self._own else f"=={version}"
         return line.name + line.extras + source
+
+    @property
+    def _published(self) -> dict[str, WheelFile]:
+        return self._addons.wheels if self._addons else {}
+
+    def _addon_wheels(self, layer: VendorLayer, supplied: set[str], added: list[Line]) -> AddonWheels:
+        recipe, fetcher = self.setup.recipe, self.fetcher
+        package = next(package for package in layer.packages if package.name == "torch")
+        with zipfile.ZipFile(fetcher.store.path(package)) as wheel:
+            abi = has_cxx11_abi(package.version, zipfile.Path(wheel, "torch/"))
+        torch = TorchFacts(package.version, recipe.backend, fetcher.target.os, self.setup.arch, cxx11_abi=abi)
+        index = index_of(recipe.vendor, self.plan.request.vendor_index) if layer.index else ""
+        options = [line for line in self.plan.additions.lines if line.kind == "option"] if self.plan.additions else []
+        finder = Finder(
+            torch,
+            fetcher.target,
+            fetcher.uv,
+            fetcher.store,
+            lambda finding: self.tell([finding]),
+            index,
+            self.addon_mirror,
+            options,
+        )
+        locked = {package.name for package in self.plan.receipt.layer("ordinary")}
+        return AddonWheels(finder, {*supplied, *locked, *self._own, *(line.name for line in added if line.hashes)})
 
     def tell(self, findings: Sequence[Finding]) -> None:
         for finding in (finding for finding in findings if finding not in self.findings):
@@ -154,9 +192,12 @@ class LayerResolver:
         as_releases = {name: as_release(version) for name, version in builds.items()}
         around = replace(recipe, vendor=replace(recipe.vendor, packages=as_releases))
         sources = self.fetcher.uv.sources
-        own_folders = [str(wheel.path.parent) for wheel in self._own.values()]
+        own_folders = [str(wheel.path.parent) for wheel in (self._own | self._published).values()]
         uv = Uv(self.fetcher.uv.cache, replace(sources, find_links=(*own_folders, *sources.find_links)))
         supplied = {manifest.package for manifest in self.plan.components}
+        if self._addons:
+            supplied |= self._addons.unsettled()
+            added = [*added, *self._addons.constraints()]
 
         nearest = (
             find.nearest_lock(setup.recipe, setup.recipe_file, name) for name in (find.COMPONENTS, find.ORDINARY)
@@ -171,7 +212,14 @@ class LayerResolver:
             protected = triage.ProtectedVersions(target, recipe.backend, builds, recipe.packages)
             limits = [line.named for line in added if line.kind == "constraint"]
             if recipe.backend == "rocm":
-                exempt = {*builds, *supplied, *self._own, *map(needs.name_of, theirs), *(pin.name for pin in locked)}
+                exempt = {
+                    *builds,
+                    *supplied,
+                    *self._own,
+                    *self._published,
+                    *map(needs.name_of, theirs),
+                    *(pin.name for pin in locked),
+                }
                 limits += cuda_only.constraints(protected.torch, target.platform, exempt)
             resolver.limits, resolver.explain = limits, partial(refusal.explain, protected=protected, lines=added)
         whole = resolver.resolve(target, more=[*more, *theirs], prefer=earlier.values(), without=supplied)
@@ -181,8 +229,9 @@ class LayerResolver:
         return ordinary, component_lock.resolved_now(resolver, self.plan.components, target, whole)
 
     def _wheels(self, wanted: Sequence[Package], what: str) -> list[WheelFile]:
-        own = [self._own[pin.name] for pin in wanted if pin.name in self._own]
-        return [*own, *self.fetcher.wheels((pin for pin in wanted if pin.name not in self._own), what)]
+        at_hand = self._own | self._published
+        own = [at_hand[pin.name] for pin in wanted if pin.name in at_hand]
+        return [*own, *self.fetcher.wheels((pin for pin in wanted if pin.name not in at_hand), what)]
 
     def _lacking(self, added: list[Line], wheels: list[WheelFile], supplied: set[str]) -> set[str]:
         """The companions that the additions need. A need that the target could not meet raises now."""
@@ -193,7 +242,7 @@ class LayerResolver:
             supplied = supplied | set(layers.TRITON_NAMES)
         for name in needed.keys() - supplied - recipe.vendor.companions.keys():
             if recipe.backend == "rocm":
-                cuda_only.refuse(name, needed[name], self._own)
+                cuda_only.refuse(name, needed[name], self._own | self._published)
             if name not in packed:
                 what = cuda_only.with_asker(name, needed[name])
                 message = f"{what} belongs to the vendor layer, and `{recipe.name}` does not offer it"

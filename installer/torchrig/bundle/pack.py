@@ -61,7 +61,7 @@ def _plan_on(python_version: str, setup: Setup, machine: Machine) -> Plan:
     return decide(setup.request, machine, setup, None, Resolution(BasePython("", python_version), lock))
 
 
-def pack(setup: Setup, machine: Machine, output: Path, *, with_python: bool) -> BundleSummary:
+def pack(setup: Setup, machine: Machine, output: Path, *, with_python: bool, addon_mirror: str = "") -> BundleSummary:
     plan, cache = plan_for(setup, machine, with_python=with_python), paths.home() / "cache"
     uv = Uv(cache / "uv", user_config.read())
     with scratch_folder(cache, "bundling-") as scratch:  # A cluster's temporary folder is often small.
@@ -69,7 +69,7 @@ def pack(setup: Setup, machine: Machine, output: Path, *, with_python: bool) -> 
             plan = _plan_on(python.version(archives, setup.platform), setup, machine)
         target = plan.receipt.target
         fetcher = WheelFetcher(target, uv, WheelStore(cache / "wheels"), scratch)
-        resolver = LayerResolver(setup, plan, fetcher)
+        resolver = LayerResolver(setup, plan, fetcher, addon_mirror)
         layers = resolver.resolve()
         resolver.tell(audited.findings(layers, setup))
         torch = layers.recipe.torch

@@ -33,6 +33,7 @@ _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeErro
 class Metadata:
     requires: tuple[Requirement, ...]
     extras: frozenset[str]
+    version: str = ""  # It may lack the label that the file's name has.
 
 
 class VendorFiles:
@@ -132,8 +133,7 @@ def _read(wheel: IO[bytes]) -> Metadata:
     lines = fields.get("requires_dist", [])
     extras = fields.get("provides_extra", []) + re.findall(r"""\bextra\s*==\s*['"]([^'"]+)""", "\n".join(lines))
     try:
-        return Metadata(
-            tuple(Requirement(line.strip()) for line in lines), frozenset(normalize(each.strip()) for each in extras)
-        )
+        requires = tuple(Requirement(line.strip()) for line in lines)
+        return Metadata(requires, frozenset(normalize(each.strip()) for each in extras), fields.get("version", ""))
     except InvalidRequirement as error:
         raise ValueError(f"a requirement is malformed ({str(error).splitlines()[0]})") from error
