@@ -171,7 +171,7 @@ class Acceptance:
         copy = shutil.copytree(self.run(self.python, "-c", where), self.work / "faulty/triton")
         file, right, wrong = planted_faults.TRITON
         (copy / file).write_bytes(planted_faults.replaced((copy / file).read_bytes(), right, wrong))
-        ways = {"triton passes": ({}, 0, "match eager")}
+        ways: dict[str, tuple[dict[str, str], int, str]] = {"triton passes": ({}, 0, "match eager")}
         ways["triton fails with a fault"] = ({"PYTHONPATH": str(copy.parent)}, 1, "differ from eager")
         for claim, (variables, code, words) in ways.items():
             command = [self.python, str(ROOT / "vendor/checks/check_triton.py"), "cuda"]

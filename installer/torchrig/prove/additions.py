@@ -92,10 +92,11 @@ class Trial:
     def verdict(self, name: str) -> AdditionCheck:
         audit, ending = self._audit(name), self.endings.get(name)
         status, detail, evidence = self._checked(name, ending) if name in self.known else self._imported(name, ending)
-        kernels_ran = name in self.known and status == "pass" and self.receipt.gpu is not None
+        passed = name in self.known and status == "pass"
+        kernels_ran = passed and self.receipt.gpu is not None
         if audit.runs is False and status != "fail":
-            # A check that has passed on the card shows that the package does without that library.
-            status = "fail" if audit.torch_extension and not kernels_ran else "pass" if kernels_ran else "warn"
+            # A check that has passed shows that the package does without that library.
+            status = "fail" if audit.torch_extension and not passed else "pass" if kernels_ran else "warn"
             detail = f"it {audit.why}" if status == "fail" else f"{detail}; it {audit.why}"
         elif status == "pass" and not kernels_ran:
             status, detail = self._with_audit(audit, detail, checked=name in self.known)
