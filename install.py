@@ -27,14 +27,18 @@ PYTHONS = ("3.12", "3.11", "3.10", "3.13", "3.14")
 DEPENDENCIES = {
     "filelock": ("filelock", "3.30"),
     "jinja2": ("jinja2", "3.1"),
+    "msgpack": ("msgpack", "1.1"),
     "packaging": ("packaging", "24.2"),
+    "pefile": ("pefile", "2024.8.26"),
     "platformdirs": ("platformdirs", "4.3"),
     "pydantic": ("pydantic", "2.9"),
+    "pyelftools": ("elftools", "0.32"),
     "pyyaml": ("yaml", "6.0"),
     "requests": ("requests", "2.32"),
     "rich": ("rich", "13.9"),
     "tomli-w": ("tomli_w", "1.0"),
     "uv": ("uv", "0.13.15"),
+    "zstandard": ("zstandard", "0.23"),
 }
 if sys.version_info < (3, 11):
     DEPENDENCIES["tomli"] = ("tomli", "2.0")

@@ -46,6 +46,7 @@ def test_the_table_has_the_shape_that_its_readers_expect():
         groups=mapping(source, group) | {"properties": {"dropped_after_580": dropped}},
         builds={"type": "array", "items": build},
         minimum_driver=shape(source=source, by_cuda=mapping(version, mapping(system, version))),
+        ptx=shape(source=source, first_driver=mapping(version, version)),
         companions=shape(source=source, by_torch=mapping(version, shape(torchvision=version, torchaudio=version))),
         transformers=shape(
             source=source,

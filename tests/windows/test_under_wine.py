@@ -13,6 +13,7 @@ if sys.platform != "linux":
     pytest.skip("wine runs on Linux", allow_module_level=True)
 
 from support import wine
+from support.binaries import fatbin, hip_bundles, pe
 from support.needs import RIGS, ROOT
 from support.vendor_index import VendorIndex, stand_in_wheels
 from support.wheels import make_wheel
@@ -260,3 +261,9 @@ def test_the_store_pythons_home_is_outside_appdata(windows):
     shown = windows.run(PYTHON, program, ROOT / "install.py")
     (home,) = set(json.loads(shown.stdout))
     assert home.endswith("\\torchrig-home") and "AppData" not in home
+
+
+def test_audit_reads_a_wheel(windows, tmp_path):
+    files = {"ops/cuda.pyd": pe(fatbin("sm_80")), "ops/hip.dll": pe(hip=hip_bundles("gfx1151", version=3))}
+    (package,) = windows.tool("audit", make_wheel(tmp_path, "ops", "1.0", files), "--json").json["packages"]
+    assert (package["archs"], package["runs"]) == (["sm_80", "gfx1151"], True)
