@@ -41,7 +41,9 @@ def flash_attn(folder, release, label):
 
 class CudaWorld(World):
     def use_torch(self, version):
-        self.vendor_torch(version)
+        # What flash-attn's check touches before it finds that there is no GPU.
+        attention = "import torch\ntorch.Tensor = SDPBackend = sdpa_kernel = object\n"
+        self.vendor_torch(version, {"torch/nn/attention.py": attention})
         self.recipe.write_text(RECIPE.format(index=self.vendor_index.url, torch=version), encoding="utf-8")
 
     def release(self, release, label):
@@ -141,7 +143,9 @@ def test_the_users_own_sources_come_first(world):
     world.install()
     flash_attn(world.folder / "wheels", "2.8.2", "cu128torch2.10")
     flash_attn(world.folder / "wheels", "2.8.3", "cu130torch2.13")
-    world("add", "flash-attn", env={"PIP_FIND_LINKS": world.folder / "wheels"})
+    own = {"PIP_FIND_LINKS": world.folder / "wheels"}
+    assert world("add", "flash-attn", "--dry-run", "--json", env=own).json["fetched"]["flash-attn"] == "2.8.2"
+    world("add", "flash-attn==2.8.2+cu128torch2.10", env=own)
     assert world.build_of() == "2.8.2+cu128torch2.10"
 
     shutil.unpack_archive(world.public / "flash_attn-2.8.3.tar.gz", world.folder)

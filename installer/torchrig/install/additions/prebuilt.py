@@ -140,7 +140,7 @@ class Steering:
 
     def _refuse_misfit(self, name: str) -> None:
         if not self._force and (why := choose.misfit(name, self._asked(name), self._torch)):
-            hint = f"name a release that fits, or leave it out (`torchrig remove {name}` if it was added earlier)"
+            hint = f"change that line, or leave it out (`torchrig remove {name}` if it was added earlier)"
             raise RigError("requirements-conflict", f"{name}{self._asked(name)} is asked for, but {why}", hint)
 
     def _settle(self, name: str) -> None:

@@ -14,6 +14,7 @@ from torchrig.dist import layers
 from torchrig.dist.distributions import Distribution
 from torchrig.dist.links import Link
 from torchrig.dist.package import ADOPTED, BY_HAND, LOCK
+from torchrig.dist.versions import without_label
 from torchrig.install.additions import refusal, staging, uv_progress
 from torchrig.install.additions.prebuilt import Steering
 from torchrig.install.additions.staging import Inputs, Staging
@@ -107,6 +108,7 @@ def resolve(
     for name in sorted(chosen.keys() & steering.links.keys()):
         steering.finder.announce(link := steering.links[name])
         chosen[name] = Chosen(steering.finder.files.metadata(link).version, link=link)
+    lines, inputs = _without_lost_labels(lines, inputs, chosen)
     companions = {name: pin for name, pin in offered.items() if chosen.pop(name, None)}
     if intruders := sorted(chosen.keys() & area.builds.keys()):
         raise refusal.own_build(intruders[0])
@@ -131,6 +133,15 @@ def earlier_sources(receipt: Receipt) -> list[str]:
     """The index and find-links lines of earlier files, less the folders that have gone, at which uv would stop."""
     folders = {option: local_path(option.partition(" ")[2]) for option in receipt.added_sources}
     return [option for option, folder in folders.items() if folder is None or folder.exists()]
+
+
+def _without_lost_labels(lines: list[Line], inputs: Inputs, chosen: dict[str, Chosen]) -> tuple[list[Line], Inputs]:
+    """A maker's wheel may have its label in the file's name alone, so that once installed it meets no pin with it."""
+    plain = {name for name, choice in chosen.items() if choice.link and "+" not in choice.version}
+    loosened = {line: replace(line, specifier=without_label(line.specifier)) for line in lines if line.name in plain}
+    texts = {old.for_uv(): new.for_uv() for old, new in loosened.items()}
+    inputs = replace(inputs, lines=[texts.get(text, text) for text in inputs.lines])
+    return [loosened.get(line, line) for line in lines], inputs
 
 
 def _naming_folders(inputs: Inputs, lines: Sequence[Line]) -> Inputs:
