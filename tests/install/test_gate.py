@@ -142,7 +142,7 @@ def test_an_addition_from_an_earlier_release_never_stops_a_change(rig):
 
 
 def test_a_known_check_waits_for_the_gpu_and_then_decides(rig):
-    on_gpu = rig.for_h100()
+    on_gpu, rig.tool.env = rig.for_h100(), {"STANDIN_TORCH": "known-checks"}
     # The shipped script runs. This torch has no `nn`, so it fails as soon as it goes beyond the import.
     torch_ops = "import torch, types\ntorch.ops = types.SimpleNamespace(bitsandbytes=None)\ntorch.manual_seed = int\n"
     rig.publish("bitsandbytes", torch_ops + "torch.nn = None", "0.50.0")

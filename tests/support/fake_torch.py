@@ -12,6 +12,7 @@ that do as STANDIN_TORCH says:
     hang=CHECK        it sleeps there
     fused-fails       on the GPU, attention raises unless its fused kernels are off (ROCm/TheRock#7992)
     expandable-fails  on the GPU, every check raises under expandable segments (pytorch#192330)
+    known-checks      a package's known check goes on; otherwise it ends as untried, since nothing here computes
 
 Prefix a value with `VERSION@` to confine it to that build; separate several with `;`.
 """
@@ -44,6 +45,9 @@ def _stumble(step):
 if "broken" in _orders:
     raise ImportError(_orders["broken"] or "the stand-in was told not to import")
 _stumble("")
+if os.path.dirname(sys.argv[0]).endswith(os.path.join("vendor", "checks")) and "known-checks" not in _orders:
+    print("the stand-in torch computes nothing")
+    sys.exit(77)
 
 _planned = [word.partition("=")[2] for word in sys.argv if word.startswith("--arch=")]
 _arch = _orders.get("gpu") or (_planned[0] if _planned else "gfx942" if version.hip else "sm_90")
