@@ -140,7 +140,7 @@ def dependencies_import(folders: "list[str]") -> bool:
         spec = machinery.PathFinder.find_spec(module, folders)
         if spec is None or not spec.origin:
             return False
-        site = os.path.dirname(os.path.dirname(spec.origin))
+        site = os.path.dirname(os.path.dirname(spec.origin) if spec.submodule_search_locations else spec.origin)
         if site not in listings:
             entries = os.listdir(site) if os.path.isdir(site) else []
             listings[site] = [entry.lower()[:-10] for entry in entries if entry.endswith(".dist-info")]
