@@ -94,6 +94,7 @@ def test_the_makers_wheel_is_chosen_recorded_repaired_and_chosen_again(world):
     assert package.hashes == (sha256_of(world.wheel),)
     assert "s3cret" not in added.output + package.requirement
     world("add", "pillow")
+    assert f"{RELEASES}/v2.8.1/" in world("export", "requirements").stdout
 
     (world.site / "flash_attn/__init__.py").unlink()
     remove_tree(world.tool.home / "cache/wheels/files" / package.sha256[:16])
