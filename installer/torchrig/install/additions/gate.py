@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
@@ -21,9 +21,13 @@ def around_the_proof(draft: Draft) -> Iterator[None]:
     """The audit and the imports run beside the smoke run."""
     planned = checks.for_additions(draft.plan, draft.receipt, _with_other_files(draft))
     trial = additions.Trial(draft.generation, draft.receipt, draft.context.settings, planned.additions)
-    with trial.looking(), ThreadPoolExecutor(1) as beside:
-        audited = beside.submit(_audit_the_rest, draft)
-        yield
+    try:
+        with trial.looking(), ThreadPoolExecutor(1) as beside:
+            audited = beside.submit(_audit_the_rest, draft)
+            yield
+    except RigError as failure:
+        _name_a_misfit(draft, trial, planned.deciding, failure)
+        raise
     draft.context.tell(*audited.result())
     trial.receipt = draft.receipt  # The proof may have found that the GPU needs workarounds.
     seen = {}
@@ -36,6 +40,15 @@ def around_the_proof(draft: Draft) -> Iterator[None]:
     draft.context.tell(*additions.findings(seen, draft.receipt, draft.context.prefix.path))
     known = (draft.previous.receipt.additions if draft.previous else {}) | seen
     draft.receipt = replace(draft.receipt, additions={name: known[name] for name in retrial.names_in(draft.receipt)})
+
+
+def _name_a_misfit(draft: Draft, trial: additions.Trial, deciding: Collection[str], failure: RigError) -> None:
+    """The smoke run uses flash-attn where it imports, and so fails on a build for another GPU before its check can."""
+    for name, audit in trial.audits.items():
+        if name in deciding and audit.runs is False and audit.torch_extension and not draft.plan.request.force:
+            check = AdditionCheck(audit.version, "fail", f"it {audit.why}")
+            found = additions.refusal(name, check, draft.receipt)
+            raise RigError(found.code, found.message, found.hint, evidence=str(failure)) from failure
 
 
 def _with_other_files(draft: Draft) -> list[str]:
