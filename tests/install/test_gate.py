@@ -169,6 +169,8 @@ def test_an_extension_without_kernels_for_the_card_is_refused_even_on_a_login_no
     rig("install")
     error = rig("add", "ampere", "--json", code=1).json["error"]
     assert "sm_80" in error["message"] and "TORCH_CUDA_ARCH_LIST=9.0" in error["hint"]
+    tripped = rig("add", "ampere", "--json", code=1, env={"STANDIN_TORCH": "fail=transformers=no kernel image"})
+    assert tripped.json["error"]["code"] == "addition-misfit" and "no kernel image" in tripped.json["error"]["evidence"]
     assert statuses(rig("add", "hopper", "optional", "--json")) == {"hopper": "skip", "optional": "warn"}
     hopper = rig("smoke", *on_gpu, "--json").json["additions"][0]
     assert hopper["status"] == "pass" and "no kernel was run" in hopper["detail"]
