@@ -147,10 +147,10 @@ class Trial:
     def _failed(self, audit: PackageAudit, output: str, detail: str, *, otherwise: Seen) -> tuple[Seen, str, str]:
         error = output[max(output.find("Traceback (most"), 0) :]  # Without the warnings before it.
         evidence = child.evidence(_MACHINERY.sub("", error))
-        if misfit.in_torch(error):
-            return "fail", detail, evidence
         if audit.unmet and audit.torch_extension and misfit.in_loader(error):
             return "fail", _unloadable(audit), evidence
+        if misfit.in_torch(error):
+            return "fail", detail, evidence
         if self._lacks_gpu and misfit.wants_a_gpu(error):
             return "skip", "it does not load without a GPU", ""
         if lack := misfit.lack(error):
