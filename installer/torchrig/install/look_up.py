@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
 from contextlib import nullcontext
 from dataclasses import replace
+from pathlib import Path
 
 from torchrig.base import console, paths
 from torchrig.base.errors import Finding, RigError
@@ -13,7 +15,6 @@ from torchrig.install import base_python, vendor_layer
 from torchrig.install.context import Context
 from torchrig.locks import find
 from torchrig.plan.decide import decide
-from torchrig.plan.layering import digest
 from torchrig.plan.plan import Plan, Resolution
 from torchrig.plan.request import Request
 from torchrig.plan.setup import Setup
@@ -63,7 +64,8 @@ def _from_this_machine(context: Context, setup: Setup | None, previous: Previous
         return Resolution(python, lost_wheels=lost)
     target = Target(setup.choice.platform, python.version)
     lock = None if setup.adoption else find.ordinary_lock(setup.recipe, setup.recipe_file, target)
-    tool = digest([path.read_bytes().hex() for path in paths.own_sources()]) if previous or not dry_run else ""
+    sources = paths.own_sources() if previous or not dry_run else []
+    tool = hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()
     return Resolution(python, lock, tool, lost)
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -43,10 +44,13 @@ def inspect(generation: Generation, receipt: Receipt, *, deep: bool = False) -> 
         message = f"{generation.path} has been deleted or emptied, as `uv venv --clear` and `uv sync --active` may do"
         inspector.report("receipt-damaged", message, inspector.repair)
         return inspector.found
-    inspector.check_start()
-    for package in receipt.packages:
-        inspector.check_package(package)
-    inspector.check_files(OWN_FILES, "torchrig's own part", inspector.repair)
+    with ThreadPoolExecutor(1) as beside:
+        started = beside.submit(start_files.started_version, generation.python, in_venv=True)
+        inspector.check_start()
+        for package in receipt.packages:
+            inspector.check_package(package)
+        inspector.check_files(OWN_FILES, "torchrig's own part", inspector.repair)
+        inspector.check_python(*started.result())
     inspector.check_unlisted()
     return inspector.found
 
@@ -90,11 +94,9 @@ class _Inspector:
             message = "an earlier release made this generation, so its env files were only looked for"
             hint = f"`{tool_command('install', '--prefix', prefix)}` brings them up to date"
             self.found.findings.append(Finding("env-files-unchecked", "note", message, hint))
-        self.check_python()
 
-    def check_python(self) -> None:
+    def check_python(self, version: str, output: str) -> None:
         receipt, python = self.receipt, self.generation.python
-        version, output = start_files.started_version(python, in_venv=True)
         if version and re.match(rf"{re.escape(version)}(?!\d)", receipt.python_version):
             return
         theirs = self.readopt if receipt.adopted else self.repair
