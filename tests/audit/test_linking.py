@@ -57,11 +57,11 @@ def test_one_broken_extension_among_others_is_a_warning_unless_they_need_it(site
         assert finding.severity == severity and GONE in finding.evidence
 
 
-@pytest.mark.parametrize(("build", "severity"), [({}, "note"), ({"cuda": "12.8"}, "warning")])
-def test_torchaos_cuda_kernels_are_no_loss_to_a_cpu_torch(tmp_path, build, severity):
+@pytest.mark.parametrize(("build", "said"), [({}, []), ({"cuda": "12.8"}, ["warning"])])
+def test_torchaos_cuda_kernels_are_no_loss_to_a_cpu_torch(tmp_path, build, said):
     install(tmp_path, "torch", "2.13.0", torch_files("2.13.0", **build) | {"torch/lib/libc10.so": elf()})
     install(tmp_path, "torchao", "0.18.0", {"torchao/_C.so": extension(needed=["libtorch_cuda.so"])})
-    assert [finding.severity for finding in of_installed([tmp_path], ["torchao"], None)[0].findings] == [severity]
+    assert [finding.severity for finding in of_installed([tmp_path], ["torchao"], None)[0].findings] == said
 
 
 def test_a_rocm_wheels_runtime_answers_to_the_name_inside_it(tmp_path):

@@ -147,10 +147,9 @@ def _findings(
         severity: Severity = "error" if audit.torch_extension else "warning"
         hint = "use a build of it for this GPU, or build it from source with this GPU among its targets"
         yield Finding("no-kernels", severity, f"{subject} {audit.why}", hint)
-    if links.unmet:
-        severity = "error" if links.hopeless and audit.name not in _WORKS_WITHOUT_KERNELS else "warning"
-        if audit.name in _WORKS_WITHOUT_KERNELS and not around.toolkit:
-            severity = "note"  # A CPU torch has no use for its kernels.
+    optional = audit.name in _WORKS_WITHOUT_KERNELS
+    if links.unmet and (around.toolkit or not optional):  # A CPU torch has no use for optional kernels.
+        severity = "error" if links.hopeless and not optional else "warning"
         message = f"{subject} was not built for torch {torch}: {links.broken[0]} needs what this torch does not supply"
         hint = f"use its build for torch {torch}, or build it from source against this one"
         yield Finding("extension-mismatch", severity, message, hint, _some(links.unmet))
