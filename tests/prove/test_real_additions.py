@@ -33,20 +33,25 @@ def refusal(tool, *arguments):
     return error
 
 
-def test_a_torchcodec_for_another_torch_is_stopped_with_or_without_ffmpeg(tool):
-    error = refusal(tool, "torchcodec==0.7.0")
+def published(requirement, folder):
+    subprocess.run([sys.executable, "-m", "pip", "download", "-q", "--no-deps", "-d", folder, requirement], check=True)
+    return next(folder.glob("*.whl"))
+
+
+def test_a_torchcodec_for_another_torch_is_stopped_by_name_and_as_a_file(tool, tmp_path):
+    assert "torchcodec>=0.12" in tool("add", "torchcodec==0.7.0", "--json", code=1).json["error"]["hint"]
+    error = refusal(tool, published("torchcodec==0.7.0", tmp_path))
     assert "torchcodec 0.7.0" in error["message"] and "torchcodec>=0.12" in error["hint"]
     assert "torchcodec" not in tool("run", "--", "pip", "freeze").stdout
 
 
-def test_a_torchao_that_imports_without_its_kernels_is_stopped(tool):
-    assert "without its compiled kernels" in refusal(tool, "torchao==0.16.0")["message"]
+def test_a_torchao_that_imports_without_its_kernels_is_stopped(tool, tmp_path):
+    assert "without its compiled kernels" in refusal(tool, published("torchao==0.16.0", tmp_path))["message"]
 
 
 @pytest.mark.parametrize("name", ["bitsandbytes", "peft"])
 def test_a_planted_fault_is_stopped(tool, tmp_path, name):
-    subprocess.run([sys.executable, "-m", "pip", "download", "-q", "--no-deps", "-d", tmp_path, name], check=True)
-    faulty = planted_faults.in_wheel(next(tmp_path.glob("*.whl")), name, tmp_path / "faulty")
+    faulty = planted_faults.in_wheel(published(name, tmp_path), name, tmp_path / "faulty")
     assert "differs from plain torch" in refusal(tool, faulty)["message"]
 
 
