@@ -14,7 +14,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1] / "installer"))
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from scripts.benchmark import Bench
+from scripts.benchmark.timing import Bench
 from support.world import TORCH, World
 
 MEGABYTE = random.Random(0).randbytes(10**6)
@@ -51,7 +51,7 @@ def main():
         for size in sizes:
             with tempfile.TemporaryDirectory() as folder, World(folder) as world:
                 prepare(world, size)
-                bench = Bench(world.folder, world.public)
+                bench = Bench(world.folder)
                 # From a folder: the stand-in index lists all of its files for each request.
                 bench.env = world.tool.environment({"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": world.public})
                 bench.time(

@@ -1,0 +1,1 @@
+"""Times torchrig against doing it by hand."""
