@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,8 @@ from torchrig.base.redact import redact
 
 _PLAIN_PROGRESS_SECONDS = 15
 _LOGS_KEPT = 100
+_BAR_WIDTH = 12
+_RATE_SECONDS = 10
 
 verbose = False
 log_path: Path | None = None
@@ -68,11 +71,15 @@ def _emit(text: str, *, shown: bool) -> None:
             _log_file = None
 
 
+def _is_live() -> bool:
+    return sys.stderr.isatty() and not verbose
+
+
 @contextmanager
 def step(title: str) -> Iterator[Callable[[str], None]]:
     """Announce a long step. The yielded function takes a short word on progress, such as "120 of 758 MB"."""
     started = time.monotonic()
-    if sys.stderr.isatty() and not verbose and _live_display.acquire(blocking=False):
+    if _is_live() and _live_display.acquire(blocking=False):
         from rich.console import Console
         from rich.text import Text
 
@@ -97,6 +104,33 @@ def step(title: str) -> Iterator[Callable[[str], None]]:
     say(title)
     yield show_now_and_then
     log(f"{title}: done in {time.monotonic() - started:.2f} s")
+
+
+class Meter:
+    """Several transfers as one word on progress. Any thread may count."""
+
+    def __init__(self, total_bytes: int) -> None:
+        self._total, self._with_bar = total_bytes, _is_live()
+        self._counts: dict[str, tuple[int, int]] = {}  # The bytes that were here at first, and now.
+        self._samples = deque([(time.monotonic(), 0)])
+
+    def count(self, name: str, arrived_bytes: int) -> None:
+        resumed_at, _ = self._counts.get(name, (arrived_bytes, 0))
+        self._counts[name] = min(resumed_at, arrived_bytes), arrived_bytes
+
+    def text(self) -> str:
+        counts, now = list(self._counts.values()), time.monotonic()
+        done, moved = sum(here for _, here in counts), sum(here - at_first for at_first, here in counts)
+        while len(self._samples) > 1 and now - self._samples[0][0] > _RATE_SECONDS:
+            self._samples.popleft()
+        then, moved_then = self._samples[0]
+        self._samples.append((now, moved))
+        rate = max(0, moved - moved_then) / max(now - then, 0.001)
+        if not done <= self._total > 0:
+            return f"{done / 1e6:,.0f} MB, {rate / 1e6:.1f} MB/s"
+        bar = f"[{'#' * (_BAR_WIDTH * done // self._total):{_BAR_WIDTH}}] " if self._with_bar else ""
+        left = ", {}:{:02} left".format(*divmod(round((self._total - done) / rate), 60)) if rate else ""
+        return f"{bar}{done / 1e6:,.0f} of {self._total / 1e6:,.0f} MB, {rate / 1e6:.1f} MB/s{left}"
 
 
 def table(rows: list[list[str]]) -> str:

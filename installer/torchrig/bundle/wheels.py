@@ -26,9 +26,11 @@ from torchrig.dist.links import Link, installable
 from torchrig.dist.package import Package
 from torchrig.dist.target import Target
 from torchrig.sources import pylock, transfer, vendor_spec
+from torchrig.sources.downloads import Downloads
 from torchrig.sources.index import link_at
 from torchrig.sources.uv import Uv
 from torchrig.sources.vendor_files import VendorFiles
+from torchrig.sources.web import Web
 from torchrig.sources.wheel_store import WheelStore
 
 _PARALLEL_DOWNLOADS = 6
@@ -85,7 +87,7 @@ class WheelFetcher:
     @cached_property
     def _files(self) -> VendorFiles:
         (self.store.folder / "partial").mkdir(parents=True, exist_ok=True)
-        return VendorFiles(self.store, self.uv, None, {}, lambda total_bytes: None)
+        return VendorFiles(Downloads(self.store, Web(self.uv.sources)), self.uv, None, {}, lambda total_bytes: None)
 
     def wheels(self, pins: Iterable[Package], what: str) -> list[WheelFile]:
         pins = list(pins)
@@ -144,7 +146,7 @@ class WheelFetcher:
         if isinstance(link.location, Path):
             return link
         if not link.sha256:
-            sha256 = self.store.take(link, self._files.client)
+            sha256 = self._files.downloads.take(link)
             return replace(link, location=self.store.file(link.filename, sha256), sha256=sha256)
         path = self.store.file(link.filename, link.sha256)
         hint = "check the network and pip's index-url, then run the same command again; a download resumes"

@@ -30,6 +30,7 @@ class Link:
     sha256: str = ""  # Where the index publishes one.
     requires_python: str = ""
     yanked: bool = False
+    metadata: str | None = None  # The sha256 of its PEP 658 metadata file; "" for one without a hash.
 
     @classmethod
     def parse(

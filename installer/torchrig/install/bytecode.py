@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import queue
+import threading
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -18,9 +20,12 @@ from torchrig.store.fingerprint import Fingerprint
 # What the smoke run imports, in order. scripts/hot_modules.py makes it; a stale entry only costs time.
 HOT_MODULES = Path(__file__).with_name("hot_modules.txt")
 _MAX_WORKERS = 12
+_BATCH = 60  # Worth starting a Python for, and soon done.
 _COMPILE = """
 import gc, importlib.util, os, py_compile, sys
 gc.disable()
+if "--nice" in sys.argv and hasattr(os, "nice"):
+    os.nice(10)
 for path in sys.stdin.buffer.read().decode().splitlines():
     if not os.path.exists(importlib.util.cache_from_source(path)):
         try:
@@ -51,6 +56,38 @@ def _cache_folders(draft: Draft, names: Iterable[str]) -> dict[str, Path]:
     return {name: populate.known_folder(draft, installed[name]) / minor for name in names if name in installed}
 
 
+def _compile(draft: Draft, paths: Iterable[str], *options: str) -> None:
+    process.run([draft.generation.python, "-I", "-S", "-B", "-c", _COMPILE, *options], stdin="\n".join(paths))
+
+
+@contextmanager
+def compiled_meanwhile(draft: Draft) -> Iterator[None]:
+    """While the vendor's wheels arrive, spare cores compile what the smoke run will import. Nothing of it is run."""
+    if not any(package.layer == "vendor" for package in draft.plan.fetched):
+        yield
+        return
+    modules, over = draft.context.downloads.new_modules, threading.Event()
+    hot = set(HOT_MODULES.read_text(encoding="utf-8").splitlines())
+
+    def work() -> None:
+        while not over.is_set():
+            batch: list[str] = []
+            with suppress(queue.Empty):
+                while len(batch) < _BATCH:
+                    folder, path = modules.get(timeout=0.05)
+                    batch += [f"{folder}/{path}"] if path in hot else []
+            if batch:
+                _compile(draft, batch, "--nice")
+
+    with ThreadPoolExecutor(_MAX_WORKERS) as pool:
+        try:
+            for _ in range(min(_cores() - 1, _MAX_WORKERS)):
+                pool.submit(work)
+            yield
+        finally:
+            over.set()
+
+
 @contextmanager
 def prepared(draft: Draft) -> Iterator[None]:
     """Around the smoke run: the other cores compile from the end of its imports while it works from the start."""
@@ -66,6 +103,8 @@ def prepared(draft: Draft) -> Iterator[None]:
     cold = {name for name, cache in caches.items() if not (reuse and cache.is_dir())}
     for name in caches.keys() - cold:
         _link(_source_folders(own[name]), caches[name], site)
+    for name in draft.compiled_early.keys() & cold:
+        _link(_source_folders(own[name]), draft.compiled_early[name], site)
 
     hot = HOT_MODULES.read_text(encoding="utf-8").splitlines() if cold else []
     uncompiled = {path for name in cold for path in own[name].files}
@@ -73,8 +112,7 @@ def prepared(draft: Draft) -> Iterator[None]:
     workers = min(_cores() - 1, _MAX_WORKERS, len(pending) // 50)
     with ThreadPoolExecutor(_MAX_WORKERS) as pool:
         for worker in range(workers):
-            command = [str(draft.generation.python), "-I", "-S", "-B", "-c", _COMPILE]
-            pool.submit(process.run, command, stdin="\n".join(pending[worker::workers]))
+            pool.submit(_compile, draft, pending[worker::workers])
         yield
     for name in cold:
         _link(_source_folders(own[name]), site, caches[name])

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +19,7 @@ from torchrig.sources.uv import Uv
 from torchrig.store.prefix import Prefix
 
 if TYPE_CHECKING:
+    from torchrig.sources.downloads import Downloads
     from torchrig.sources.wheel_store import WheelStore
 
 
@@ -61,3 +64,19 @@ class Context:
         from torchrig.sources.wheel_store import WheelStore
 
         return WheelStore(self.cache / "wheels")
+
+    @cached_property
+    def downloads(self) -> Downloads:
+        """The vendor wheels that are on their way. Use it inside `downloading`."""
+        from torchrig.sources.downloads import Downloads
+        from torchrig.sources.web import Web
+
+        return Downloads(self.store, Web(self.uv.sources), self.cache / "unpacked")
+
+    @contextmanager
+    def downloading(self) -> Iterator[None]:
+        try:
+            yield
+        finally:
+            if started := vars(self).pop("downloads", None):
+                started.stop()

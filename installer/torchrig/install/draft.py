@@ -28,6 +28,7 @@ class Draft:
     generation: Generation
     receipt: Receipt  # The plan's, replaced by a fuller one as the steps learn more.
     fingerprints: dict[str, Fingerprint] = field(default_factory=dict)
+    compiled_early: dict[str, Path] = field(default_factory=dict)  # The packages that have bytecode in that folder.
     venv_files: list[Path] = field(default_factory=list)
     prefix_files: dict[Path, str] = field(default_factory=dict)  # The env files for the top of the prefix.
 
@@ -76,7 +77,7 @@ def _is_inside(path: Path, folder: Path) -> bool:
     return Path(os.path.normpath(path)).is_relative_to(folder)
 
 
-def link_files(paths: Iterable[str], source: Path, destination: Path) -> None:
+def link_files(paths: Iterable[str], source: Path, destination: Path, *, overwrite: bool = False) -> None:
     """Hard-link files, given by their paths from one site folder, into another."""
     made: set[str] = set()
     source_base, destination_base = f"{source}/", f"{destination}/"
@@ -84,8 +85,12 @@ def link_files(paths: Iterable[str], source: Path, destination: Path) -> None:
         if (folder := path.rpartition("/")[0]) not in made:
             os.makedirs(any_length(os.path.normpath(destination_base + folder)), exist_ok=True)
             made.add(folder)
-        with suppress(FileExistsError):  # Wheels share files, such as a namespace's __init__.py.
+        try:
             link_or_copy(source_base + path, destination_base + path)
+        except FileExistsError:  # Wheels share files, such as a namespace's __init__.py.
+            if overwrite:
+                os.unlink(any_length(destination_base + path))
+                link_or_copy(source_base + path, destination_base + path)
 
 
 def create_venv(context: Context, folder: Path, python: str) -> None:

@@ -73,9 +73,11 @@ def _layer(context: Context, setup: Setup, plan: Plan, known: Resolution) -> Res
     """The layer that the plan lacks."""
     recipe, target = setup.recipe, plan.receipt.target
     if plan.to_look_up == "vendor":
-        return replace(
-            known, vendor=vendor_layer.acquire(context, recipe.vendor, plan.receipt, plan.request.vendor_index)
-        )
+        layer = vendor_layer.acquire(context, recipe.vendor, plan.receipt, plan.request.vendor_index)
+        # The downloads go on meanwhile. But only its hash tells whether a release that is installed can be kept.
+        installed = {(each.name, each.version) for each in plan.previous.receipt.packages} if plan.previous else ()
+        packages = [context.downloads.arrived(p) if (p.name, p.version) in installed else p for p in layer.packages]
+        return replace(known, vendor=replace(layer, packages=packages))
     from torchrig.locks.make import resolve_ordinary
 
     unmet = pins.unmet(plan.vendor_needs, plan.receipt.layer("ordinary"))

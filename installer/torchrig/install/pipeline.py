@@ -44,22 +44,26 @@ def install(context: Context, setup: Setup, *, wait: bool) -> bool:
 def change(context: Context, request: Request, setup: Setup | None = None) -> Plan:
     """Returns the plan that was carried out. The caller holds the lock."""
     switch.restore_pointers(context)
-    plan = look_up.plan_for(context, request, setup)
-    if not plan.changes:
-        if plan.previous and plan.previous.receipt.asked != plan.receipt.asked:
-            plan.previous.generation.write_receipt(plan.receipt)
-        return plan
-    try:
-        steps.build(context, plan)
-    except RigError as error:
-        if (again := _second_try(context, plan, setup, error)) is None:
-            raise
-        return change(context, again, setup)
-    return plan
+    with context.downloading():
+        plan = look_up.plan_for(context, request, setup)
+        if not plan.changes:
+            if plan.previous and plan.previous.receipt.asked != plan.receipt.asked:
+                plan.previous.generation.write_receipt(plan.receipt)
+            return plan
+        try:
+            steps.build(context, plan)
+            return plan
+        except RigError as error:
+            if (again := _second_try(context, plan, setup, error)) is None:
+                raise
+    return change(context, again, setup)
 
 
 def _second_try(context: Context, plan: Plan, setup: Setup | None, error: RigError) -> Request | None:
     request, previous = plan.request, plan.previous
+    if error.finding.code == "metadata-mismatch":
+        console.say(f"Planning again, since {error}")
+        return request
     if request.action == "repair" and request.own_site_files and previous and not previous.inspection.wiped:
         site = f"{user_files.site_path(previous.generation)}/"
         if any(path.startswith(site) for path in user_files.find(previous.generation)):

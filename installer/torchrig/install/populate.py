@@ -1,13 +1,18 @@
-"""Puts a receipt's packages into a new generation: linked from the last one where intact, else installed by uv."""
+"""Puts a receipt's packages into a new generation: linked from the last one where intact, else installed."""
 
 from __future__ import annotations
 
 import hashlib
 import json
 import shutil
+from collections import Counter
+from collections.abc import Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from torchrig.base import console
 from torchrig.base.files import any_length, link_or_copy, sha256_of, write_atomic
@@ -19,6 +24,10 @@ from torchrig.install.guard import own_files
 from torchrig.sources import vendor_spec
 from torchrig.store import fingerprint
 from torchrig.store.fingerprint import Fingerprint
+
+if TYPE_CHECKING:
+    from torchrig.sources.downloads import Arrival
+    from torchrig.sources.unpacked_wheels import UnpackedWheel
 
 _KNOWN_FORMAT = 2  # Format 1 has the hashes that RECORD claims.
 
@@ -46,13 +55,74 @@ def install_fetched(draft: Draft) -> None:
 
 
 def install(draft: Draft, packages: list[Package]) -> None:
-    if packages:
-        with console.step(f"Installing {len(packages)} package{'s' * (len(packages) > 1)}"):
-            _install_checked(draft, packages)
+    """The others go in while the vendor's wheels arrive, and then each of those as soon as it is here."""
+    if not packages:
+        return
+    with console.step(f"Installing {len(packages)} package{'s' * (len(packages) > 1)}"):
+        vendor = _on_their_way(draft, [package for package in packages if package.layer == "vendor"])
+        _install_checked(draft, [package for package in packages if package.layer != "vendor"])
+        if vendor:
+            _offer_to_compile(draft, [package.name for package in packages if package.layer != "vendor"])
+        while vendor:
+            here = {vendor.pop(each): each.result() for each in wait(vendor, return_when=FIRST_COMPLETED).done}
+            unpacked = {replace(package, sha256=arrival.sha256): arrival.unpacked for package, arrival in here.items()}
+            draft.note(*unpacked)
+            _link_unpacked(draft, {package: wheel for package, wheel in unpacked.items() if wheel})
+            _install_checked(draft, [package for package, wheel in unpacked.items() if not wheel])
+            if not vendor:
+                draft.context.downloads.finish()
+        _retake_shared(draft, [package.name for package in packages])
+
+
+def _on_their_way(draft: Draft, packages: list[Package]) -> dict[Future[Arrival], Package]:
+    damaged = draft.previous.inspection.damaged_files if draft.previous else ()
+    stored = _with_wheels_in_store(draft, [package for package in packages if package.sha256])
+    wanted = (*(package for package in packages if not package.sha256), *stored)
+    return {draft.context.downloads.unpack(package, afresh=package.name in damaged): package for package in wanted}
+
+
+def _offer_to_compile(draft: Draft, names: list[str]) -> None:
+    site = draft.generation.site_packages
+    installed = distributions.installed([site])
+    for name in names:
+        if not (known_folder(draft, installed[name]) / draft.receipt.target.python_minor).is_dir():
+            for path in draft.fingerprints[name].files:
+                draft.context.downloads.note_file(site, path)
+
+
+def _link_unpacked(draft: Draft, wheels: dict[Package, UnpackedWheel]) -> None:
+    """uv installs the metadata, the scripts and the data; the files that need no thought are linked."""
+    if not wheels:
+        return
+    site = draft.generation.site_packages
+    _install(draft, list(wheels), {package.name: wheel.rest for package, wheel in wheels.items()})
+    installed = distributions.installed([site])
+    for package, wheel in wheels.items():
+        distribution, files = installed[package.name], wheel.fingerprint.files
+        link_files(files, wheel.files, site, overwrite=True)
+        own_files.stop_uninstalls(
+            distribution, ([path, digest, str(size)] for path, (size, _, digest) in files.items())
+        )
+        draft.record(package.name, fingerprint.take(distribution, known=wheel.fingerprint))
+        if wheel.is_new:
+            forget(draft, distribution)
+            draft.compiled_early[package.name] = wheel.files
+
+
+def _retake_shared(draft: Draft, names: list[str]) -> None:
+    """Where wheels bring the same path, the last one's file is in place, and every fingerprint has to say so."""
+    owners = Counter(path for name in names for path in draft.fingerprints[name].files)
+    shared = {path for path, count in owners.items() if count > 1}
+    for name in names if shared else ():
+        if paths := shared & (taken := draft.fingerprints[name]).files.keys():
+            now = fingerprint.take_paths(draft.generation.site_packages, paths)
+            draft.record(name, Fingerprint(taken.files | now.files, "", taken.programs - paths | now.programs))
 
 
 def _install_checked(draft: Draft, packages: list[Package]) -> None:
     """Install, and do it once more from the wheels for whatever the cache has spoilt."""
+    if not packages:
+        return
     context = draft.context
     damaged = set(draft.previous.inspection.damaged_files) if draft.previous else set()
     if spoilt := [package.name for package in packages if package.name in damaged]:
@@ -70,13 +140,14 @@ def _install_checked(draft: Draft, packages: list[Package]) -> None:
             admit(draft, installed[name], just_unpacked=True)
 
 
-def _install(draft: Draft, packages: list[Package]) -> None:
+def _install(draft: Draft, packages: list[Package], wheels: Mapping[str, Path] = MappingProxyType({})) -> None:
+    """`wheels` stand in for the stored ones."""
     context, generation = draft.context, draft.generation
-    packages = _with_wheels_in_store(draft, packages)
-    local = _local_wheels(draft)
+    local = {} if wheels else _local_wheels(draft)
     requirements, by_path = [], []
     for package in packages:
         wheel = context.store.path(package) if package.filename else local.get((package.name, package.version))
+        wheel = wheels.get(package.name, wheel)
         # uv wants a file that is named by path to match every hash, so we check it; the store has checked its own.
         if wheel and (package.filename or not package.hashes or sha256_of(wheel) in package.hashes):
             by_path.append(package.name)
@@ -94,27 +165,27 @@ def _install(draft: Draft, packages: list[Package]) -> None:
     for name in by_path:
         _forget_path(installed[name])
     for package in packages:
-        if package.layer != "ordinary":
+        if package.layer != "ordinary" and not wheels:
             own_files.stop_uninstalls(installed[package.name])
 
 
 def _with_wheels_in_store(draft: Draft, packages: list[Package]) -> list[Package]:
     """Fetch again any vendor wheel that the store has lost. One built from source may come back with new bytes."""
+    if not packages:
+        return []
     from torchrig.sources import vendor
 
     context, receipt = draft.context, draft.receipt
-    restored = vendor.restore(
-        [package for package in packages if package.layer == "vendor"],
+    return vendor.restore(
+        packages,
         context.store,
         context.uv,
         context.settings.vendor_index or receipt.asked.vendor_index or receipt.vendor_index,
         deep=draft.previous is not None and bool(draft.previous.inspection.damage),
         python=Path(receipt.base_python),
         build_env=vendor_spec.build_variables(receipt.recipe.vendor.build_env, receipt.arch),
+        downloads=context.downloads,
     )
-    draft.note(*restored)
-    by_name = {package.name: package for package in restored}
-    return [by_name.get(package.name, package) for package in packages]
 
 
 def _local_wheels(draft: Draft) -> dict[tuple[str, str], Path]:

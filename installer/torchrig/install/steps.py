@@ -28,7 +28,8 @@ def build(context: Context, plan: Plan, further_check: Callable[[Draft], None] =
     """Carry out a plan, or raise and leave the prefix as it was. The caller holds the lock."""
     with drafts.start(context, plan) as draft:
         populate.link_kept(draft)
-        populate.install_fetched(draft)
+        with bytecode.compiled_meanwhile(draft):
+            populate.install_fetched(draft)
         ownership.check_locked(draft)
         by_hand.carry(draft)
         apply.add_planned(draft)

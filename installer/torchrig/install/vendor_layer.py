@@ -1,4 +1,4 @@
-"""Gets a recipe's vendor wheels into the wheel store, with room for them checked first."""
+"""Resolves a recipe's vendor layer and starts to fetch its wheels, with room for them checked first."""
 
 from __future__ import annotations
 
@@ -36,6 +36,7 @@ def acquire(
         python=Path(receipt.base_python),
         before_download=partial(check_space, context.cache),
         look_only=look_only,
+        downloads=None if look_only else context.downloads,
     )
     context.tell(*layer.findings)
     return layer

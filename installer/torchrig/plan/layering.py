@@ -70,7 +70,8 @@ def _layers_hold(plan: Plan, previous: Previous, resolution: Resolution) -> bool
         return unchanged and plan.request.adopted_transformers
     if resolution.vendor is None:
         return not _looks_again(plan, previous)
-    return {each.sha256 for each in resolution.vendor.packages} <= {each.sha256 for each in previous.receipt.packages}
+    held = {each.sha256 for each in previous.receipt.packages if each.sha256}  # A wheel on its way has none yet.
+    return {each.sha256 for each in resolution.vendor.packages} <= held
 
 
 def _looks_again(plan: Plan, previous: Previous) -> bool:

@@ -5,10 +5,12 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 from urllib.parse import unquote, urldefrag, urljoin, urlsplit
 
+from torchrig.base.background import Once
 from torchrig.base.errors import InputError, RigError
 from torchrig.base.files import read_user_text
 from torchrig.base.redact import redact
@@ -36,25 +38,23 @@ class RemoteIndex:
     def __init__(self, url: str, client: web.Web) -> None:
         self.shown = redact(url)
         self._url, self._client = url, client
-        self._pages: dict[str, list[Link]] = {}
+        self._page = Once(self._read_page)
 
     def links(self, name: str) -> list[Link]:
         # A mirror may be a plain folder behind a web server, with every file on its front page.
         return [link for link in self._page(f"{name}/") or self._page("") if link.name == name]
 
-    def _page(self, path: str) -> list[Link]:
-        if path not in self._pages:
-            base, mark, query = self._url.partition("?")
-            url = f"{base.rstrip('/')}/{path}{mark}{query}"
-            page = bytearray()
-            with self._client.get(url, {"Accept": "text/html"}) as response:
-                for chunk in web.chunks(response) if response.ok else ():
-                    page += chunk
-                    if len(page) > _MAX_PAGE_BYTES:
-                        message = f"{redact(url)} is over {_MAX_PAGE_BYTES // 2**20} MiB, so it is no index page"
-                        raise InputError("bad-index", message, "give the address of the index, not of a file")
-            self._pages[path] = parse_page(page.decode("utf-8", "replace"), response.url)
-        return self._pages[path]
+    def _read_page(self, path: str) -> list[Link]:
+        base, mark, query = self._url.partition("?")
+        url = f"{base.rstrip('/')}/{path}{mark}{query}"
+        page = bytearray()
+        with self._client.get(url, {"Accept": "text/html"}) as response:
+            for chunk in web.chunks(response):  # An error page too, or the connection could not be used again.
+                page += chunk
+                if len(page) > _MAX_PAGE_BYTES:
+                    message = f"{redact(url)} is over {_MAX_PAGE_BYTES // 2**20} MiB, so it is no index page"
+                    raise InputError("bad-index", message, "give the address of the index, not of a file")
+        return parse_page(page.decode("utf-8", "replace"), response.url) if response.ok else []
 
 
 class FolderIndex:
@@ -100,6 +100,11 @@ def link_at(url: str, sha256: str = "", requires_python: str = "", yanked: bool 
     return Link.parse(filename, local_path(url) or url, sha256, requires_python, yanked)
 
 
+def _sha256_in(text: str) -> str:
+    published = re.fullmatch(r"sha256=([0-9a-f]{64})", text.lower())
+    return published[1] if published else ""
+
+
 def parse_page(html: str, base: str) -> list[Link]:
     from html.parser import HTMLParser  # Slow to import, and an install that changes nothing reads no page.
 
@@ -113,10 +118,10 @@ def parse_page(html: str, base: str) -> list[Link]:
             if tag != "a" or not values.get("href"):
                 return
             url, fragment = urldefrag(urljoin(base, values["href"]))
-            published = re.fullmatch(r"sha256=([0-9a-f]{64})", fragment.lower())
-            facts = (published[1] if published else "", values.get("data-requires-python", ""), "data-yanked" in values)
+            facts = (_sha256_in(fragment), values.get("data-requires-python", ""), "data-yanked" in values)
+            beside = values.get("data-core-metadata", values.get("data-dist-info-metadata"))  # PEP 714, PEP 658.
             if url.startswith(schemes) and (link := link_at(url, *facts)):
-                links.append(link)
+                links.append(link if beside is None else replace(link, metadata=_sha256_in(beside)))
 
     try:
         Anchors().feed(html)

@@ -4,26 +4,30 @@ from __future__ import annotations
 
 import gzip
 import hashlib
-import io
+import os
 import time
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import closing
 from pathlib import Path
-from typing import IO
+from typing import BinaryIO
 
+from torchrig.base import background
 from torchrig.base.errors import RigError
-from torchrig.base.files import sha256_of
+from torchrig.base.files import retry_while_busy, sha256_of
 from torchrig.base.redact import redact
 from torchrig.sources import web
 from torchrig.sources.user_config import local_path
 
 _BLOCK_BYTES = 2**20
-_READ_AHEAD_BYTES = 2**16
 _WAITS_WITHOUT_PROGRESS = (0.1, 0.2, 0.5, 1.0)
 _DOWNLOADS_OF_A_BAD_FILE = 2
+_POLL_SECONDS = 0.02
 
-Progress = Callable[[str], None]
+Progress = Callable[[int], None]  # Hears often how many bytes are here, and may raise to stop the transfer.
+Reader = Callable[[Iterator[bytes], Path], bool]  # Reads an archive while it arrives, and says whether it is sound.
 
 
 class WrongBytes(Exception):
@@ -32,20 +36,49 @@ class WrongBytes(Exception):
 
 
 def fetch(
-    location: Path | str, filename: str, expected: str, partial: Path, client: web.Web, progress: Progress
+    location: Path | str,
+    filename: str,
+    expected: str,
+    partial: Path,
+    client: web.Web,
+    progress: Progress = lambda _: None,
+    reader: Reader | None = None,
 ) -> str:
-    """Make `partial` a whole copy, and return its hash. With no `expected` hash, it has to be a sound archive."""
+    """Make `partial` a whole copy, and return its hash. With no `expected` hash, it has to be a sound archive.
+
+    One thread receives, hashes and writes. The `reader` follows it through the file, so it never slows the link.
+    """
     local = isinstance(location, Path)
     for _ in range(1 if local else _DOWNLOADS_OF_A_BAD_FILE):
-        if isinstance(location, Path):
-            sha256 = _copy(location, partial, progress)
-        else:
-            _download(client, location, partial, progress)
-            sha256 = sha256_of(partial)
-        if sha256 == expected or (not expected and is_sound(partial, filename, thorough=not local)):
+        with partial.open("wb" if local else "ab") as file:  # Closing it stops the other thread.
+            progress(file.tell())
+            writing = background.start(_receive, location, partial, file, client)
+            with closing(blocks_of(partial, progress, writing)) as blocks:
+                sound = reader is not None and reader(blocks, partial)
+            while wait([writing], _POLL_SECONDS).not_done:
+                progress(partial.stat().st_size)
+            sha256 = writing.result()
+            progress(file.tell())
+        if sha256 == expected or (
+            not expected and (sound or is_sound(partial, filename, progress, thorough=not local))
+        ):
             return sha256
-        partial.unlink()
+        retry_while_busy(partial.unlink, partial)
     raise WrongBytes(sha256)
+
+
+def blocks_of(path: Path, progress: Progress, writing: Future[str] | None = None) -> Generator[bytes]:
+    """A file's content, which may still be growing."""
+    with path.open("rb", buffering=0) as file:
+        while True:
+            whole = writing is None or writing.done()
+            progress(os.fstat(file.fileno()).st_size)
+            if block := file.read(_BLOCK_BYTES):
+                yield block
+            elif writing and not whole:
+                wait([writing], _POLL_SECONDS)
+            else:
+                return
 
 
 def save_pinned(locations: Iterable[str], sha256: str, destination: Path, client: web.Web, hint: str) -> None:
@@ -61,7 +94,7 @@ def save_pinned(locations: Iterable[str], sha256: str, destination: Path, client
             faults.append(f"there is no file {path}")
             continue
         try:
-            fetch(path or location, destination.name, sha256, partial, client, lambda _: None)
+            fetch(path or location, destination.name, sha256, partial, client)
             partial.replace(destination)
             return
         except RigError as error:
@@ -77,62 +110,53 @@ def is_intact(path: Path, sha256: str) -> bool:
     return path.is_file() and sha256_of(path) == sha256
 
 
-def _copy(source: Path, destination: Path, progress: Progress) -> str:
-    """Copy and hash in one pass. A hard link would change the file's ctime, by which uv's caches know it."""
+def _receive(location: Path | str, partial: Path, file: BinaryIO, client: web.Web) -> str:
+    """A local file is copied: a hard link would change its ctime, by which uv's caches know it."""
     digest = hashlib.sha256()
-    size = source.stat().st_size
-    with source.open("rb") as reader, destination.open("wb") as writer:
-        while block := reader.read(_BLOCK_BYTES):
-            digest.update(block)
-            writer.write(block)
-            progress(_megabytes(writer.tell(), size))
+    for block in blocks_of(partial, lambda _: file.flush()):  # What an earlier run left. A closed file raises.
+        digest.update(block)
+    local = isinstance(location, Path)
+    for block in blocks_of(Path(location), lambda _: None) if local else _download(client, str(location), file.tell()):
+        digest.update(block)
+        file.write(block)
+    file.flush()
     return digest.hexdigest()
 
 
-def _download(client: web.Web, url: str, partial: Path, progress: Progress) -> None:
-    """Complete `partial`. A try that gets further than any before it does not count against the retries."""
-    partial.touch()
-    furthest = partial.stat().st_size
+def _download(client: web.Web, url: str, have: int) -> Iterator[bytes]:
+    """The bytes from `have` on. A try that gets further than any before it does not count against the retries."""
     waits = list(_WAITS_WITHOUT_PROGRESS)
     while True:
+        before = have
         try:
-            return _continue_download(client, url, partial, progress)
+            for chunk in _rest_of(client, url, have):
+                have += len(chunk)
+                yield chunk
+            return
         except web.BrokeOff:
-            if partial.stat().st_size > furthest:
-                furthest, waits = partial.stat().st_size, list(_WAITS_WITHOUT_PROGRESS)
+            if have > before:
+                waits = list(_WAITS_WITHOUT_PROGRESS)
             elif waits:
                 time.sleep(waits.pop(0))
             else:
                 raise
 
 
-def _continue_download(client: web.Web, url: str, partial: Path, progress: Progress) -> None:
-    have = partial.stat().st_size
+def _rest_of(client: web.Web, url: str, have: int) -> Iterator[bytes]:
     with client.get(url, {"Range": f"bytes={have}-"} if have else {}) as response:
         if response.status_code in web.MISSING:
-            raise _gone(url, response.status_code)
+            raise gone(url, response.status_code)
         if response.status_code == 416:  # Nothing is left to send; the caller's check judges what we have.
             return
-        size = web.total_size(response)
-        with partial.open("ab" if response.status_code == 206 else "wb") as file:
-            for chunk in web.chunks(response):
-                file.write(chunk)
-                progress(_megabytes(file.tell(), size))
-    if partial.stat().st_size < size:
+        position = have if response.status_code == 206 else 0  # A server without ranges starts again.
+        for chunk in web.chunks(response):
+            yield chunk[max(0, have - position) :]
+            position += len(chunk)
+    if position < web.total_size(response):
         raise web.BrokeOff(url)
 
 
-def peek(client: web.Web, url: str) -> tuple[int, IO[bytes] | None]:
-    """A file's size, which is 0 if untold, and the file itself where the server hands it out in parts."""
-    with client.get(url, {"Range": "bytes=0-0"}) as response:
-        if response.status_code in web.MISSING:
-            raise _gone(url, response.status_code)
-        size = web.total_size(response)
-    in_parts = response.status_code == 206 and size
-    return size, io.BufferedReader(web.RemoteFile(client, url, size), _READ_AHEAD_BYTES) if in_parts else None
-
-
-def _gone(url: str, status: int) -> RigError:
+def gone(url: str, status: int) -> RigError:
     return RigError(
         "wheel-missing",
         f"{redact(url)} is not there (the server answers {status})",
@@ -140,7 +164,7 @@ def _gone(url: str, status: int) -> RigError:
     )
 
 
-def is_sound(path: Path, filename: str, *, thorough: bool = True) -> bool:
+def is_sound(path: Path, filename: str, progress: Progress = lambda _: None, *, thorough: bool = True) -> bool:
     """Check an archive against its own checksums; without `thorough`, only that a zip has its directory."""
     try:
         if filename.endswith(".tar.gz"):
@@ -151,10 +175,11 @@ def is_sound(path: Path, filename: str, *, thorough: bool = True) -> bool:
         if not thorough:
             return zipfile.is_zipfile(path)
         with zipfile.ZipFile(path) as archive:
-            return archive.testzip() is None
+            size = path.stat().st_size
+            for member in archive.infolist():
+                with archive.open(member) as content:
+                    while content.read(_BLOCK_BYTES):
+                        progress(size)
+        return True
     except (zipfile.BadZipFile, zlib.error, OSError, EOFError, ValueError, RuntimeError):
         return False
-
-
-def _megabytes(done: int, size: int) -> str:
-    return f"{done // 10**6} of {size // 10**6} MB" if size else f"{done // 10**6} MB"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from torchrig.base.errors import RigError
@@ -10,8 +11,10 @@ from torchrig.dist.package import Package
 from torchrig.dist.target import Target
 from torchrig.recipes.schema import Vendor
 from torchrig.sources import missing, vendor_files, vendor_release, vendor_restore
+from torchrig.sources.downloads import Downloads
 from torchrig.sources.uv import Uv
 from torchrig.sources.vendor_spec import VendorLayer, build_variables, index_of
+from torchrig.sources.web import Web
 from torchrig.sources.wheel_store import WheelStore
 
 
@@ -26,14 +29,26 @@ def acquire(
     python: Path,
     before_download: Callable[[int], None] = lambda total_bytes: None,
     look_only: bool = False,
+    downloads: Downloads | None = None,
 ) -> VendorLayer:
-    """Put the layer's wheels in the store. `python` runs here, and builds what comes as source only."""
+    """Put the layer's wheels in the store. `python` runs here, and builds what comes as source only.
+
+    Given `downloads`, this returns once they have begun, and the caller has to finish them.
+    """
     variables = build_variables(vendor.build_env, arch)
-    files = vendor_files.VendorFiles(store, uv, python, variables, before_download, look_only=look_only)
+    used = downloads or Downloads(store, Web(uv.sources))
+    files = vendor_files.VendorFiles(used, uv, python, variables, before_download, look_only=look_only)
     request = vendor_release.VendorRequest(
         vendor, target, arch, index_of(vendor, index), index_is_explicit=index is not None
     )
-    return vendor_release.obtain(request, files)
+    if downloads or look_only:
+        return vendor_release.obtain(request, files)
+    try:
+        layer = vendor_release.obtain(request, files)
+        used.finish()
+        return replace(layer, packages=list(map(used.arrived, layer.packages)))
+    finally:
+        used.stop()
 
 
 def restore(
@@ -45,12 +60,14 @@ def restore(
     deep: bool = True,
     python: Path | None = None,
     build_env: Mapping[str, str] | None = None,
+    downloads: Downloads | None = None,
 ) -> list[Package]:
     """Make sure that the store has exactly these bytes; `deep` hashes those that it has.
 
     Returns the packages. One differs from its argument only if it had to be built again from the same source archive.
     """
-    files = vendor_files.VendorFiles(store, uv, python, build_env or {}, lambda total_bytes: None)
+    downloads = downloads or Downloads(store, Web(uv.sources))
+    files = vendor_files.VendorFiles(downloads, uv, python, build_env or {}, lambda total_bytes: None)
     restored, gaps = [], []
     for package in packages:
         try:

@@ -2,43 +2,29 @@
 
 from __future__ import annotations
 
-import re
 import sys
 import tempfile
-import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import IO
 
-from packaging.metadata import parse_email
-from packaging.requirements import InvalidRequirement, Requirement
-
-from torchrig.base import console
+from torchrig.base import background, console
 from torchrig.base.errors import RigError
 from torchrig.base.files import sha256_of
-from torchrig.dist.layers import normalize
 from torchrig.dist.links import Link
 from torchrig.dist.package import Package
-from torchrig.sources import transfer, web
+from torchrig.sources import metadata, remote_file
+from torchrig.sources.downloads import Downloads
+from torchrig.sources.metadata import Metadata
 from torchrig.sources.uv import Uv
-from torchrig.sources.wheel_store import WheelStore, origin
-
-_MAX_METADATA_BYTES = 8 * 2**20
-_UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError)
-
-
-@dataclass(frozen=True)
-class Metadata:
-    requires: tuple[Requirement, ...]
-    extras: frozenset[str]
+from torchrig.sources.wheel_store import origin
 
 
 class VendorFiles:
     def __init__(
         self,
-        store: WheelStore,
+        downloads: Downloads,
         uv: Uv,
         python: Path | None,
         build_env: Mapping[str, str],
@@ -46,49 +32,55 @@ class VendorFiles:
         *,
         look_only: bool = False,  # For a dry run: the layer is resolved, and not stored.
     ) -> None:
-        self.store, self.uv, self.look_only = store, uv, look_only
-        self.client = web.Web(uv.sources)
+        self.downloads, self.uv, self.look_only = downloads, uv, look_only
+        self.store, self.client = downloads.store, downloads.client
         self._python, self._build_env, self._before_download = python, dict(build_env), before_download
-        self._metadata: dict[Link, Metadata] = {}
+        self.peek, self.metadata = background.Once(self._peek), background.Once(self._metadata)
         self._new_bytes: dict[Link, int] = {}
 
-    def metadata(self, link: Link) -> Metadata:
-        if link not in self._metadata:
-            self._metadata[link] = self._peek(link) or self._read_stored(link)
-        return self._metadata[link]
-
     def packages(self, links: Iterable[Link]) -> list[Package]:
-        """Store every file, after announcing the size of those that are new."""
+        """Announce the size of the new files, and start to fetch them. A wheel on its way has no hash yet."""
         links = list(links)
         if total := sum(self._new_bytes.get(link, 0) for link in links):
             self._before_download(total)
-        return [self.package(link) for link in links]
+        new = {link: self._new_bytes.get(link, 0) for link in links if link.tag and not self.store.known(link)}
+        self.downloads.start(new)
+        for link in (link for link in new if link.metadata is not None):
+            self.downloads.afterwards(partial(self._check_metadata, link))
+        return [_package(link, "") if link in new else self.package(link) for link in links]
 
     def package(self, link: Link) -> Package:
-        sha256 = self.store.take(link, self.client)
-        package = Package(link.name, str(link.version), "vendor", origin(link), link.filename, sha256)
+        package = _package(link, self.downloads.take(link, self._new_bytes.get(link, 0)))
         return package if link.tag else self._built(package)
 
+    def _metadata(self, link: Link) -> Metadata:
+        if found := self.peek(link):
+            return found
+        if link.tag and link in self._new_bytes:
+            self._before_download(self._new_bytes[link])
+        return metadata.of_file(self.store.path(self.package(link)))
+
     def _peek(self, link: Link) -> Metadata | None:
-        """Read a new wheel's metadata where it lies. None if it has to be stored first, or is already."""
-        if self.store.known(link):
-            return None
+        """Read a wheel's metadata where it lies. None if it has to be stored or built first."""
+        if sha256 := self.store.known(link):
+            return metadata.of_file(self.store.file(link.filename, sha256)) if link.tag else None
         if isinstance(link.location, Path):
             self._new_bytes[link] = link.location.stat().st_size
-            return _read_file(link.location) if link.tag else None
-        size, remote = transfer.peek(self.client, link.location)
-        self._new_bytes[link] = size
-        if link.tag and remote:
-            try:
-                return _read(remote)
-            except (web.BrokeOff, OSError, *_UNREADABLE):
-                console.log(f"cannot read {link.filename} in parts; fetching it whole")
-        if link.tag:
-            self._before_download(size)
-        return None
+            return metadata.of_file(link.location) if link.tag else None
+        beside = None
+        if link.tag and link.metadata is not None:
+            beside = background.start(metadata.beside_wheel, self.client, link.location, link.metadata)
+        self._new_bytes[link], remote = remote_file.peek(self.client, link.location)
+        if beside and (found := beside.result()):
+            return found
+        return metadata.of_remote(remote, link.filename) if remote and link.tag else None
 
-    def _read_stored(self, link: Link) -> Metadata:
-        return _read_file(self.store.path(self.package(link)))
+    def _check_metadata(self, link: Link) -> None:
+        """The layer was resolved by what the index says of the wheel. Once that is stored, it speaks for itself."""
+        own, used = metadata.of_file(self.store.path(self.package(link))), self.metadata(link)
+        if (set(own.requires), own.extras) != (set(used.requires), used.extras):
+            message = f"the index lists other requirements for {link.filename} than the wheel has"
+            raise RigError("metadata-mismatch", message, "run the same command again, which reads the wheel's own")
 
     def _built(self, sdist: Package) -> Package:
         """The wheel of a source archive. Its `hashes` holds the archive's, since no two builds need be equal."""
@@ -113,27 +105,5 @@ class VendorFiles:
         return {"filename": wheel.name, "sha256": sha256}
 
 
-def _read_file(path: Path) -> Metadata:
-    try:
-        with path.open("rb") as file:
-            return _read(file)
-    except _UNREADABLE as error:
-        hint = "replace it with a whole copy, then run the same command again"
-        raise RigError("corrupt-download", f"{path} is not a sound wheel: {error}", hint) from error
-
-
-def _read(wheel: IO[bytes]) -> Metadata:
-    with zipfile.ZipFile(wheel) as archive:
-        members = [name for name in archive.namelist() if name.endswith(".dist-info/METADATA") and name.count("/") == 1]
-        if len(members) != 1:
-            raise ValueError("it does not hold one METADATA file")
-        with archive.open(members[0]) as member:
-            fields, _ = parse_email(member.read(_MAX_METADATA_BYTES).decode("utf-8", "replace"))
-    lines = fields.get("requires_dist", [])
-    extras = fields.get("provides_extra", []) + re.findall(r"""\bextra\s*==\s*['"]([^'"]+)""", "\n".join(lines))
-    try:
-        return Metadata(
-            tuple(Requirement(line.strip()) for line in lines), frozenset(normalize(each.strip()) for each in extras)
-        )
-    except InvalidRequirement as error:
-        raise ValueError(f"a requirement is malformed ({str(error).splitlines()[0]})") from error
+def _package(link: Link, sha256: str) -> Package:
+    return Package(link.name, str(link.version), "vendor", origin(link), link.filename, sha256)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import tempfile
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
-from torchrig.base import console
+from torchrig.base import background, console
 from torchrig.base.errors import InputError, RigError, suggestion
 from torchrig.dist import stubs
 from torchrig.dist.layers import is_vendor, normalize
@@ -68,13 +68,18 @@ class VendorResolver:
         # Pins go first, so that a range seldom has anything left to choose.
         pins: deque[tuple[Requirement, Link | None]] = deque((root, None) for root in roots)
         ranges: deque[tuple[Requirement, Link | None]] = deque()
+        foreseen: set[str] = set()
         while pins or ranges:
+            for ahead, asker in (*pins, *ranges):
+                if normalize(ahead.name) not in foreseen:
+                    foreseen.add(normalize(ahead.name))
+                    background.start(self._foresee, ahead, asker, VendorGraph(dict(graph.links)))
             wanted, parent = (pins or ranges).popleft()
             name = normalize(wanted.name)
             graph.edges.add(wanted)
             if name not in graph.links and name not in gaps:
                 try:
-                    graph.links[name] = (settled or {}).get(name) or self._pick(wanted, parent, graph)
+                    graph.links[name] = (settled or {}).get(name) or self._pick(wanted, parent, graph, console.say)
                     self.files.metadata(graph.links[name])  # A mirror may list a file that it does not have.
                 except RigError as error:
                     if not self.all_gaps or error.finding.code not in missing.CODES:
@@ -120,7 +125,11 @@ class VendorResolver:
             )
         return needed
 
-    def _pick(self, wanted: Requirement, parent: Link | None, graph: VendorGraph) -> Link:
+    def _foresee(self, wanted: Requirement, parent: Link | None, scratch: VendorGraph) -> None:
+        """Ask the server now what the walk is likely to ask later. The walk then finds the answer, or the error."""
+        self.files.peek(self._pick(wanted, parent, scratch, console.log))
+
+    def _pick(self, wanted: Requirement, parent: Link | None, graph: VendorGraph, say: Callable[[str], None]) -> Link:
         name, pin = normalize(wanted.name), exact_pin(wanted.specifier)
         # AMD's device wheels may name their runtime without a version; it has to be of the same build.
         if pin is None and name.startswith("rocm-sdk-") and "rocm" in graph.links:
@@ -145,7 +154,7 @@ class VendorResolver:
             if wanted.specifier.contains(link.version, prereleases=True) and (pin or not link.yanked)
         ]
         if local and not fitting:
-            console.say(f"{wanted} is not on {self.index.shown}; taking {local.location}")
+            say(f"{wanted} is not on {self.index.shown}; taking {local.location}")
             return local
         if not fitting:
             raise missing.explain(wanted, parent, offered, self.index.shown, self.target)

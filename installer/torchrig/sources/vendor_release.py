@@ -114,8 +114,13 @@ def _store(resolver: VendorResolver, graph: VendorGraph, shown: str, key: str) -
             )
     layer = VendorLayer(packages, shown, sorted(map(str, graph.ordinary)))
     local = [link.location for link in graph.links.values() if isinstance(link.location, Path)]
-    record = {"packages": list(map(asdict, packages)), "stamps": {str(path): stamp(path) for path in local}}
-    resolver.files.store.write("releases", key, {"index": shown, "requirements": layer.requirements, **record})
+    stamps, downloads = {str(path): stamp(path) for path in local}, resolver.files.downloads
+
+    def remember() -> None:
+        record = {"packages": [asdict(downloads.arrived(package)) for package in packages], "stamps": stamps}
+        downloads.store.write("releases", key, {"index": shown, "requirements": layer.requirements, **record})
+
+    downloads.afterwards(remember)
     return layer
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import threading
 import time
 import warnings
@@ -26,6 +25,7 @@ _CONNECT_SECONDS = 10
 _READ_SECONDS = 60
 _QUIET_SECONDS = 4  # A silence is noticed within twice this.
 _CHUNK_BYTES = 2**16
+_CONNECTIONS_KEPT = 32
 # The vendors' storage answers 403 where another server says 404.
 MISSING = (403, 404, 410)
 _AGAIN = "then run the same command again"
@@ -53,15 +53,19 @@ class Web:
         # Only a host that the user lists as trusted goes unverified.
         warnings.filterwarnings("ignore", "Unverified HTTPS request")
         session = requests.Session()
+        for scheme in ("http://", "https://"):
+            session.mount(scheme, requests.adapters.HTTPAdapter(pool_maxsize=_CONNECTIONS_KEPT))
         session.headers.update({"User-Agent": f"torchrig/{__version__}", "Accept-Encoding": "identity"})
         return session
 
     @contextmanager
-    def get(self, url: str, headers: dict[str, str] | None = None) -> Iterator[requests.Response]:
+    def get(
+        self, url: str, headers: dict[str, str] | None = None, tries: int | None = None
+    ) -> Iterator[requests.Response]:
         """A streamed answer: a success, one of `MISSING`, or 416. Anything else raises."""
         import requests
 
-        response = self._send(url, headers or {})
+        response = self._send(url, headers or {}, tries)
         try:
             yield response
         except requests.RequestException as error:
@@ -69,11 +73,11 @@ class Web:
         finally:
             response.close()
 
-    def _send(self, url: str, headers: dict[str, str]) -> requests.Response:
+    def _send(self, url: str, headers: dict[str, str], tries: int | None) -> requests.Response:
         import requests
 
         address = self._without_login(url)
-        for wait in _WAITS:
+        for wait in _WAITS[:tries]:
             time.sleep(wait)
             try:
                 with _telling_of_silence(url):
@@ -138,6 +142,16 @@ def chunks(response: requests.Response) -> Iterator[bytes]:
             yield chunk
 
 
+def body(response: requests.Response, limit: int) -> bytes:
+    """A short answer. One that runs past the limit counts as broken."""
+    content = bytearray()
+    for chunk in chunks(response):
+        content += chunk
+        if len(content) > limit:
+            raise BrokeOff(response.url)
+    return bytes(content)
+
+
 @contextmanager
 def _telling_of_silence(url: str) -> Iterator[Callable[[], None]]:
     """Say once that a server has stalled, since pip's time limit may be minutes. Yields what to call when it speaks."""
@@ -161,38 +175,6 @@ def total_size(response: requests.Response) -> int:
     """The size of the whole file, of which the answer may be a part; 0 if the server does not say."""
     size = response.headers.get("Content-Range", response.headers.get("Content-Length", "")).rpartition("/")[2]
     return int(size) if size.isdigit() else 0
-
-
-class RemoteFile(io.RawIOBase):
-    """A file on a server that takes Range requests, so that zipfile can read one member of a 4 GB wheel."""
-
-    def __init__(self, web: Web, url: str, size: int) -> None:
-        self._web, self._url, self._size = web, url, size
-        self._position = 0
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        position = offset + (0, self._position, self._size)[whence]
-        if position < 0:
-            raise OSError("seek before the start")
-        self._position = position
-        return position
-
-    def readinto(self, buffer: Any) -> int:
-        end = min(self._size, self._position + len(buffer))
-        if end <= self._position:
-            return 0
-        with self._web.get(self._url, {"Range": f"bytes={self._position}-{end - 1}"}) as response:
-            if response.status_code != 206 or len(content := b"".join(chunks(response))) != end - self._position:
-                raise BrokeOff(self._url)
-        buffer[: len(content)] = content
-        self._position = end
-        return len(content)
 
 
 def _bad_url(url: str) -> InputError:

@@ -9,6 +9,7 @@ partial/KEY           a download under way, or one to resume
 from __future__ import annotations
 
 import hashlib
+import itertools
 import json
 import os
 from collections.abc import Iterator
@@ -22,7 +23,7 @@ from torchrig.base.files import link_or_copy, retry_while_busy, sha256_of, write
 from torchrig.base.redact import redact
 from torchrig.dist.links import Link
 from torchrig.dist.package import Package
-from torchrig.sources.transfer import WrongBytes, fetch, is_sound
+from torchrig.sources.transfer import Progress, Reader, WrongBytes, fetch, is_sound
 from torchrig.sources.web import Web
 
 STORE_FORMAT = 1
@@ -74,19 +75,19 @@ class WheelStore:
         sha256 = link.sha256 or first_use.get("sha256")
         return sha256 if sha256 and self.holds(link.filename, sha256) else None
 
-    def take(self, link: Link, client: Web) -> str:
+    def take(self, link: Link, client: Web, progress: Progress, reader: Reader | None = None) -> str:
         """Bring the link's file into the store, and return its hash."""
         if sha256 := self.known(link):
             return sha256
-        partial = self.folder / "partial" / _key(origin(link))
-        with _alone(partial, link.filename):
+        partial = self.folder / "partial" / digest_of(origin(link))
+        with alone(partial, link.filename, progress):
             if sha256 := self.known(link):
                 return sha256
             expected = link.sha256 or self._first_hash(link)
             record = {"origin": origin(link)}
             if isinstance(link.location, Path):
                 record["stamp"] = stamp(link.location)
-            sha256 = self._transfer(link, partial, expected, client)
+            sha256 = self._transfer(link, partial, expected, client, progress, reader)
             self.add(partial, link.filename, sha256)
             self.write("origins", origin(link), record | {"sha256": sha256})
         return sha256
@@ -127,20 +128,21 @@ class WheelStore:
         write_atomic(self._record_path(kind, key), json.dumps({"format": STORE_FORMAT, **record}, indent=1) + "\n")
 
     def _record_path(self, kind: str, key: str) -> Path:
-        return self.folder / kind / f"{_key(key)}.json"
+        return self.folder / kind / f"{digest_of(key)}.json"
 
     def _first_hash(self, link: Link) -> str:
         sha256: str = self.read("origins", origin(link)).get("sha256", "")
-        # A local wheel is not unpacked on its way in, so only now may it prove to have been a broken copy.
+        # A local wheel gets in on a whole directory, so only now may it prove to have been a broken copy.
         if sha256 and isinstance(link.location, Path) and self.holds(link.filename, sha256):
             return sha256 if is_sound(self.file(link.filename, sha256), link.filename) else ""
         return sha256
 
-    def _transfer(self, link: Link, partial: Path, expected: str, client: Web) -> str:
+    def _transfer(
+        self, link: Link, partial: Path, expected: str, client: Web, progress: Progress, reader: Reader | None
+    ) -> str:
         local = isinstance(link.location, Path)
         try:
-            with console.step(f"{'Copying' if local else 'Downloading'} {link.filename}") as progress:
-                return fetch(link.location, link.filename, expected, partial, client, progress)
+            return fetch(link.location, link.filename, expected, partial, client, progress, reader)
         except WrongBytes as found:
             sha256 = found.sha256
         if not expected:
@@ -158,22 +160,24 @@ class WheelStore:
         )
 
 
-def _key(text: str) -> str:
+def digest_of(text: str) -> str:
     return hashlib.sha256(os.fsencode(text)).hexdigest()[:24]
 
 
 @contextmanager
-def _alone(partial: Path, filename: str) -> Iterator[None]:
+def alone(path: Path, filename: str, waiting: Progress) -> Iterator[None]:
     """One process fetches a file; any other waits and then finds it in the store."""
     import filelock
 
-    partial.parent.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(partial.with_suffix(".lock"))
-    try:
-        lock.acquire(timeout=0)
-    except filelock.Timeout:
-        with console.step(f"Waiting for another torchrig that is fetching {filename}"):
-            lock.acquire()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(path.with_suffix(".lock"))
+    for tries in itertools.count():
+        with suppress(filelock.Timeout):
+            lock.acquire(timeout=0.2)
+            break
+        if not tries:
+            console.say(f"Waiting for another torchrig that is fetching {filename}")
+        waiting(0)
     try:
         yield
     finally:

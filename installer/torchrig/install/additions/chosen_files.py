@@ -10,7 +10,7 @@ from pathlib import Path
 from torchrig.base.errors import RigError
 from torchrig.dist.links import Link, installable
 from torchrig.install.additions.resolution import ResolvedAdditions
-from torchrig.sources import pylock, transfer, web
+from torchrig.sources import pylock, remote_file, web
 from torchrig.sources.index import link_at
 
 
@@ -34,7 +34,7 @@ def contents(links: dict[str, Link], client: web.Web) -> dict[str, list[str]]:
 
 def _paths_in(wheel: Path | str, client: web.Web) -> list[str]:
     with suppress(RigError, OSError, zipfile.BadZipFile):
-        if source := wheel if isinstance(wheel, Path) else transfer.peek(client, wheel)[1]:
+        if source := wheel if isinstance(wheel, Path) else remote_file.peek(client, wheel)[1]:
             with zipfile.ZipFile(source) as archive:
                 return archive.namelist()
     return []

@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -44,7 +44,7 @@ def placeholders(receipt: Receipt) -> dict[str, str]:
     return found
 
 
-def stop_uninstalls(distribution: Distribution) -> None:
+def stop_uninstalls(distribution: Distribution, more_rows: Iterable[list[str]] = ()) -> None:
     """Make uv fail before it deletes a file of this package, even as root, on Windows and without activation.
 
     uv deletes in RECORD's order, and the system refuses to delete a file whose path ends in a slash.
@@ -53,7 +53,9 @@ def stop_uninstalls(distribution: Distribution) -> None:
     stop = distribution.folder / UNINSTALL_STOP
     stop.write_text("This file's line in RECORD keeps uv from uninstalling the package.\n", encoding="utf-8")
     path = f"{distribution.folder.name}/{UNINSTALL_STOP}"
-    distribution.write_record([(f"{path}/", "", ""), *(row for row in distribution.record_rows() if row[0] != path)])
+    distribution.write_record(
+        [(f"{path}/", "", ""), *(row for row in distribution.record_rows() if row[0] != path), *more_rows]
+    )
 
 
 def _renew_stops(draft: Draft) -> None:
