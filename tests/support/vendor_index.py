@@ -1,11 +1,13 @@
 """A loopback package index that behaves like the vendors', and stand-ins for the wheels that they serve."""
 
 import base64
+import hashlib
 import re
 import ssl
 import subprocess
 import sys
 import threading
+import zipfile
 from dataclasses import dataclass, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -31,12 +33,15 @@ class VendorIndex:
 
     The attributes may change while it runs. `drop` and `corrupt` map part of a file name to how many of its
     downloads break off halfway, or carry a changed byte. `auth` is "user:password". `certificate` makes it HTTPS.
+    `metadata` turns a wheel's METADATA into what is served beside it (PEP 658), or into None. A large download waits
+    halfway for the event `halfway`. `on_request` is called before each answer.
     """
 
     def __init__(self, folder, *, hashes=False, ranges=True, auth=None, missing=403, certificate=None):
         self.folder = Path(folder)
         self.hashes, self.ranges, self.auth, self.missing = hashes, ranges, auth, missing
         self.drop, self.corrupt = {}, {}
+        self.suffix_ranges, self.metadata, self.halfway, self.on_request = True, None, None, lambda request: None
         self.requests = []
         self._server = _Server(("127.0.0.1", 0), _Handler)
         self._server.index = self
@@ -84,7 +89,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         index = self.server.index
         path = urlsplit(self.path).path
-        index.requests.append(Request(self.command, unquote(path), self.headers["Range"]))
+        index.requests.append(request := Request(self.command, unquote(path), self.headers["Range"]))
+        index.on_request(request)
         if index.auth and self.headers["Authorization"] != f"Basic {base64.b64encode(index.auth.encode()).decode()}":
             return self._answer(401, {"WWW-Authenticate": 'Basic realm="index"'})
         files = {file.name: file for file in sorted(index.folder.glob("*-*")) if file.is_file()}
@@ -94,6 +100,10 @@ class _Handler(BaseHTTPRequestHandler):
         # The vendors' storage reads a bare "+" as a space.
         elif file := files.get(unquote(path.replace("+", " ")).removeprefix("/files/")):
             return self._file(file)
+        elif file := index.metadata and files.get(unquote(path).removeprefix("/files/").removesuffix(".metadata")):
+            if served := index.metadata(_metadata_of(file)):
+                self._answer(200, {"Content-Length": len(served)})
+                return self.wfile.write(served)
         return self._answer(index.missing)
 
     do_HEAD = do_GET
@@ -109,7 +119,11 @@ class _Handler(BaseHTTPRequestHandler):
         links = ""
         for file in files:
             start, fragment = ("/", f"#sha256={sha256_of(file)}") if self.server.index.hashes else ("../../", "")
-            links += f'    <a href="{start}files/{quote(file.name)}{fragment}">{file.name}</a><br/>\n'
+            beside = ""
+            if self.server.index.metadata and file.suffix == ".whl":
+                digest = f"sha256={hashlib.sha256(_metadata_of(file)).hexdigest()}" if fragment else "true"
+                beside = f' data-dist-info-metadata="{digest}" data-core-metadata="{digest}"'
+            links += f'    <a href="{start}files/{quote(file.name)}{fragment}"{beside}>{file.name}</a><br/>\n'
         page = f"<!DOCTYPE html>\n<html>\n  <body>\n{links}  </body>\n</html>\n<!--TIMESTAMP 1787392204-->".encode()
         self._answer(200, {"Content-Type": "text/html", "Content-Length": len(page)})
         if self.command == "GET":
@@ -121,6 +135,8 @@ class _Handler(BaseHTTPRequestHandler):
         start, end, status = 0, size, 200
         headers = {"Accept-Ranges": "bytes"} if index.ranges else {}
         asked = index.ranges and re.fullmatch(r"bytes=(\d*)-(\d*)", self.headers["Range"] or "")
+        if asked and not (asked[1] or index.suffix_ranges):
+            return self._answer(501)
         if asked:
             start = int(asked[1]) if asked[1] else max(0, size - int(asked[2]))
             end = min(size, int(asked[2]) + 1) if asked[1] and asked[2] else size
@@ -140,8 +156,17 @@ class _Handler(BaseHTTPRequestHandler):
                 if corrupt:
                     chunk[min(len(chunk) - 1, 30 + chunk[26] + 4)] ^= 0xFF  # Inside the first member's data.
                     corrupt = False
-                self.wfile.write(chunk)
+                middle = len(chunk) // 2
+                self.wfile.write(chunk[:middle])
+                if download and index.halfway and size > 500_000:
+                    index.halfway.wait()
+                self.wfile.write(chunk[middle:])
         return None
+
+
+def _metadata_of(wheel):
+    with zipfile.ZipFile(wheel) as archive:
+        return archive.read(next(name for name in archive.namelist() if name.endswith(".dist-info/METADATA")))
 
 
 def _strikes(faults, filename):
