@@ -100,10 +100,11 @@ class _Handler(BaseHTTPRequestHandler):
         # The vendors' storage reads a bare "+" as a space.
         elif file := files.get(unquote(path.replace("+", " ")).removeprefix("/files/")):
             return self._file(file)
-        elif file := index.metadata and files.get(unquote(path).removeprefix("/files/").removesuffix(".metadata")):
-            if served := index.metadata(_metadata_of(file)):
-                self._answer(200, {"Content-Length": len(served)})
-                return self.wfile.write(served)
+        elif (file := files.get(unquote(path).removeprefix("/files/").removesuffix(".metadata"))) and (
+            served := index.metadata and index.metadata(_metadata_of(file))
+        ):
+            self._answer(200, {"Content-Length": len(served)})
+            return self.wfile.write(served)
         return self._answer(index.missing)
 
     do_HEAD = do_GET
