@@ -65,7 +65,7 @@ def test_a_stored_fingerprint_may_spell_a_hash_as_its_wheel_did(tmp_path, spell)
 @pytest.mark.heavy
 def test_fingerprints_that_were_copied_from_amds_record_still_serve(world):
     world.install()
-    (known,) = world.tool.home.glob("cache/known/torch-*/fingerprint.json")
+    (known,) = world.tool.home.glob("cache/known/sympy-*/fingerprint.json")
     for path in (fingerprint.location(world.active, "torch"), known):
         content = json.loads(path.read_text(encoding="utf-8")) | {"format": 1}
         for name, entry in content["files"].items():

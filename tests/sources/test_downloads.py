@@ -49,7 +49,7 @@ class Mirror:
         try:
             torch = self.begin().packages[0]
             self.downloads.finish()
-            return self.downloads.unpack(torch, afresh=False).result().unpacked
+            return self.downloads.unpack(torch, deep=False).result().unpacked
         finally:
             self.downloads.stop()
 

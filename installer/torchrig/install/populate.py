@@ -78,7 +78,7 @@ def _on_their_way(draft: Draft, packages: list[Package]) -> dict[Future[Arrival]
     damaged = draft.previous.inspection.damaged_files if draft.previous else ()
     stored = _with_wheels_in_store(draft, [package for package in packages if package.sha256])
     wanted = (*(package for package in packages if not package.sha256), *stored)
-    return {draft.context.downloads.unpack(package, afresh=package.name in damaged): package for package in wanted}
+    return {draft.context.downloads.unpack(package, deep=package.name in damaged): package for package in wanted}
 
 
 def _offer_to_compile(draft: Draft, names: list[str]) -> None:

@@ -85,12 +85,12 @@ class Downloads:
             del self._arrivals[link.filename]
         return arrival.result().sha256
 
-    def unpack(self, package: Package, *, afresh: bool) -> Future[Arrival]:
-        """For a package that is on its way, or else in the store."""
+    def unpack(self, package: Package, *, deep: bool) -> Future[Arrival]:
+        """For a package that is on its way, or else in the store. `deep` hashes what was unpacked before."""
         coming = self._arrivals.get(package.filename)
         if coming and (not package.sha256 or (not coming.exception() and coming.result().sha256 == package.sha256)):
             return coming
-        return self._pool.submit(self._arrive, package.filename, lambda _: package.sha256, afresh=afresh)
+        return self._pool.submit(self._arrive, package.filename, lambda _: package.sha256, deep=deep)
 
     def arrived(self, package: Package) -> Package:
         """Wait for a package's hash, which is empty while it is on its way."""
@@ -125,7 +125,7 @@ class Downloads:
         return self._arrive(link.filename, partial(self.store.take, link, self.client, progress))
 
     def _arrive(
-        self, filename: str, store: Callable[[transfer.Reader | None], str], *, afresh: bool = False
+        self, filename: str, store: Callable[[transfer.Reader | None], str], *, deep: bool = False
     ) -> Arrival:
         self._go_on()
         if self._unpacked is None or not filename.endswith(".whl"):
@@ -133,7 +133,7 @@ class Downloads:
         with unpacked_wheels.slot(self._unpacked, filename, self._go_on, self.note_file) as slot:
             sha256 = store(slot.fill)
             if not slot.was_filled:
-                if not afresh and (earlier := slot.earlier(sha256)):
+                if earlier := slot.earlier(sha256, deep=deep):
                     return Arrival(sha256, earlier)
                 wheel = self.store.file(filename, sha256)
                 slot.fill(transfer.blocks_of(wheel, self._go_on), wheel)

@@ -71,12 +71,12 @@ class Slot:
             self._unverified.fingerprint.write(self._unverified.files.with_name(f"{sha256}.json"))
         return self._unverified
 
-    def earlier(self, sha256: str) -> UnpackedWheel | None:
+    def earlier(self, sha256: str, *, deep: bool) -> UnpackedWheel | None:
         """What an earlier run unpacked, unless an edit in some environment has reached it."""
         for record in self._folder.glob(f"*/{sha256}.json"):
             files, rest = record.with_name("files"), record.with_name(self._filename)
             if (taken := fingerprint.load(record)) and zipfile.is_zipfile(any_length(rest)):
-                if not taken.damage(files):
+                if not taken.damage(files, deep=deep):
                     return UnpackedWheel(files, taken, rest, is_new=False)
                 name = self._filename.partition("-")[0]
                 console.say(f"The cached files of {name} were edited through a hard link; unpacking them again")
