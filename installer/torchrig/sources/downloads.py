@@ -124,9 +124,7 @@ class Downloads:
     def _take(self, link: Link, progress: transfer.Progress) -> Arrival:
         return self._arrive(link.filename, partial(self.store.take, link, self.client, progress))
 
-    def _arrive(
-        self, filename: str, store: Callable[[transfer.Reader | None], str], *, deep: bool = False
-    ) -> Arrival:
+    def _arrive(self, filename: str, store: Callable[[transfer.Reader | None], str], *, deep: bool = False) -> Arrival:
         self._go_on()
         if self._unpacked is None or not filename.endswith(".whl"):
             return Arrival(store(None))
