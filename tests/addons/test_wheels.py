@@ -123,6 +123,15 @@ def test_a_dependency_gets_the_wheel_within_its_range(world):
     assert not world.built.exists()
 
 
+def test_the_kernels_of_a_new_xformers_come_from_torchs_index_and_not_as_the_empty_package(world):
+    world.publish("xformers", "0.0.36", requires=["torch>=2.10", "mslk"])
+    world.publish("mslk", "0.0.0")
+    for release in ("1.0.0", "1.1.0"):
+        make_wheel(world.vendor, "mslk", f"{release}+cu128")
+    world.install()
+    assert world("add", "xformers", "--dry-run", "--json").json["packages"]["mslk"] == "1.0.0+cu128"
+
+
 def test_releases_are_tied_to_torch_and_come_from_its_index(world):
     for release in ("0.9.0", "0.10.0", "0.12.0"):
         world.publish("torchcodec", release)

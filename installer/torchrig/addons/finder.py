@@ -24,6 +24,7 @@ from torchrig.dist.versions import meets
 from torchrig.requirements import labels
 from torchrig.requirements.lines import Line
 from torchrig.sources import web
+from torchrig.sources.downloads import Downloads
 from torchrig.sources.index import Layout, link_at, open_index
 from torchrig.sources.user_config import local_path
 from torchrig.sources.uv import Uv
@@ -50,7 +51,9 @@ class Finder:
         sources = self.uv.sources
         with_logins = (*sources.extra_indexes, self.mirror, self.vendor_index, *(line.url for line in self.options))
         uv = Uv(self.uv.cache, replace(sources, extra_indexes=with_logins))
-        return VendorFiles(self.store, uv, Path(sys.executable), {}, lambda total_bytes: None)
+        return VendorFiles(
+            Downloads(self.store, web.Web(uv.sources)), uv, Path(sys.executable), {}, lambda total_bytes: None
+        )
 
     def find(self, name: str, specifier: str) -> Link | None:
         """The best wheel of the first source that has one."""
@@ -69,7 +72,7 @@ class Finder:
 
     def take(self, link: Link) -> Package:
         """Bring a wheel into the store, and describe it as a receipt keeps it."""
-        sha256 = self.store.take(link, self.files.client)
+        sha256 = self.files.package(link).sha256
         url = link.location.as_uri() if isinstance(link.location, Path) else origin(link)
         version = str(link.version)
         return Package(link.name, version, "ordinary", ADDED, link.filename, sha256, (sha256,), f"{link.name} @ {url}")
@@ -84,7 +87,7 @@ class Finder:
         if link is None or (isinstance(link.location, Path) and not link.location.is_file()):
             hint = f"put it in a PIP_FIND_LINKS folder, or take the package out with `torchrig remove {package.name}`"
             raise RigError("wheel-missing", f"{package.filename} is no longer in the cache or where it came from", hint)
-        self.store.take(replace(link, sha256=package.sha256), self.files.client)
+        self.files.package(replace(link, sha256=package.sha256))
 
     def _offers(self, name: str, specifier: str) -> Iterator[tuple[str, Link]]:
         """Lazy, so that a wheel at hand spares every server."""

@@ -11,7 +11,7 @@ from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 from torchrig.base import paths
 from torchrig.base.errors import RigError
 from torchrig.base.files import remove_tree
-from torchrig.dist.package import ADOPTED, BY_HAND, Package
+from torchrig.dist.package import ADDED, ADOPTED, BY_HAND, Package
 from torchrig.sources import nightly, unpacked_bundle
 from torchrig.sources.user_config import local_path
 from torchrig.sources.wheel_store import WheelStore, stamp
@@ -72,11 +72,15 @@ def _why_precious(package: Package, receipt: Receipt, prefix: Prefix) -> str:
         return "it, and a component can take hours to build"
     if receipt.recipe.vendor.channel == "nightly":
         return "this nightly, which its index will drop"
-    if not (source := local_path(package.source)):
+    if not (source := _local_source(package)):
         return ""
-    at_first_use = (WheelStore(cache / "wheels").read("origins", package.source) for cache in _caches([prefix]))
+    at_first_use = (WheelStore(cache / "wheels").read("origins", str(source)) for cache in _caches([prefix]))
     same = any(record.get("stamp") == stamp(source) for record in at_first_use)
     return "" if same else "it, and the file that it came from is gone or has changed"
+
+
+def _local_source(package: Package) -> Path | None:
+    return local_path(package.requirement.partition(" @ ")[2] if package.source == ADDED else package.source)
 
 
 def _caches(prefixes: Sequence[Prefix]) -> list[Path]:
@@ -98,7 +102,7 @@ def _to_download(receipt: Receipt, reasons: dict[Package, str]) -> list[str]:
     if unpacked_bundle.holding(receipt.asked.recipe):  # The prefix holds the bundle's wheels.
         return []
     ours = (each for each in receipt.packages if each.source not in (ADOPTED, BY_HAND))
-    return [each.name for each in ours if not (reasons.get(each) or (each.filename and local_path(each.source)))]
+    return [each.name for each in ours if not (reasons.get(each) or (each.filename and _local_source(each)))]
 
 
 def _replaceable(cache: Path, components: Collection[str]) -> list[Path]:

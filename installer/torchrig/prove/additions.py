@@ -214,8 +214,8 @@ def refusal(name: str, check: AdditionCheck, receipt: Receipt) -> Finding:
         hint = f"take the release for this torch: `{hints.tool_command('add', release)}`"
     else:
         arch = (receipt.gpu and receipt.gpu.arch) or receipt.arch
-        hint = f"take a release of it that is built for torch {receipt.torch}{f' and {arch}' if arch else ''}"
-        hint += f", or build it again{_arch_variable(arch)}"
+        hint = f"take a release of it that is made for torch {receipt.torch}{f' and {arch}' if arch else ''}"
+        hint += f"; if it has compiled code, you can also build it again{_arch_variable(arch)}"
     message = f"{name} {check.version} does not fit this torch or GPU: {check.detail}"
     return Finding("addition-misfit", "error", message, hint, check.evidence)
 
