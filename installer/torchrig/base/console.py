@@ -128,6 +128,8 @@ class Meter:
         rate = max(0, moved - moved_then) / max(now - then, 0.001)
         if not done <= self._total > 0:
             return f"{done / 1e6:,.0f} MB, {rate / 1e6:.1f} MB/s"
+        if done == self._total:
+            return f"all {done / 1e6:,.0f} MB are here; checking and unpacking"
         bar = f"[{'#' * (_BAR_WIDTH * done // self._total):{_BAR_WIDTH}}] " if self._with_bar else ""
         left = ", {}:{:02} left".format(*divmod(round((self._total - done) / rate), 60)) if rate else ""
         return f"{bar}{done / 1e6:,.0f} of {self._total / 1e6:,.0f} MB, {rate / 1e6:.1f} MB/s{left}"

@@ -25,6 +25,7 @@ _CONNECT_SECONDS = 10
 _READ_SECONDS = 60
 _QUIET_SECONDS = 4  # A silence is noticed within twice this.
 _CHUNK_BYTES = 2**16
+_LARGE_BYTES = 2**25  # From here on, chunks are four times as large, since each costs processor time.
 _CONNECTIONS_KEPT = 32
 # The vendors' storage answers 403 where another server says 404.
 MISSING = (403, 404, 410)
@@ -136,8 +137,9 @@ class Web:
 
 
 def chunks(response: requests.Response) -> Iterator[bytes]:
+    size = _CHUNK_BYTES * (4 if total_size(response) > _LARGE_BYTES else 1)
     with _telling_of_silence(response.url) as heard:
-        for chunk in response.iter_content(_CHUNK_BYTES):
+        for chunk in response.iter_content(size):
             heard()
             yield chunk
 

@@ -12,7 +12,9 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from torchrig.base.files import any_length
@@ -27,6 +29,7 @@ _PLAIN_PATH = re.compile(r'(?:[^\x00-\x1f/\\:*?"<>|]+(?<![. ])(?:/|\Z))+')
 # Pieces of this size stay in the processor's cache, and the allocator uses their memory again.
 _INPUT_BYTES = 2**16
 _OUTPUT_BYTES = 2**18
+_BATCH_PIECES = 16
 
 
 class NotPlain(Exception):
@@ -77,11 +80,23 @@ def _facts(entry: zipfile.ZipInfo) -> tuple[object, ...]:
 
 
 def _write(content: Iterator[bytes | memoryview], path: str) -> str:
+    """A large file is hashed and written by a second thread, since one thread could not keep up with a fast link."""
     digest = hashlib.sha256()
-    with open(path, "xb") as file:  # "x", since two members may have one name.
-        for piece in content:
+
+    def put(pieces: list[bytes | memoryview]) -> None:
+        for piece in pieces:
             digest.update(piece)
             file.write(piece)
+
+    with open(path, "xb") as file:  # "x", since two members may have one name.
+        batch = list(islice(content, _BATCH_PIECES))
+        if len(batch) == _BATCH_PIECES:
+            with ThreadPoolExecutor(1) as helper:
+                while batch:
+                    writing = helper.submit(put, batch)
+                    batch = list(islice(content, _BATCH_PIECES))
+                    writing.result()
+        put(batch)
     return digest.hexdigest()
 
 
@@ -152,7 +167,7 @@ class _Member:
     def _stored(self) -> Iterator[memoryview]:
         left = self._claimed[1]
         while left:
-            piece = self._stream.some(left)
+            piece = self._stream.some(min(left, _OUTPUT_BYTES))
             self._stream.skip(len(piece))
             left -= len(piece)
             yield piece
