@@ -21,7 +21,7 @@ from torchrig.base.redact import redact
 from torchrig.sources import web
 from torchrig.sources.user_config import local_path
 
-_BLOCK_BYTES = 2**20
+_BLOCK_BYTES = 2**18
 _WAITS_WITHOUT_PROGRESS = (0.1, 0.2, 0.5, 1.0)
 _DOWNLOADS_OF_A_BAD_FILE = 2
 _POLL_SECONDS = 0.02

@@ -12,12 +12,13 @@ import hashlib
 import itertools
 import json
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from torchrig.base import console
+from torchrig.base import background, console
 from torchrig.base.errors import RigError
 from torchrig.base.files import link_or_copy, retry_while_busy, sha256_of, write_atomic
 from torchrig.base.redact import redact
@@ -64,7 +65,7 @@ class WheelStore:
         if sha256_of(path) != sha256:
             path.with_name("verified").unlink(missing_ok=True)
             return False
-        write_atomic(path.with_name("verified"), seen)
+        write_atomic(path.with_name("verified"), seen, durable=False)
         return True
 
     def known(self, link: Link) -> str | None:
@@ -100,7 +101,7 @@ class WheelStore:
             return
         path.parent.mkdir(parents=True, exist_ok=True)
         retry_while_busy(lambda: os.replace(source, path), path)
-        write_atomic(path.with_name("verified"), stamp(path))
+        write_atomic(path.with_name("verified"), stamp(path), durable=False)
 
     def link_in(self, path: Path, sha256: str) -> None:
         """Take a file of ours with this hash without copying it. It stays where it is."""
@@ -125,7 +126,11 @@ class WheelStore:
         return record
 
     def write(self, kind: str, key: str, record: dict[str, Any]) -> None:
-        write_atomic(self._record_path(kind, key), json.dumps({"format": STORE_FORMAT, **record}, indent=1) + "\n")
+        """A flush can wait for seconds behind gigabytes of wheels, so another thread does it."""
+        path, windows = self._record_path(kind, key), sys.platform == "win32"  # It cannot replace an open file.
+        write_atomic(path, json.dumps({"format": STORE_FORMAT, **record}, indent=1) + "\n", durable=windows)
+        if not windows:
+            background.start(_flush, path)
 
     def _record_path(self, kind: str, key: str) -> Path:
         return self.folder / kind / f"{digest_of(key)}.json"
@@ -158,6 +163,11 @@ class WheelStore:
             hint,
             evidence=f"expected sha256 {expected}\nfound    sha256 {sha256}",
         )
+
+
+def _flush(path: Path) -> None:
+    with path.open("rb") as file:
+        os.fsync(file.fileno())
 
 
 def digest_of(text: str) -> str:

@@ -29,7 +29,7 @@ _PLAIN_PATH = re.compile(r'(?:[^\x00-\x1f/\\:*?"<>|]+(?<![. ])(?:/|\Z))+')
 # Pieces of this size stay in the processor's cache, and the allocator uses their memory again.
 _INPUT_BYTES = 2**16
 _OUTPUT_BYTES = 2**18
-_BATCH_PIECES = 16
+_BATCH_PIECES = 8
 
 
 class NotPlain(Exception):
