@@ -43,7 +43,7 @@ def main() -> int:
                 say(f"round {number + 1} of {args.rounds}: {case} (load {os.getloadavg()[0]:.1f})")
                 CASES[case](bench, args.wheels.resolve())
                 for made in list(bench.folder.iterdir()):
-                    remove_tree(made)
+                    remove_tree(made) if made.is_dir() else made.unlink()
     return 0 if bench.report() else 1
 
 

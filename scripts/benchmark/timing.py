@@ -64,6 +64,7 @@ class Bench:
             if TOOL[-1] in command:
                 self._own_peak_mb = max(self._own_peak_mb, self.peak_mb[case])
         self.seconds[case].append(time.perf_counter() - started)
+        print(f"  {case}: {self.seconds[case][-1]:.2f} s", file=sys.stderr)
 
     def _wait(self, case: str, child: subprocess.Popen[bytes]) -> None:
         ended = getattr(os, "pidfd_open")(child.pid)  # noqa: B009
