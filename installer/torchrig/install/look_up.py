@@ -77,6 +77,8 @@ def _layer(context: Context, setup: Setup, plan: Plan, known: Resolution) -> Res
         # The downloads go on meanwhile. But only its hash tells whether a release that is installed can be kept.
         installed = {(each.name, each.version) for each in plan.previous.receipt.packages} if plan.previous else ()
         packages = [context.downloads.arrived(p) if (p.name, p.version) in installed else p for p in layer.packages]
+        if all(package.sha256 for package in packages):  # No step may come to wait for them.
+            context.downloads.finish()
         return replace(known, vendor=replace(layer, packages=packages))
     from torchrig.locks.make import resolve_ordinary
 
