@@ -40,7 +40,8 @@ def test_the_readme_leads_to_every_page():
 def test_repository_paths_exist(page):
     code = "\n".join(manual.spans(page) + manual.blocks(page, "sh", "powershell"))
     paths = REPOSITORY_PATH.findall(code)
-    paths += [f"scripts/{name}.py" for name in re.findall(r"-m scripts\.(\w+)", code)]
+    scripts = [f"scripts/{name}" for name in re.findall(r"-m scripts\.(\w+)", code)]
+    paths += [f"{script}/__main__.py" if (ROOT / script).is_dir() else f"{script}.py" for script in scripts]
     paths += [f"installer/torchrig_runtime/{name}*" for name in re.findall(r"-m torchrig_runtime\.(\w+)", code)]
     assert [path for path in paths if not READERS_OWN.search(path) and not any(ROOT.glob(path.rstrip("/")))] == []
 
