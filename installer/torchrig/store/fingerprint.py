@@ -6,10 +6,10 @@ import json
 import os
 import re
 import stat
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from torchrig.base.files import any_length, sha256_of
@@ -39,18 +39,19 @@ class Fingerprint:
         """Each missing, changed or unusable file. Unless `deep`, only those with another time are hashed."""
         base = f"{self.root or site}/"
         found = {}
-        for path, (size, mtime, file_hash) in self.files.items():
-            try:
-                now = os.stat(any_length(base + path))
-                suspect = deep or now.st_mtime_ns != mtime
-                if not now.st_mode & stat.S_IRUSR:
-                    found[path] = "unreadable"
-                elif path in self.programs and not now.st_mode & stat.S_IXUSR:
-                    found[path] = "not executable"
-                elif now.st_size != size or (suspect and record_hash(base + path) != standard_hash(file_hash)):
-                    found[path] = "changed"
-            except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
-                found[path] = "missing"
+        with _status_in(base) as status_of:
+            for path, (size, mtime, file_hash) in self.files.items():
+                try:
+                    now = status_of(path)
+                    suspect = deep or now.st_mtime_ns != mtime
+                    if not now.st_mode & stat.S_IRUSR:
+                        found[path] = "unreadable"
+                    elif path in self.programs and not now.st_mode & stat.S_IXUSR:
+                        found[path] = "not executable"
+                    elif now.st_size != size or (suspect and record_hash(base + path) != standard_hash(file_hash)):
+                        found[path] = "changed"
+                except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+                    found[path] = "missing"
         return found
 
     @cached_property
@@ -68,6 +69,19 @@ class Fingerprint:
         content = {"format": FINGERPRINT_FORMAT, "root": self.root, "files": self.files}
         content["programs"] = sorted(self.programs)
         path.write_text(json.dumps(content, separators=(",", ":")), encoding="utf-8")
+
+
+@contextmanager
+def _status_in(base: str) -> Iterator[Callable[[str], os.stat_result]]:
+    """`os.stat` for paths from one folder. Where it can be opened, the system need not find it again for each file."""
+    if os.stat not in os.supports_dir_fd or not os.access(base, os.R_OK):
+        yield lambda path: os.stat(any_length(base + path))
+        return
+    folder = os.open(base, os.O_RDONLY)
+    try:
+        yield partial(os.stat, dir_fd=folder)
+    finally:
+        os.close(folder)
 
 
 def is_payload(path: str) -> bool:

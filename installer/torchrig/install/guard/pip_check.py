@@ -5,6 +5,7 @@ from __future__ import annotations
 from torchrig.base import process
 from torchrig.base.errors import Finding
 from torchrig.dist import distributions
+from torchrig.dist.package import LOCK
 from torchrig.install.draft import Draft
 
 # Asks for what is installed already, then only announces a removal, so that an unguarded pip changes nothing either.
@@ -31,7 +32,10 @@ sys.exit("pip may remove the vendor's files")
 
 
 def check_pip(draft: Draft) -> list[Finding]:
-    generation = draft.generation
+    generation, plan = draft.generation, draft.plan
+    locked = [each for each in draft.receipt.packages if (each.name, each.source) == ("pip", LOCK)]
+    if plan.request.action == "add" and locked and locked[0] in plan.kept:  # The install has tried this very pip.
+        return []
     installed = distributions.installed(generation.site_folders(draft.receipt))
     pip = installed.get("pip")
     if pip is None or not (pip.folder.parent / "pip" / "__main__.py").exists():
