@@ -9,7 +9,7 @@ import pytest
 
 from support import manual
 from support.needs import ROOT
-from support.wheels import make_sdist
+from support.wheels import make_sdist, make_wheel
 from support.world import TORCH, World, run
 from torchrig.sources.uv import find_binary
 from torchrig.store.generation import Generation
@@ -25,7 +25,17 @@ CANNOT_RUN = {
     "it asks conda-forge or a full package index": r"^(pip|conda) |^torchrig lock(?! --check)",
     "it is a benchmark or a test run": r"python3? (-m )?(scripts|tests)[/.]",
 }
-ASSUME_AN_INSTALL = ("env-files", "export", "generations", "packages", "reference", "runtime", "troubleshooting")
+ASSUME_AN_INSTALL = {
+    "addons",
+    "audit",
+    "env-files",
+    "export",
+    "generations",
+    "packages",
+    "reference",
+    "runtime",
+    "troubleshooting",
+}
 
 
 def runnable(page):
@@ -39,6 +49,8 @@ def world(tmp_path_factory):
         made.publish("peft", "0.18.0", requires=["torch"])
         made.publish("datasets", "3.0.0")
         made.publish("ipykernel", "6.29.0")
+        made.publish("torchcodec", "0.12.0")
+        make_wheel(made.public, "flash-attn", "2.8.3+rocm7.13", {"flash_attn/__init__.py": ""})
         yield made
 
 
@@ -55,6 +67,7 @@ def places(world):
         "/opt/venv/bin/python": theirs.python,
         "https://mirror.example.org/pytorch/cu121/": world.vendor_index.url,
         "/data/wheels": world.vendor,
+        "./wheels": world.vendor,
     }
 
 

@@ -13,7 +13,7 @@ from support.needs import RIGS
 from support.vendor_index import VendorIndex, stand_in_wheels
 from support.wheels import without
 
-pytestmark = pytest.mark.heavy
+pytestmark = pytest.mark.slow  # Under wine it takes about eight minutes.
 
 
 def test_it_is_installed_added_to_repaired_and_trains(tmp_path):
