@@ -26,7 +26,7 @@ def run(args: argparse.Namespace, settings: Settings) -> Result:
             [f"{mark} {each.prefix}", each.recipe or "", each.torch or "", each.status, size, each.last_used or ""]
         )
     lines = [console.table(rows) if found else "No environment has been installed yet."]
-    if cache.total:
+    if cache.own >= 1e6:
         lines.append(f"\nSizes overlap, since environments share files. The cache adds {usage.in_words(cache.own)}.")
         lines.append(f"To free that: {hints.tool_command('gc', '--cache')}")
     data = {"environments": to_json(found), "default": default and str(default.path), "cache_bytes": cache.own}

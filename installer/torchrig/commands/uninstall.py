@@ -57,6 +57,6 @@ def _ask(prefix: Prefix) -> None:
 
 def _removed(prefix: Prefix, files_kept: list[str], kernels: list[str], lines: list[str]) -> Result:
     hints.repeated_options.pop("--prefix", None)
-    if cached := usage.measure([paths.home() / "cache"]).own:
+    if (cached := usage.measure([paths.home() / "cache"]).own) >= 1e6:
         lines.append(f"The cache holds {usage.in_words(cached)}. To free it: {hints.tool_command('gc', '--cache')}")
     return Result({"prefix": str(prefix.path), "files_kept": files_kept, "kernels": kernels}, "\n".join(lines))
